@@ -1,0 +1,1 @@
+"""Dagster assets: the wiring between the games, the learners and the warehouse."""

@@ -1,0 +1,1 @@
+"""Online and offline learners. They know a game only by its vocabulary."""

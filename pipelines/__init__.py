@@ -1,0 +1,1 @@
+"""Dagster definitions, and the profiles that size a run."""

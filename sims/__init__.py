@@ -1,0 +1,1 @@
+"""The games, and the episode record that they share."""

@@ -1,0 +1,1 @@
+"""One-on-one arena fights in real NetHack."""

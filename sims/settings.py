@@ -1,0 +1,43 @@
+"""The base of every group of settings that a profile can hold."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from sims.errors import InputError, did_you_mean
+
+
+class Settings(BaseModel):
+    """Frozen, typed settings that refuse unknown keys. Document each field below itself."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        if isinstance(given, Mapping):
+            for key in given:
+                if key not in cls.model_fields:
+                    hint = did_you_mean(str(key), cls.model_fields)
+                    keys = f" The keys are {', '.join(cls.model_fields)}."
+                    raise ValueError(f'unknown key "{key}".{hint or keys}')
+        return given
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any], place: str) -> Self:
+        """Check what a user wrote. `place` starts the message of the `InputError`."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            path = ".".join(str(part) for part in first["loc"])
+            if first["type"] == "value_error":
+                cause = str(first["ctx"]["error"])
+            elif first["type"] == "missing":
+                cause = "this key is required."
+            else:
+                cause = f"{first['msg']}, not {first['input']!r}."
+            raise InputError(": ".join(filter(None, (place, path, cause)))) from None

@@ -1,0 +1,1 @@
+"""Immutable Parquet logs, their validation, and the DuckDB catalogue over them."""
