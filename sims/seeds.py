@@ -12,6 +12,8 @@ Purpose = Literal["behaviour", "online", "selection", "evaluation"]
 _STREAM_BITS = 24
 _INDEX_BITS = 26
 MAX_EPISODES = 1 << _INDEX_BITS
+FREE_SEEDS = 1 << (_STREAM_BITS + _INDEX_BITS)
+"""Seeds below this belong to no purpose. They are for tuning, and for users."""
 
 
 def named_seed(*names: object) -> int:
@@ -23,9 +25,9 @@ def named_seed(*names: object) -> int:
 def episode_seeds(purpose: Purpose, run_seed: int, day: str, stream: str = "") -> range:
     """The consecutive seeds of one stream of episodes; slice it for as many as are needed.
 
-    Purposes own separate ranges, so they never share a seed, and seeds below 2**50 are left for
-    tuning and for users. Evaluation seeds ignore `day` and `stream`: every policy meets the same
-    fights on every day. Selection seeds ignore `stream`, so that candidates are paired.
+    Purposes own separate ranges, so they never share a seed. Evaluation seeds ignore `day` and
+    `stream`: every policy meets the same fights on every day. Selection seeds ignore `stream`, so
+    that candidates are paired.
     """
     names = {"evaluation": (), "selection": (day,)}.get(purpose, (day, stream))
     block = named_seed(purpose, run_seed, *names) % (1 << _STREAM_BITS)

@@ -5,6 +5,7 @@ import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -126,6 +127,18 @@ class Simulator(ABC):
             running=np.zeros(size, np.bool_),
         )
 
+    @cached_property
+    def scenario_id(self) -> str:
+        """A hash of all that, with a seed and the actions, determines an episode's record."""
+        spec = self.spec
+        facts = (
+            spec.game,
+            spec.engine_version,
+            spec.vocabulary.id,
+            self.scenario.model_dump_json(),
+        )
+        return hashlib.sha256("\n".join(facts).encode()).hexdigest()[:16]
+
     def reset(self, slots: ArrayLike, seeds: ArrayLike) -> Observations:
         """Start a new episode in each of these slots."""
         chosen = np.asarray(slots, np.int64)
@@ -166,12 +179,14 @@ class Simulator(ABC):
         """A running game, random generators included, for `restore`."""
         if not self.observations.running[slot]:
             raise InputError("Only a running episode can be copied: reset first.")
-        head = _SNAPSHOT_HEAD.pack(self._identity(), self.seeds[slot], self.observations.t[slot])
+        head = _SNAPSHOT_HEAD.pack(
+            self.scenario_id.encode(), self.seeds[slot], self.observations.t[slot]
+        )
         return head + self._save(slot)
 
     def restore(self, slot: int, snapshot: bytes) -> Observations:
         """Put a copy of a game into a slot."""
-        if not snapshot.startswith(self._identity()):
+        if not snapshot.startswith(self.scenario_id.encode()):
             raise InputError("This is not a copy of an episode of this scenario and engine.")
         _, seed, t = _SNAPSHOT_HEAD.unpack_from(snapshot)
         sight = self._load(slot, snapshot[_SNAPSHOT_HEAD.size :])
@@ -231,10 +246,6 @@ class Simulator(ABC):
 
     def _dice(self, t: Integers) -> NDArray[np.uint64]:
         return mix(self.seeds, t + _POLICY_SALT)
-
-    def _identity(self) -> bytes:
-        facts = self.spec.engine_version + self.scenario.model_dump_json()
-        return hashlib.sha256(facts.encode()).digest()[:16]
 
     def _refusal(self, slot: int, actions: Integers) -> IllegalActionError:
         known, action = self.spec.vocabulary.actions, int(actions[slot])

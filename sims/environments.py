@@ -1,0 +1,222 @@
+"""Gymnasium's single and batched environments, over any game's simulator."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any, ClassVar, Self
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.utils.seeding import np_random
+from gymnasium.vector import VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from sims.errors import InputError
+from sims.seeds import FREE_SEEDS
+from sims.simulator import Flags, Observations, Scenario, Simulator
+from sims.spec import Spec
+
+Observation = dict[str, NDArray[Any]]
+Info = dict[str, Any]
+
+
+class GameEnv(gym.Env[Observation, int]):
+    """One game. `reset(seed=s)` starts the episode that has seed `s` in the warehouse."""
+
+    metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 4}  # type: ignore[misc]
+
+    def __init__(
+        self, scenario: Scenario, *, strict: bool = False, render_mode: str | None = None
+    ) -> None:
+        self.render_mode = _checked(render_mode)
+        self._strict = strict
+        self._simulator = scenario.open(1)
+        self.game_spec = self._simulator.spec
+        self.observation_space, self.action_space = spaces(self.game_spec)
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        """Start an episode. `info` has its `seed`."""
+        super().reset(seed=seed)
+        seed = _next_seed(self.np_random) if seed is None else seed
+        return as_dict(self._simulator.reset([0], [seed]), 0), {"seed": seed}
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, Info]:
+        """Act. `info` has `illegal`, and at the end `outcome`, `opponent` and `details`."""
+        if not self._simulator.observations.running[0]:
+            raise gym.error.ResetNeeded("No episode is running: call reset first.")
+        step = self._simulator.step(_actions([action], 1), strict=self._strict)
+        terminated, truncated = bool(step.terminated[0]), bool(step.truncated[0])
+        info: Info = {"illegal": bool(step.illegal[0])}
+        if terminated or truncated:
+            info |= vars(self._simulator.ending(0))
+        return as_dict(step.observations, 0), float(step.rewards[0]), terminated, truncated, info
+
+    def action_masks(self) -> Flags:
+        """Whether each action id is legal now."""
+        return np.asarray(_masks(self._simulator)[0])
+
+    def snapshot(self) -> bytes:
+        """A copy of the running episode, future random numbers included."""
+        return self._simulator.snapshot(0)
+
+    def restore(self, snapshot: bytes) -> Observation:
+        """Go on from a `snapshot` of this or another environment of the same scenario."""
+        return as_dict(self._simulator.restore(0, snapshot), 0)
+
+    def render(self) -> str | None:  # type: ignore[override]
+        """What the player sees, as text, if `render_mode` is `ansi`."""
+        return self._simulator.render(0) if self.render_mode else None
+
+    def close(self) -> None:
+        """Stop the engine."""
+        self._simulator.close()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        twin = type(self)(
+            self._simulator.scenario, strict=self._strict, render_mode=self.render_mode
+        )
+        twin.spec, twin.np_random = self.spec, deepcopy(self.np_random)
+        if self._simulator.observations.running[0]:
+            twin.restore(self.snapshot())
+        return twin
+
+
+class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
+    """A batch of games in one engine.
+
+    As in Gymnasium's own vector environments, a game that ends shows its true last observation,
+    and the next call to `step` resets it and ignores its action.
+    """
+
+    metadata = GameEnv.metadata
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        num_envs: int,
+        *,
+        strict: bool = False,
+        render_mode: str | None = None,
+    ) -> None:
+        self.render_mode = _checked(render_mode)
+        self.num_envs = num_envs
+        self._strict = strict
+        self._simulator = scenario.open(num_envs)
+        self._generators: list[np.random.Generator] = []
+        self.game_spec = self._simulator.spec
+        self.single_observation_space, self.single_action_space = spaces(self.game_spec)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        """Start every game. Game i then plays as a single environment with seed `seed + i`."""
+        slots = range(self.num_envs)
+        if isinstance(seed, int | np.integer):
+            seed = [int(seed) + slot for slot in slots]
+        given = [None] * self.num_envs if seed is None else seed
+        if len(given) != self.num_envs:
+            raise InputError(f"{self.num_envs} games need as many seeds, not {len(given)}.")
+        self._generators = [
+            self._generators[slot] if one is None and self._generators else np_random(one)[0]
+            for slot, one in enumerate(given)
+        ]
+        seeds = [
+            _next_seed(generator) if one is None else one
+            for generator, one in zip(self._generators, given, strict=True)
+        ]
+        observations = self._simulator.reset(slots, seeds)
+        return as_dict(observations), {
+            "seed": np.array(seeds),
+            "_seed": observations.running.copy(),
+        }
+
+    def step(
+        self, actions: NDArray[Any]
+    ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
+        """Act in every game. `info` is in Gymnasium's batched form."""
+        if not self._generators:
+            raise gym.error.ResetNeeded("No episode is running: call reset first.")
+        simulator = self._simulator
+        acting = simulator.observations.running
+        step = simulator.step(_actions(actions, self.num_envs), strict=self._strict)
+        info: Info = {"illegal": step.illegal, "_illegal": acting.copy()}
+        for slot in np.flatnonzero(step.terminated | step.truncated).tolist():
+            for name, value in vars(simulator.ending(slot)).items():
+                if name not in info:
+                    info[name] = np.full(self.num_envs, None)
+                    info[f"_{name}"] = step.terminated | step.truncated
+                info[name][slot] = value
+        if not acting.all():
+            slots = np.flatnonzero(~acting)
+            simulator.reset(slots, [_next_seed(self._generators[slot]) for slot in slots])
+            info |= {"seed": simulator.seeds * ~acting, "_seed": ~acting}
+        return as_dict(simulator.observations), step.rewards, step.terminated, step.truncated, info
+
+    def action_masks(self) -> Flags:
+        """Whether each action id is legal now, a row for each game."""
+        return _masks(self._simulator)
+
+    def snapshot(self, index: int) -> bytes:
+        """A copy of one running game, future random numbers included."""
+        return self._simulator.snapshot(index)
+
+    def restore(self, index: int, snapshot: bytes) -> Observation:
+        """Put a `snapshot` in the place of one game, and return the whole batch's observation."""
+        return as_dict(self._simulator.restore(index, snapshot))
+
+    def render(self) -> tuple[str, ...] | None:  # type: ignore[override]
+        """What each player sees, as text, if `render_mode` is `ansi`."""
+        return (
+            tuple(map(self._simulator.render, range(self.num_envs))) if self.render_mode else None
+        )
+
+    def close_extras(self, **_: Any) -> None:
+        """Stop the engine."""
+        if hasattr(self, "_simulator"):  # Gymnasium also closes one whose arguments were refused
+            self._simulator.close()
+
+
+def spaces(spec: Spec) -> tuple[gym.spaces.Dict, gym.spaces.Space[Any]]:
+    """The observation space and the action space of one game."""
+    features, actions = len(spec.vocabulary.features), len(spec.vocabulary.actions)
+    observation = gym.spaces.Dict(
+        features=gym.spaces.Box(0, features - 1, (spec.max_features,), np.int32),
+        values=gym.spaces.Box(-1, 1, (spec.max_features,), np.float32),
+        legal=gym.spaces.Box(-1, actions - 1, (spec.max_legal,), np.int32),
+    )
+    return observation, gym.spaces.Discrete(actions)
+
+
+def as_dict(observations: Observations, rows: int | slice | Flags = slice(None)) -> Observation:
+    """The public form of some rows, in arrays that the caller may keep and change."""
+    names = ("features", "values", "legal")
+    return {name: getattr(observations, name)[rows].copy() for name in names}
+
+
+def _masks(simulator: Simulator) -> Flags:
+    masks = np.zeros((simulator.size, len(simulator.spec.vocabulary.actions) + 1), np.bool_)
+    np.put_along_axis(masks, simulator.observations.legal, True, axis=1)  # -1 is the spare column
+    return masks[:, :-1]
+
+
+def _actions(given: object, count: int) -> NDArray[Any]:
+    actions = np.asarray(given)
+    if actions.size != count or not np.issubdtype(actions.dtype, np.integer):
+        raise InputError(
+            f"Each of {count} games takes one whole number as its action, not {given}."
+        )
+    return actions.reshape(count)
+
+
+def _next_seed(generator: np.random.Generator) -> int:
+    return int(generator.integers(FREE_SEEDS))
+
+
+def _checked(render_mode: str | None) -> str | None:
+    if render_mode not in (None, "ansi"):
+        raise InputError(f'The only render_mode is "ansi", not "{render_mode}".')
+    return render_mode

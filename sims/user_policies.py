@@ -1,0 +1,30 @@
+"""Running a policy that a user wrote against Gymnasium's observations."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sims.environments import as_dict
+from sims.simulator import Integers, Observations, Policy
+from sims.spec import Spec
+
+
+def adapt(given: Callable[..., Any], spec: Spec) -> Policy:
+    """`given` maps an observation to an action id. A class is first called with the spec.
+
+    If it has a true `batched` attribute, it gets all running games in one call.
+    """
+    choose = given(spec) if inspect.isclass(given) else given
+
+    def act(observations: Observations) -> Integers:
+        running = observations.running
+        actions = np.full(len(running), -1)
+        if getattr(choose, "batched", False):
+            actions[running] = choose(as_dict(observations, running))
+        else:
+            actions[running] = [choose(as_dict(observations, s)) for s in np.flatnonzero(running)]
+        return actions
+
+    return act

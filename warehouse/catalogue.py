@@ -1,0 +1,117 @@
+"""The DuckDB file that SQL users open: commented views over the published Parquet files.
+
+A process that holds a DuckDB file open blocks every writer, so a catalogue is never changed.
+Each state of the manifest gets a new one, and the link `warehouse.duckdb` moves to it.
+"""
+
+import hashlib
+import time
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from warehouse.files import replacing
+from warehouse.manifest import Manifest
+from warehouse.queries import SQL_FOLDER, quoted, read_sql
+from warehouse.schema import Table, declarations, tables
+
+LINK_NAME = "warehouse.duckdb"
+
+# A reader that has followed the link has this long to open the file. Once open, it is safe.
+_GRACE_SECONDS = 60
+# A catalogue holds no rows to speak of, and older DuckDB clients can read this format.
+_STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
+
+
+def catalogue_path(home: Path, manifest: Manifest) -> Path:
+    """The catalogue's name hashes all that it derives from, so a stale one is never taken."""
+    facts = [str(home), _sql_digest(), *(batch.batch_id for batch in manifest.batches)]
+    digest = hashlib.sha256("\n".join(facts).encode()).hexdigest()[:16]
+    return home / "catalogues" / f"warehouse_{digest}.duckdb"
+
+
+def is_linked(home: Path, catalogue: Path) -> bool:
+    """Whether `warehouse.duckdb` leads to this catalogue."""
+    return catalogue.exists() and (home / LINK_NAME).resolve() == catalogue
+
+
+def link_catalogue(home: Path, manifest: Manifest) -> Path:
+    """Build the manifest's catalogue and move the link to it. The caller holds the home's lock."""
+    catalogue, link = catalogue_path(home, manifest), home / LINK_NAME
+    if not catalogue.exists():
+        with replacing(catalogue) as scratch:
+            _build(scratch, home, manifest)
+    previous = link.resolve()
+    with replacing(link) as scratch:
+        scratch.symlink_to(catalogue.relative_to(home))
+    if previous.parent == catalogue.parent and previous.exists():
+        previous.touch()
+    for old in catalogue.parent.iterdir():
+        if old != catalogue and old.stat().st_mtime < time.time() - _GRACE_SECONDS:
+            old.unlink()
+    return catalogue
+
+
+def parquet_files(paths: Iterable[Path], table: str) -> list[Path]:
+    """Those of the paths that hold the table's rows, each once."""
+    return sorted({p for p in paths if p.parent.name == table and p.suffix == ".parquet"})
+
+
+def scan(files: Sequence[Path], options: str = "") -> str:
+    """The SQL that reads these Parquet files as they are."""
+    listed = ", ".join(map(quoted, files))
+    return f"read_parquet([{listed}], hive_partitioning = false{options})"
+
+
+def _build(path: Path, home: Path, manifest: Manifest) -> None:
+    paths = [home / file for batch in manifest.batches for file in batch.files]
+    with duckdb.connect() as connection:
+        connection.execute(f"ATTACH {quoted(path)} AS catalogue ({_STORAGE}); USE catalogue; BEGIN")
+        connection.execute(read_sql("macros"))
+        for table in tables().values():
+            if table.name == "batches":
+                _store_batches(connection, manifest)
+            else:
+                rows = _typed_rows(table, parquet_files(paths, table.name))
+                connection.execute(f"CREATE VIEW {table.name} AS {rows}")
+        for view in declarations("views"):
+            connection.execute(view.sql)
+        _comment(connection)
+        connection.execute("COMMIT; USE memory; DETACH catalogue")
+
+
+def _typed_rows(table: Table, files: Sequence[Path]) -> str:
+    if not files:
+        nulls = ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in table.types.items())
+        return f"SELECT {nulls} WHERE false"
+    columns = ", ".join(f'"{name}"::{kind} AS "{name}"' for name, kind in table.types.items())
+    return f"SELECT {columns} FROM {scan(files)}"
+
+
+def _store_batches(connection: duckdb.DuckDBPyConnection, manifest: Manifest) -> None:
+    rows = [dict(batch) | dict(batch.partition) for batch in manifest.batches]
+    connection.register("listed", pa.Table.from_pylist(rows, tables()["batches"].arrow))
+    connection.execute("CREATE TABLE batches AS FROM listed")
+
+
+def _comment(connection: duckdb.DuckDBPyConnection) -> None:
+    inherited: dict[str, str] = {}
+    statements = []
+    for declared in (*declarations("tables"), *declarations("views")):
+        name = declared.name
+        kind = "TABLE" if name == "batches" else "VIEW"
+        statements.append(f"COMMENT ON {kind} {name} IS {quoted(declared.comment)}")
+        inherited = {**declared.column_comments, **inherited}
+        for column, *_ in connection.execute(f"DESCRIBE {name}").fetchall():
+            comment = declared.column_comments.get(column) or inherited[column]
+            statements.append(f'COMMENT ON COLUMN {name}."{column}" IS {quoted(comment)}')
+    connection.execute(";".join(statements))
+
+
+@cache
+def _sql_digest() -> str:
+    texts = [path.read_bytes() for path in sorted(SQL_FOLDER.rglob("*.sql"))]
+    return hashlib.sha256(b"".join(texts)).hexdigest()

@@ -1,0 +1,82 @@
+"""The manifest: the one record of which files are published. All else derives from it."""
+
+import json
+from datetime import date, datetime
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from sims.errors import InputError
+from warehouse.files import replacing
+
+FORMAT_VERSION = 1
+MANIFEST_NAME = "manifest.json"
+
+
+class Partition(BaseModel):
+    """The rows of one run."""
+
+    model_config = ConfigDict(frozen=True)
+
+    day: date
+    profile: str
+    run_seed: int
+
+
+class Batch(BaseModel):
+    """What one asset wrote for one partition."""
+
+    model_config = ConfigDict(frozen=True)
+
+    batch_id: str
+    asset: str
+    partition: Partition
+    profile_hash: str
+    status: Literal["published", "quarantined"]
+    written_at: datetime
+    files: tuple[str, ...]
+    """As `data/<table>/<name>`, from the home folder. In quarantine, only the validations."""
+
+    def supersedes(self, other: "Batch") -> bool:
+        """A failed attempt replaces only an earlier failure, so published rows outlive it."""
+        same_rows = (self.asset, self.partition) == (other.asset, other.partition)
+        return same_rows and (self.status == "published" or other.status == "quarantined")
+
+
+class Manifest(BaseModel):
+    """Every batch that the warehouse shows."""
+
+    format_version: int = FORMAT_VERSION
+    batches: tuple[Batch, ...] = ()
+
+    @classmethod
+    def read(cls, home: Path) -> "Manifest":
+        """The home's manifest, which is empty until something is published."""
+        path = home / MANIFEST_NAME
+        try:
+            stored = json.loads(path.read_bytes())
+            version = stored["format_version"]
+            if version <= FORMAT_VERSION:
+                return cls.model_validate(stored)
+        except FileNotFoundError:
+            return cls()
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(
+                f"{path} is damaged, and was left as it is. Restore it from a copy."
+            ) from error
+        raise InputError(
+            f"{path} has format {version}, and this ArenaLab reads up to {FORMAT_VERSION}. "
+            "Nothing was changed. Upgrade ArenaLab to open it."
+        )
+
+    def write(self, home: Path) -> None:
+        """Replace the home's manifest. This is the moment at which a batch is published."""
+        with replacing(home / MANIFEST_NAME) as scratch:
+            scratch.write_text(self.model_dump_json(), encoding="utf-8")
+
+    def with_batch(self, batch: Batch) -> "Manifest":
+        """This manifest, with `batch` in the place of those that it supersedes."""
+        return Manifest(
+            batches=(*(old for old in self.batches if not batch.supersedes(old)), batch)
+        )

@@ -1,0 +1,41 @@
+"""Reading the SQL files, and fetching what a query returns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+import duckdb
+import pyarrow as pa
+
+SQL_FOLDER = Path(__file__).with_name("sql")
+
+Parameters = Sequence[object] | Mapping[str, object] | None
+
+
+def read_sql(name: str) -> str:
+    """The text of `sql/<name>.sql`."""
+    return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def quoted(text: object) -> str:
+    """An SQL string literal, for the statements that cannot take parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def fetch(connection: duckdb.DuckDBPyConnection, query: str, given: Parameters = None) -> pa.Table:
+    """A query's result as an Arrow table."""
+    return connection.execute(query, given).to_arrow_table()
+
+
+def fetch_rows(
+    connection: duckdb.DuckDBPyConnection, query: str, given: Parameters = None
+) -> list[dict[str, Any]]:
+    """A small result, as a dictionary a row."""
+    return list(fetch(connection, query, given).to_pylist())
+
+
+def fetch_chunks(
+    connection: duckdb.DuckDBPyConnection, query: str, rows: int
+) -> Iterator[pa.RecordBatch]:
+    """A large result, at most `rows` at a time."""
+    yield from cast(pa.RecordBatchReader, connection.execute(query).to_arrow_reader(rows))

@@ -1,0 +1,12 @@
+"""Result tables, computed from what is published by the queries in `sql/results`."""
+
+from warehouse.queries import fetch, read_sql
+from warehouse.staging import Part
+from warehouse.store import Warehouse
+
+
+def derive(store: Warehouse, part: Part, table: str) -> None:
+    """Stage the table's rows of the part's partition."""
+    with store.connect() as connection:
+        rows = fetch(connection, read_sql(f"results/{table}"), dict(part.partition))
+    part.write_rows(table, rows)

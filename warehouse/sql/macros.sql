@@ -1,0 +1,15 @@
+-- One end of the 95% Wilson interval of a rate measured over n trials. side is -1 or 1.
+CREATE MACRO wilson(rate, n, side) AS least(1, greatest(0,
+    (rate + 1.9208 / n + side * 1.96 * sqrt(rate * (1 - rate) / n + 0.9604 / n / n))
+    / (1 + 3.8416 / n)
+));
+
+-- Half the width of the 95% normal interval of a column's mean. An aggregate.
+CREATE MACRO margin(x) AS 1.96 * stddev_samp(x) / sqrt(count(x));
+
+-- The 97.5% quantile of Student's t. Past the table, a series that is within 0.005 of it.
+CREATE MACRO student_t(freedom) AS CASE
+    WHEN freedom < 1 THEN NULL
+    WHEN freedom <= 8 THEN [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306][freedom]
+    ELSE 1.96 + 2.372 / freedom + 2.823 / freedom / freedom
+END;

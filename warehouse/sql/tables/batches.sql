@@ -1,0 +1,11 @@
+-- One row per batch: what one asset wrote for one day, profile and run seed.
+CREATE TABLE batches (
+    batch_id VARCHAR PRIMARY KEY,  -- Names the batch, and its folder if it is in quarantine.
+    asset VARCHAR NOT NULL,  -- The Dagster asset that wrote it.
+    day DATE NOT NULL,
+    profile VARCHAR NOT NULL,
+    run_seed BIGINT NOT NULL,
+    profile_hash VARCHAR NOT NULL,  -- A hash of all the profile's settings.
+    status VARCHAR NOT NULL,  -- published, or quarantined if the asset's last attempt failed validation.
+    written_at TIMESTAMP NOT NULL  -- When, in UTC.
+);

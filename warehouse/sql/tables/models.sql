@@ -1,0 +1,19 @@
+-- One row per trained model.
+CREATE TABLE models (
+    model_id VARCHAR PRIMARY KEY,  -- A hash of the model's file, as in `arenalab.load_policy`.
+    day DATE NOT NULL,
+    profile VARCHAR NOT NULL,
+    run_seed BIGINT NOT NULL,
+    game VARCHAR NOT NULL,
+    scenario VARCHAR NOT NULL,
+    policy VARCHAR NOT NULL,
+    variant VARCHAR NOT NULL,
+    learning VARCHAR NOT NULL,  -- online or offline.
+    path VARCHAR NOT NULL,  -- The model's file, relative to the home folder.
+    scenario_id VARCHAR NOT NULL,
+    settings JSON NOT NULL,  -- Every hyperparameter, defaults included.
+    lineage JSON NOT NULL,  -- What it learned from. Offline: the filter, the files, and what was left out.
+    training_steps BIGINT NOT NULL,  -- Actions that it played online, or that its offline data holds.
+    estimated_return DOUBLE,  -- Fitted-Q estimate of its discounted return, where one was made.
+    training_seconds DOUBLE NOT NULL  -- Wall-clock time of the training.
+);

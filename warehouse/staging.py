@@ -1,0 +1,134 @@
+"""Writing a batch's files into its staging folder, where no reader looks."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from sims.episodes import Episodes
+from sims.rollout import EpisodeLog
+from sims.seeds import Purpose
+from sims.simulator import Simulator
+from warehouse.files import replacing
+from warehouse.manifest import Partition
+from warehouse.schema import tables
+
+DATA_FOLDER = "data"
+
+
+@dataclass(frozen=True)
+class Player:
+    """Who played some episodes."""
+
+    policy: str
+    variant: str = "default"
+    model_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """One task's share of a staged batch. It pickles, so that a worker process can fill it."""
+
+    folder: Path
+    partition: Partition
+    number: int = 0
+
+    def write_rows(self, table: str, rows: pa.Table | Sequence[Mapping[str, Any]]) -> None:
+        """Write the part's rows of a table. Rows given as mappings gain the partition's columns."""
+        schema = tables()[table].arrow
+        if not isinstance(rows, pa.Table):
+            rows = pa.Table.from_pylist([{**dict(self.partition), **row} for row in rows], schema)
+        _write(self._path(table), rows.select(schema.names).cast(schema))
+
+    def add_model(self, file: Path) -> tuple[str, str]:
+        """Move a model's file in. Returns its id, and its path from the home once published."""
+        model_id = hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+        name = f"models/{model_id}{file.suffix}"
+        with replacing(self.folder / name) as scratch:
+            file.replace(scratch)
+        return model_id, f"{DATA_FOLDER}/{name}"
+
+    @contextmanager
+    def episode_log(
+        self, simulator: Simulator, player: Player, purpose: Purpose
+    ) -> Iterator[EpisodeLog]:
+        """A log that writes each chunk as one row group of `episodes` and one of `steps`."""
+        labels = {**dict(self.partition), **asdict(player), "purpose": purpose}
+        labels |= self._describe(simulator)
+        with ExitStack() as stack:
+            writers = [self._writer(stack, table) for table in ("episodes", "steps")]
+
+            def log(episodes: Episodes) -> None:
+                for writer, rows in zip(writers, _label(episodes, labels), strict=True):
+                    rows = rows.select(writer.schema.names).cast(writer.schema)
+                    writer.write_table(rows, row_group_size=len(rows))
+
+            yield log
+
+    def _path(self, table: str) -> Path:
+        # The number leads, so that sorted files are in the order of their tasks.
+        return self.folder / table / f"{self.number:04}-{self.folder.name}.parquet"
+
+    def _writer(self, stack: ExitStack, table: str) -> pq.ParquetWriter:
+        scratch = stack.enter_context(replacing(self._path(table)))
+        writer = pq.ParquetWriter(scratch, tables()[table].arrow, compression="zstd")
+        return stack.enter_context(writer)
+
+    def _describe(self, simulator: Simulator) -> dict[str, str]:
+        """Write the scenario and its vocabulary, named by content so that batches share them."""
+        spec = simulator.spec
+        labels = {
+            "game": spec.game,
+            "scenario": spec.scenario,
+            "scenario_id": simulator.scenario_id,
+            "engine_version": spec.engine_version,
+            "vocabulary_id": spec.vocabulary.id,
+        }
+        scenario = vars(spec) | labels | {"settings": simulator.scenario.model_dump_json()}
+        terms = [
+            {"vocabulary_id": spec.vocabulary.id, "kind": kind, "id": number, **vars(term)}
+            for kind, known in (
+                ("feature", spec.vocabulary.features),
+                ("action", spec.vocabulary.actions),
+            )
+            for number, term in enumerate(known)
+        ]
+        for table, name, rows in (
+            ("scenarios", simulator.scenario_id, [scenario]),
+            ("vocabulary", spec.vocabulary.id, terms),
+        ):
+            path = self.folder / table / f"{name}.parquet"
+            if not path.exists():
+                _write(path, pa.Table.from_pylist(rows, tables()[table].arrow))
+        return labels
+
+
+def staged_files(folder: Path) -> list[Path]:
+    """The finished files of a staging folder, each in the folder of its table."""
+    return sorted(path for table in tables() for path in folder.glob(f"{table}/[!.]*"))
+
+
+def _write(path: Path, rows: pa.Table) -> None:
+    with replacing(path) as scratch:
+        pq.write_table(rows, scratch, compression="zstd")
+
+
+def _label(episodes: Episodes, labels: Mapping[str, object]) -> tuple[pa.Table, pa.Table]:
+    """The chunk's rows of `episodes` and of `steps`."""
+    summaries = episodes.summaries
+    stem = "\x1f".join(str(labels[name]) for name in sorted(labels))
+    seeds = summaries["seed"].to_pylist()
+    ids = pa.array([hashlib.sha256(f"{stem}{seed}".encode()).hexdigest()[:16] for seed in seeds])
+    owners = np.repeat(np.arange(len(ids)), summaries["steps"].to_numpy() + 1)
+    for name, value in labels.items():
+        summaries = summaries.append_column(name, pa.repeat(value, len(ids)))
+    return (
+        summaries.append_column("episode_id", ids),
+        episodes.steps.append_column("episode_id", ids.take(owners)),
+    )

@@ -1,0 +1,140 @@
+"""The warehouse of one home folder: stage, validate, publish, and connect."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from sims.errors import InputError
+from warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, link_catalogue
+from warehouse.files import locked, sync, unique_name
+from warehouse.home import HOME_VARIABLE, find_home
+from warehouse.manifest import MANIFEST_NAME, Batch, Manifest, Partition
+from warehouse.staging import DATA_FOLDER, Part, staged_files
+
+if TYPE_CHECKING:
+    from warehouse.validation import Finding
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A batch that is being written."""
+
+    folder: Path
+    asset: str
+    partition: Partition
+    profile_hash: str
+
+    def part(self, number: int = 0) -> Part:
+        """A share of the batch for one task to write. Tasks take different numbers."""
+        return Part(self.folder, self.partition, number)
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What became of a staged batch."""
+
+    batch: Batch
+    findings: Sequence["Finding"]
+    rows: dict[str, int]
+    quarantine: Path | None
+    """Where its files are, if it failed validation."""
+
+
+class Warehouse:
+    """Any number of processes may read and publish at once."""
+
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        self.home = find_home(home)
+        self.path = self.home / LINK_NAME
+
+    def manifest(self) -> Manifest:
+        """What is published now."""
+        return Manifest.read(self.home)
+
+    def relink(self) -> Path:
+        """The current catalogue, rebuilt if the home moved or a publish was cut short."""
+        catalogue = catalogue_path(self.home, self.manifest())
+        if is_linked(self.home, catalogue):
+            return catalogue
+        with locked(self.home):
+            return link_catalogue(self.home, self.manifest())
+
+    def connect(self) -> duckdb.DuckDBPyConnection:
+        """A read-only connection to what is published now. Later publishes do not change it."""
+        if not (self.home / MANIFEST_NAME).exists():
+            raise InputError(
+                f"Nothing is published in {self.home} yet. Run `arenalab run`, or set "
+                f"{HOME_VARIABLE} to the folder of an earlier run."
+            )
+        # By its own name and not the link's, as DuckDB reuses a database that has the same path.
+        return duckdb.connect(self.relink(), read_only=True)
+
+    @contextmanager
+    def stage(self, asset: str, partition: Partition, profile_hash: str) -> Iterator[Stage]:
+        """An empty batch. Whatever has not been published or quarantined is removed after."""
+        self.manifest()  # refuses a newer format before anything is written
+        folder = self.home / "staging" / unique_name()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as stack:
+            with locked(folder.parent):
+                _remove_abandoned(folder.parent)
+                folder.mkdir()
+                stack.enter_context(locked(folder))
+            stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            yield Stage(folder, asset, partition, profile_hash)
+
+    def publish(self, stage: Stage, expected: Sequence[str]) -> Receipt:
+        """Validate the batch, then publish all of it or quarantine all of it.
+
+        `expected` names the tables that must have rows. A published batch replaces the asset's
+        earlier rows of the partition.
+        """
+        from warehouse.validation import validate  # Great Expectations takes seconds to import
+
+        findings, rows = validate(staged_files(stage.folder), expected)
+        batch_id, passed = stage.folder.name, all(finding.success for finding in findings)
+        labels = {"batch_id": batch_id, "asset": stage.asset}
+        stage.part().write_rows("validations", [labels | vars(finding) for finding in findings])
+        files = [f for f in staged_files(stage.folder) if passed or f.parent.name == "validations"]
+        batch = Batch(
+            batch_id=batch_id,
+            asset=stage.asset,
+            partition=stage.partition,
+            profile_hash=stage.profile_hash,
+            status="published" if passed else "quarantined",
+            written_at=datetime.now(UTC),
+            files=tuple(self._admit(file) for file in files),
+        )
+        quarantine = None if passed else self.home / "quarantine" / batch_id
+        if quarantine is not None:
+            quarantine.parent.mkdir(exist_ok=True)
+            stage.folder.rename(quarantine)
+        with locked(self.home):
+            manifest = self.manifest().with_batch(batch)
+            manifest.write(self.home)
+            link_catalogue(self.home, manifest)
+        return Receipt(batch, findings, rows, quarantine)
+
+    def _admit(self, file: Path) -> str:
+        """Move a staged file among the data. One of the same name has the same contents."""
+        name = f"{DATA_FOLDER}/{file.parent.name}/{file.name}"
+        target = self.home / name
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            file.rename(target)
+            sync(target.parent)
+            sync(target.parent.parent)
+        return name
+
+
+def _remove_abandoned(staging: Path) -> None:
+    for folder in staging.iterdir():
+        with suppress(BlockingIOError, FileNotFoundError), locked(folder, wait=False):
+            shutil.rmtree(folder, ignore_errors=True)
