@@ -1,0 +1,75 @@
+"""The update rule of masked dueling double DQN."""
+
+import copy
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from learning.annealing import Annealing
+from learning.network import QNetwork, td_loss
+from learning.settings import OnlineSettings
+from learning.transitions import Batch, Seen
+from sims.simulator import Integers, Observations
+from sims.spec import Vocabulary
+
+
+class DoubleDQN(nn.Module):
+    """Moves Q(s, a) toward r + discount * Q'(s', the legal a' with the highest Q(s', a'))."""
+
+    def __init__(self, vocabulary: Vocabulary, settings: OnlineSettings, device: str) -> None:
+        super().__init__()
+        self.network = QNetwork(vocabulary, settings).to(device)
+        self.target = copy.deepcopy(self.network).requires_grad_(False)
+        self.annealing = Annealing(self.network, settings)
+        self.optimizer = torch.optim.Adam(
+            self.network.parameters(), lr=settings.learning_rate, fused=True
+        )
+        self.updates = 0
+        self._settings = settings
+        self._device = device
+        updates_at_full_rate = settings.steps * settings.samples_per_step / settings.batch_size
+        self._target_interval = max(
+            settings.target_interval, round(settings.target_share * updates_at_full_rate)
+        )
+
+    @torch.no_grad()
+    def act(self, observations: Observations) -> Integers:
+        """The legal action with the highest value, in every slot."""
+        seen = observations.features, observations.values, observations.legal
+        places = self.network(*self._tensors(seen)).argmax(dim=1).cpu().numpy()
+        return np.asarray(observations.legal[np.arange(len(places)), places], np.int64)
+
+    @torch.no_grad()
+    def targets(self, batch: Batch) -> Tensor:
+        """What the batch's first actions are worth, as a column."""
+        next_seen = self._tensors(batch.next_seen)
+        best = self.network(*next_seen).argmax(dim=1, keepdim=True)
+        weights = (self._settings.discount**batch.lengths * ~batch.terminated).astype(np.float32)
+        later: Tensor = self.target(*next_seen).gather(1, best)
+        return self._column(batch.returns) + self._column(weights) * later
+
+    def update(self, batch: Batch, done: float) -> dict[str, float]:
+        """Take one gradient step, with this share of the training `done`."""
+        settings = self._settings
+        targets = self.targets(batch)
+        scores = self.network(*self._tensors(batch.seen))
+        choices = self._column(batch.choices)
+        loss = td_loss(
+            scores, choices, targets, settings.huber_delta, settings.advantage_learning
+        ).mean()
+        self.optimizer.zero_grad()
+        torch.autograd.backward(loss)
+        self.optimizer.step()
+        self.updates += 1
+        self.annealing.follow(self.network, self.optimizer, self.updates, done)
+        if self.updates % self._target_interval == 0:
+            self.target.load_state_dict(self.network.state_dict())
+        return {"loss": loss.item(), "mean_target": targets.mean().item()}
+
+    def _tensors(self, seen: Seen) -> tuple[Tensor, Tensor, Tensor]:
+        features, values, legal = (torch.from_numpy(array).to(self._device) for array in seen)
+        return features.long(), values.float(), legal.long()
+
+    def _column(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self._device).unsqueeze(1)

@@ -1,0 +1,130 @@
+"""Training from logs alone, and estimating from them what the result is worth."""
+
+import zlib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from learning.annealing import Annealing
+from learning.checkpoint import CHECKPOINTS, Checkpoint
+from learning.dataset import build_dataset
+from learning.masked.algorithms import Algorithm, build_evaluator, build_learner
+from learning.masked.buffer import MaskedDataset, mini_batch
+from learning.runtime import training_on
+from learning.settings import OfflineSettings
+from learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
+from learning.transitions import Batch
+from sims.episodes import Episodes
+from sims.spec import Spec
+
+_MOST_FIRST_OBSERVATIONS = 20_000
+
+
+def train_offline(
+    spec: Spec,
+    episodes: Iterable[Episodes],
+    settings: OfflineSettings,
+    *,
+    seed: int,
+    progress: Progress | None = None,
+    checkpoint: Path | None = None,
+) -> Training:
+    """Train `settings.algorithm` with d3rlpy, then estimate its return if `fqe_updates` asks.
+
+    A `checkpoint` of the same settings, seed and data is resumed; fitted-Q evaluation restarts.
+    """
+
+    def report(done: int) -> None:
+        if progress:
+            progress(done, settings.updates + settings.fqe_updates)
+
+    with training_on(settings, seed) as device:
+        dataset = build_dataset(spec, episodes, seed=seed)
+        learner = _Fitting(build_learner(dataset, settings, device), settings, settings.updates)
+        config = {"learner": "offline", "seed": seed, **settings.model_dump(mode="json")}
+        identity = {"config": config, "data": checkpoint and _checksum(dataset)}
+        curve = Curve()
+        saved = Checkpoint(checkpoint, identity, learner, learner.optimizer, dataset.rng, curve)
+        if extras := saved.restore():
+            learner.algorithm.set_grad_step(int(extras["updates"]))
+
+        for done in range(learner.algorithm.grad_step + 1, settings.updates + 1):
+            batch = dataset.table.sample(
+                dataset.rng, settings.batch_size, settings.n_steps, settings.discount
+            )
+            if settings.zero_rewards:
+                batch.returns[:] = 0
+            curve.note(learner.update(batch))
+            if passes_mark(done - 1, done, settings.updates, CURVE_POINTS):
+                curve.close_point(done)
+                if passes_mark(done - 1, done, settings.updates, CHECKPOINTS):
+                    saved.save(updates=torch.tensor(done))
+                report(done)
+        learner.finish()
+        model = dataset.model(learner.algorithm)
+        model.config = config
+
+        estimate = None
+        if settings.fqe_updates:
+            evaluator = build_evaluator(learner.algorithm, dataset, settings, device)
+            estimate = _estimate_return(evaluator, dataset, settings, curve, report)
+        saved.discard()
+        return Training(model, curve.points, estimate)
+
+
+class _Fitting(nn.Module):
+    """Drives an algorithm in place of its `fit`, which can neither resume nor keep silent."""
+
+    def __init__(self, algorithm: Algorithm, settings: OfflineSettings, updates: int) -> None:
+        super().__init__()
+        modules = algorithm.impl.modules  # type: ignore[union-attr]
+        self.algorithm = algorithm
+        self.parts = nn.ModuleDict(modules.get_torch_modules())
+        self.annealing = Annealing(self.parts, settings)
+        self.optimizer: torch.optim.Optimizer = modules.optim.optim
+        self._updates = updates
+
+    def update(self, batch: Batch) -> dict[str, float]:
+        losses = self.algorithm.update(mini_batch(batch))
+        done = self.algorithm.grad_step
+        self.annealing.follow(self.parts, self.optimizer, done, done / self._updates)
+        return {
+            name: losses[name]
+            for name in ("loss", "td_loss", "conservative_loss")
+            if name in losses
+        }
+
+    def finish(self) -> None:
+        self.annealing.finish(self.parts)
+
+
+def _estimate_return(
+    evaluator: Algorithm,
+    dataset: MaskedDataset,
+    settings: OfflineSettings,
+    curve: Curve,
+    report: Callable[[int], None],
+) -> float:
+    """Fit Q(s, a) = r + discount * Q(s', policy(s')), and average it over the starts."""
+    fitting = _Fitting(evaluator, settings, settings.fqe_updates)
+    for done in range(1, settings.fqe_updates + 1):
+        # Longer returns would measure the players of the logs, and not the policy.
+        batch = dataset.table.sample(dataset.rng, settings.batch_size, 1, settings.discount)
+        curve.note({"fqe_loss": fitting.update(batch)["loss"]})
+        if passes_mark(done - 1, done, settings.fqe_updates, CURVE_POINTS):
+            curve.close_point(done)
+            report(settings.updates + done)
+    fitting.finish()
+    rows = dataset.rng.permutation(dataset.first_rows)[:_MOST_FIRST_OBSERVATIONS]
+    seen: Any = list(dataset.table.seen(rows))
+    return float(np.mean(evaluator.predict_value(seen, evaluator.predict(seen))))
+
+
+def _checksum(dataset: MaskedDataset) -> list[int]:
+    table = dataset.table
+    columns = table.features, table.values, table.legal, table.choices, table.rewards
+    return [zlib.crc32(column.data) for column in (*columns, table.terminated)]

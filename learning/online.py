@@ -1,0 +1,130 @@
+"""Training DQN while it plays."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from learning.checkpoint import CHECKPOINTS, Checkpoint
+from learning.dqn import DoubleDQN
+from learning.model import Model
+from learning.runtime import training_on
+from learning.settings import OnlineSettings
+from learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
+from learning.transitions import Replay
+from sims.errors import InputError
+from sims.policies import exploring, random_policy
+from sims.rollout import EpisodeLog, Rollout
+from sims.seeds import named_seed
+from sims.simulator import Integers, Simulator
+
+
+def train_online(
+    simulator: Simulator,
+    settings: OnlineSettings,
+    *,
+    seeds: Iterable[int],
+    seed: int,
+    log: EpisodeLog | None = None,
+    progress: Progress | None = None,
+    checkpoint: Path | None = None,
+) -> Training:
+    """Play an episode for each of `seeds`, in all the simulator's slots, for `settings.steps`.
+
+    `seed` decides the first weights and the batches. `log` gets every episode that ends.
+
+    A `checkpoint` holds the actions taken instead of the replay buffer, a hundredth of its size.
+    A resumed training plays them again, so `log` gets the episodes from the very first.
+    """
+    with training_on(settings, seed) as device:
+        learner = DoubleDQN(simulator.spec.vocabulary, settings, device)
+        actors = _Actors(simulator, settings, seeds, log)
+        rng, curve = np.random.default_rng(named_seed("batches", seed)), Curve()
+        config = {"learner": "online", "seed": seed, **settings.model_dump(mode="json")}
+        identity = {
+            "config": config,
+            "scenario": simulator.scenario.model_dump_json(),
+            "engine": [simulator.spec.engine_version, simulator.spec.vocabulary.id],
+            "first_seeds": simulator.seeds.tolist(),
+        }
+        saved = Checkpoint(checkpoint, identity, learner, learner.optimizer, rng, curve)
+        if extras := saved.restore():
+            learner.updates = int(extras["updates"])
+            actors.repeat(extras["actions"].numpy())
+
+        total = settings.steps
+        while (before := actors.steps) < total:
+            fallen = min(before / total / settings.exploration, 1)
+            epsilon = 1 - fallen * (1 - settings.final_epsilon)
+            policy = exploring(learner.act, epsilon)
+            for episode in actors.step(policy(actors.rollout.observations)):
+                curve.note(episode)
+            steps = min(actors.steps, total)
+
+            samples_due = (steps - settings.warm_up * total) * settings.samples_per_step
+            while actors.can_replay and (learner.updates + 1) * settings.batch_size <= samples_due:
+                batch = actors.replay.sample(
+                    rng, settings.batch_size, settings.n_steps, settings.discount
+                )
+                curve.note(learner.update(batch, steps / total))
+
+            if passes_mark(before, steps, total, CURVE_POINTS):
+                curve.note({"epsilon": epsilon})
+                curve.close_point(steps)
+                if checkpoint and passes_mark(before, steps, total, CHECKPOINTS):
+                    actions = torch.from_numpy(np.array(actors.history, np.int32))
+                    saved.save(actions=actions, updates=torch.tensor(learner.updates))
+                if progress:
+                    progress(steps, total)
+
+        actors.rollout.flush()
+        learner.annealing.finish(learner.network)
+        saved.discard()
+        return Training(Model(simulator.spec, [learner.network], config), curve.points)
+
+
+class _Actors:
+    """The games in play, and all that is remembered of them."""
+
+    def __init__(
+        self,
+        simulator: Simulator,
+        settings: OnlineSettings,
+        seeds: Iterable[int],
+        log: EpisodeLog | None,
+    ) -> None:
+        self.rollout = Rollout(simulator, seeds, log)
+        most_rows = 2 * (settings.steps + simulator.size)
+        self.replay = Replay(simulator.spec, min(settings.replay_size, most_rows), simulator.size)
+        self.history: list[Integers] = []
+        self.steps = 0
+        self.can_replay = False
+        self._returns = np.zeros(simulator.size)
+
+    def step(self, actions: Integers) -> list[dict[str, float]]:
+        """Act in every game, and measure the episodes that end."""
+        before = self.rollout.observations
+        if not before.running.any():
+            raise InputError(f"The seeds ran out after {self.steps} steps. Give more of them.")
+        step = self.rollout.step(actions)
+        self.replay.add(before, actions, step)
+        self.history.append(actions)
+        self.steps += int(before.running.sum())
+        self.can_replay = bool((before.running & ~step.failed).any())
+        self._returns += step.rewards
+        ended = step.terminated | step.truncated
+        episodes = [
+            {"mean_return": self._returns[slot], "mean_steps": step.observations.t[slot]}
+            for slot in np.flatnonzero(ended & ~step.failed)
+        ]
+        self._returns[ended] = 0
+        return episodes
+
+    def repeat(self, history: Iterable[Integers]) -> None:
+        """Take an earlier run's actions again."""
+        for actions in history:
+            # The games differ only if a worker crashed in one of the two runs.
+            seen = self.rollout.observations
+            still_legal = (seen.legal == actions[:, None]).any(axis=1) & (actions >= 0)
+            self.step(np.where(still_legal, actions, random_policy(seen)))

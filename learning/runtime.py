@@ -1,0 +1,47 @@
+"""Torch's process-wide state, borrowed for a training and put back afterwards."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from learning.settings import LearnerSettings
+from sims.errors import InputError
+from sims.seeds import named_seed
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    """Use this many CPU threads. Small networks only lose time to more than one or two."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@contextmanager
+def training_on(settings: LearnerSettings, seed: int) -> Iterator[str]:
+    """Seed torch and set its threads. Yields the device."""
+    device = _find_device(settings.device)
+    with torch_threads(settings.threads), torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(named_seed("weights", seed))
+        # Adam's moments for rare terms decay into denormal numbers, on which CPUs are slow.
+        torch.set_flush_denormal(True)
+        try:
+            yield device
+        finally:
+            torch.set_flush_denormal(False)
+
+
+def _find_device(name: str) -> str:
+    if name == "auto":
+        return "cuda:0" if torch.cuda.is_available() else "cpu"
+    if name == "cpu":
+        return name
+    kind, _, index = name.partition(":")
+    found = torch.cuda.device_count() if kind == "cuda" else torch.backends.mps.is_available()
+    if int(index or 0) >= found:
+        raise InputError(f'device: torch finds no "{name}" on this machine. Use "auto" or "cpu".')
+    return f"{kind}:{index or 0}"

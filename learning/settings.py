@@ -1,0 +1,115 @@
+"""The learners' hyperparameters. Importing them does not load torch."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sims.settings import Settings
+
+
+class NetworkSettings(Settings):
+    """The shape of a Q-network."""
+
+    hidden: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field((128, 64), min_length=1)
+    """The width of each hidden layer."""
+    dueling: bool = True
+    """Add a state's value to advantages that are centred on its legal actions."""
+    share_parts: bool = True
+    """Tie the weights of features, and of actions, that share a part, such as an item's kind."""
+    layer_norm: bool = False
+    """Normalise each hidden layer before its activation."""
+
+    def network(self) -> "NetworkSettings":
+        """These settings without those that a subclass adds."""
+        return NetworkSettings(**self.model_dump(include=set(NetworkSettings.model_fields)))
+
+
+class LearnerSettings(NetworkSettings):
+    """What online and offline training have in common."""
+
+    batch_size: int = Field(256, ge=1, le=65_536)
+    """Transitions in one update."""
+    learning_rate: float = Field(1e-3, gt=0)
+    """Adam's step size at the start."""
+    learning_rate_decay: float = Field(0.9, ge=0, le=1)
+    """The share of the step size that is gone, linearly, by the last update."""
+    discount: float = Field(0.99, ge=0, le=1)
+    """The weight of a reward that comes one action later."""
+    n_steps: int = Field(5, ge=1, le=1000)
+    """Rewards summed before the target network's estimate takes over."""
+    huber_delta: float = Field(10, gt=0)
+    """Errors beyond this count linearly. Below the size of the rewards it biases the values."""
+    advantage_learning: float = Field(0.5, ge=0, lt=1)
+    """The share of its gap to the best action that an action's target is lowered by."""
+    target_interval: int = Field(50, ge=1)
+    """Updates between copies to the target network."""
+    averaging: float = Field(0.1, ge=0, le=1)
+    """The model is the mean of the weights over this last share of training; 0 keeps the last."""
+    device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+    """`cpu`, `cuda`, `cuda:N`, `mps`, or `auto` for CUDA where there is a GPU."""
+    threads: int = Field(1, ge=1, le=256)
+    """Torch's CPU threads."""
+
+
+class OnlineSettings(LearnerSettings):
+    """Masked dueling double DQN. The defaults are those of `dqn`."""
+
+    steps: int = Field(1_000_000, ge=1)
+    """Actions to take, over all games together."""
+    actors: int = Field(64, ge=1, le=4096)
+    """Games played side by side."""
+    samples_per_step: float = Field(8, gt=0)
+    """Transitions replayed for each action taken after the warm-up."""
+    replay_size: int = Field(1_000_000, ge=1)
+    """The most recent observations that are kept for replay."""
+    warm_up: float = Field(0.02, ge=0, lt=1)
+    """The share of the steps taken before the first update."""
+    final_epsilon: float = Field(0.05, ge=0, le=1)
+    """The chance of a random legal action, once it has fallen from 1."""
+    exploration: float = Field(0.3, gt=0, le=1)
+    """The share of the steps over which epsilon falls, linearly."""
+    target_share: float = Field(0, ge=0, le=1)
+    """Lengthens `target_interval` to this share of the steps, if that is longer."""
+
+
+PAPER_DQN = OnlineSettings(
+    # Stated by Campbell and Verbrugge (2017). They train for 2M steps on all items.
+    steps=1_000_000,
+    hidden=(128, 64),
+    dueling=True,
+    learning_rate=1e-3,
+    discount=0.9,
+    final_epsilon=0,
+    exploration=1,
+    replay_size=1_000_000,
+    # From the authors' later code.
+    huber_delta=1,
+    warm_up=0.1,
+    target_interval=1,
+    target_share=0.01,
+    # Not stated, so our choice.
+    batch_size=256,
+    samples_per_step=8,
+    # Our additions, switched off.
+    share_parts=False,
+    layer_norm=False,
+    learning_rate_decay=0,
+    n_steps=1,
+    advantage_learning=0,
+    averaging=0,
+)
+
+
+class OfflineSettings(LearnerSettings):
+    """Masked learning from logs with d3rlpy."""
+
+    algorithm: Literal["bc", "dqn", "cql"] = "cql"
+    """Behaviour cloning, double DQN, or conservative Q-learning."""
+    updates: int = Field(4000, ge=1)
+    """Gradient steps."""
+    alpha: float = Field(0.1, ge=0)
+    """The weight of CQL's penalty on actions that the logs do not take."""
+    zero_rewards: bool = False
+    """Learn as if every reward were 0: the control that tells learning from imitation."""
+    fqe_updates: int = Field(0, ge=0)
+    """Gradient steps of fitted-Q evaluation, which uses the true rewards; 0 makes no estimate."""

@@ -1,0 +1,108 @@
+"""Observations linked into episodes, from which both kinds of learner draw their batches."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sims.simulator import Flags, Integers, Observations, Step
+from sims.spec import Spec
+
+Seen = tuple[NDArray[np.integer], NDArray[np.floating], NDArray[np.integer]]
+"""The `features`, `values` and `legal` of some observations."""
+
+
+class Batch(NamedTuple):
+    """Stretches of up to n actions. Those that run into the end of an episode are shorter."""
+
+    seen: Seen
+    choices: Integers
+    """The place of the first action in its `legal` list."""
+    returns: NDArray[np.float32]
+    """The discounted sum of the rewards."""
+    lengths: Integers
+    next_seen: Seen
+    next_choices: Integers
+    terminated: Flags
+    """Nothing follows `next_seen`. After a timeout something would, so its value counts."""
+
+
+class Transitions:
+    """A table with a row for each observation, in the smallest types that hold a scenario's."""
+
+    def __init__(self, spec: Spec, rows: int) -> None:
+        terms = max(len(spec.vocabulary.features), len(spec.vocabulary.actions))
+        ids = np.int16 if terms <= np.iinfo(np.int16).max else np.int32
+        self.features: NDArray[np.integer] = np.zeros((rows, spec.max_features), ids)
+        self.values = np.zeros((rows, spec.max_features), np.float16)
+        self.legal: NDArray[np.integer] = np.zeros((rows, spec.max_legal), ids)
+        self.choices = np.zeros(rows, np.int64)
+        self.rewards = np.zeros(rows, np.float32)
+        self.terminated = np.zeros(rows, np.bool_)
+        self.following = np.full(rows, -1, np.int64)
+        """The row that the action led to, or -1 where none was taken."""
+        self.filled = 0
+
+    def seen(self, rows: Integers) -> Seen:
+        """The observations in these rows."""
+        return self.features.take(rows, 0), self.values.take(rows, 0), self.legal.take(rows, 0)
+
+    def sample(self, rng: np.random.Generator, size: int, n_steps: int, discount: float) -> Batch:
+        """Draw uniformly from the rows that have an action. There must be one."""
+        starts = np.zeros(0, np.int64)
+        while len(starts) < size:
+            drawn = rng.integers(self.filled, size=2 * size)
+            starts = np.concatenate([starts, drawn[self.following[drawn] >= 0]])[:size]
+        ends = starts
+        returns, lengths = np.zeros(size, np.float32), np.zeros(size, np.int64)
+        for step in range(n_steps):
+            following = self.following[ends]
+            goes_on = following >= 0
+            returns += discount**step * self.rewards[ends] * goes_on
+            lengths += goes_on
+            ends = np.where(goes_on, following, ends)
+        return Batch(
+            seen=self.seen(starts),
+            choices=self.choices[starts],
+            returns=returns,
+            lengths=lengths,
+            next_seen=self.seen(ends),
+            next_choices=self.choices[ends],
+            terminated=self.terminated[ends],
+        )
+
+
+class Replay(Transitions):
+    """The most recent observations of a batch of games.
+
+    Links point to later rows and the oldest row is overwritten first, so none ever dangles.
+    """
+
+    def __init__(self, spec: Spec, capacity: int, slots: int) -> None:
+        # One step writes up to two rows a slot, which must not land on those of the step before.
+        super().__init__(spec, max(capacity, 4 * slots))
+        self._latest = np.zeros(slots, np.int64)
+        self._written = 0
+
+    def add(self, before: Observations, actions: Integers, step: Step) -> None:
+        """Keep a step, except where the engine failed: that says nothing about the action."""
+        fresh = np.flatnonzero(before.running & (before.t == 0))
+        self._latest[fresh] = self._write(before, fresh)
+        slots = np.flatnonzero(before.running & ~step.failed)
+        rows, following = self._latest[slots], self._write(step.observations, slots)
+        self.choices[rows] = (before.legal[slots] == actions[slots, None]).argmax(axis=1)
+        self.rewards[rows] = step.rewards[slots]
+        self.following[rows] = following
+        self.terminated[following] = step.terminated[slots]
+        self._latest[slots] = following
+
+    def _write(self, observations: Observations, slots: Integers) -> Integers:
+        capacity = len(self.following)
+        rows = (self._written + np.arange(len(slots))) % capacity
+        self.features[rows] = observations.features[slots]
+        self.values[rows] = observations.values[slots]
+        self.legal[rows] = observations.legal[slots]
+        self.following[rows], self.terminated[rows] = -1, False
+        self._written += len(slots)
+        self.filled = min(self._written, capacity)
+        return rows
