@@ -58,9 +58,9 @@ def read_chunk(spec: Spec, chunk: Episodes) -> Transitions:
         raise InputError("An episode lacks its last observation, the one that says how it ended.")
 
     table.legal[:] = -1
-    _unpack(steps["features"], table.features)
-    _unpack(steps["feature_values"], table.values)
-    _unpack(steps["legal"], table.legal)
+    unpack(steps["features"], table.features)
+    unpack(steps["feature_values"], table.values)
+    unpack(steps["legal"], table.legal)
     taken = table.legal == steps["action"].fill_null(-1).to_numpy()[:, None]
     if (illegal := ~(taken & (table.legal >= 0)).any(axis=1) & ~ends).any():
         row = int(illegal.argmax())
@@ -82,7 +82,8 @@ def _row_counts(chunk: Episodes) -> Integers:
     return counts
 
 
-def _unpack(lists: pa.ChunkedArray, padded: NDArray[np.number]) -> None:
+def unpack(lists: pa.ChunkedArray, padded: NDArray[np.number]) -> None:
+    """Copy each list to the front of its row."""
     lengths = pc.list_value_length(lists).to_numpy()
     width = padded.shape[1]
     if lengths.max(initial=0) > width:

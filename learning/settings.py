@@ -10,7 +10,9 @@ from sims.settings import Settings
 class NetworkSettings(Settings):
     """The shape of a Q-network."""
 
-    hidden: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field((128, 64), min_length=1)
+    hidden: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
+        default=(128, 64), min_length=1
+    )
     """The width of each hidden layer."""
     dueling: bool = True
     """Add a state's value to advantages that are centred on its legal actions."""
@@ -27,48 +29,48 @@ class NetworkSettings(Settings):
 class LearnerSettings(NetworkSettings):
     """What online and offline training have in common."""
 
-    batch_size: int = Field(256, ge=1, le=65_536)
+    batch_size: int = Field(default=256, ge=1, le=65_536)
     """Transitions in one update."""
-    learning_rate: float = Field(1e-3, gt=0)
+    learning_rate: float = Field(default=1e-3, gt=0)
     """Adam's step size at the start."""
-    learning_rate_decay: float = Field(0.9, ge=0, le=1)
+    learning_rate_decay: float = Field(default=0.9, ge=0, le=1)
     """The share of the step size that is gone, linearly, by the last update."""
-    discount: float = Field(0.99, ge=0, le=1)
+    discount: float = Field(default=0.99, ge=0, le=1)
     """The weight of a reward that comes one action later."""
-    n_steps: int = Field(5, ge=1, le=1000)
+    n_steps: int = Field(default=5, ge=1, le=1000)
     """Rewards summed before the target network's estimate takes over."""
-    huber_delta: float = Field(10, gt=0)
+    huber_delta: float = Field(default=10, gt=0)
     """Errors beyond this count linearly. Below the size of the rewards it biases the values."""
-    advantage_learning: float = Field(0.5, ge=0, lt=1)
+    advantage_learning: float = Field(default=0.5, ge=0, lt=1)
     """The share of its gap to the best action that an action's target is lowered by."""
-    target_interval: int = Field(50, ge=1)
+    target_interval: int = Field(default=50, ge=1)
     """Updates between copies to the target network."""
-    averaging: float = Field(0.1, ge=0, le=1)
+    averaging: float = Field(default=0.1, ge=0, le=1)
     """The model is the mean of the weights over this last share of training; 0 keeps the last."""
-    device: str = Field("auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
+    device: str = Field(default="auto", pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")
     """`cpu`, `cuda`, `cuda:N`, `mps`, or `auto` for CUDA where there is a GPU."""
-    threads: int = Field(1, ge=1, le=256)
+    threads: int = Field(default=1, ge=1, le=256)
     """Torch's CPU threads."""
 
 
 class OnlineSettings(LearnerSettings):
     """Masked dueling double DQN. The defaults are those of `dqn`."""
 
-    steps: int = Field(1_000_000, ge=1)
+    steps: int = Field(default=1_000_000, ge=1)
     """Actions to take, over all games together."""
-    actors: int = Field(64, ge=1, le=4096)
+    actors: int = Field(default=64, ge=1, le=4096)
     """Games played side by side."""
-    samples_per_step: float = Field(8, gt=0)
+    samples_per_step: float = Field(default=8, gt=0)
     """Transitions replayed for each action taken after the warm-up."""
-    replay_size: int = Field(1_000_000, ge=1)
+    replay_size: int = Field(default=1_000_000, ge=1)
     """The most recent observations that are kept for replay."""
-    warm_up: float = Field(0.02, ge=0, lt=1)
+    warm_up: float = Field(default=0.02, ge=0, lt=1)
     """The share of the steps taken before the first update."""
-    final_epsilon: float = Field(0.05, ge=0, le=1)
+    final_epsilon: float = Field(default=0.05, ge=0, le=1)
     """The chance of a random legal action, once it has fallen from 1."""
-    exploration: float = Field(0.3, gt=0, le=1)
+    exploration: float = Field(default=0.3, gt=0, le=1)
     """The share of the steps over which epsilon falls, linearly."""
-    target_share: float = Field(0, ge=0, le=1)
+    target_share: float = Field(default=0, ge=0, le=1)
     """Lengthens `target_interval` to this share of the steps, if that is longer."""
 
 
@@ -105,11 +107,11 @@ class OfflineSettings(LearnerSettings):
 
     algorithm: Literal["bc", "dqn", "cql"] = "cql"
     """Behaviour cloning, double DQN, or conservative Q-learning."""
-    updates: int = Field(4000, ge=1)
+    updates: int = Field(default=4000, ge=1)
     """Gradient steps."""
-    alpha: float = Field(0.1, ge=0)
+    alpha: float = Field(default=0.1, ge=0)
     """The weight of CQL's penalty on actions that the logs do not take."""
     zero_rewards: bool = False
     """Learn as if every reward were 0: the control that tells learning from imitation."""
-    fqe_updates: int = Field(0, ge=0)
+    fqe_updates: int = Field(default=0, ge=0)
     """Gradient steps of fitted-Q evaluation, which uses the true rewards; 0 makes no estimate."""

@@ -1,6 +1,6 @@
 """The d3rlpy algorithms that `OfflineSettings` describe."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from d3rlpy.algos import DiscreteCQLConfig, DoubleDQNConfig, QLearningAlgoBase
@@ -11,7 +11,7 @@ from learning.masked.cloning import MaskedBCConfig
 from learning.masked.factories import FusedAdamFactory, MaskedEncoderFactory, MaskedQFunctionFactory
 from learning.settings import OfflineSettings
 
-Algorithm = QLearningAlgoBase[Any, Any]
+Algorithm: TypeAlias = QLearningAlgoBase[Any, Any]
 
 # A value travels one action back with each copy, and fights are tens of actions long.
 _FQE_TARGET_INTERVAL = 10
