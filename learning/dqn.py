@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from learning.annealing import Annealing
 from learning.network import QNetwork, td_loss
 from learning.settings import OnlineSettings
-from learning.transitions import Batch, Seen
+from learning.transitions import Batch
 from sims.simulator import Integers, Observations
 from sims.spec import Vocabulary
 
@@ -37,23 +37,23 @@ class DoubleDQN(nn.Module):
     def act(self, observations: Observations) -> Integers:
         """The legal action with the highest value, in every slot."""
         seen = observations.features, observations.values, observations.legal
-        places = self.network(*self._tensors(seen)).argmax(dim=1).cpu().numpy()
+        places = self.network(self.network.read(*seen)).argmax(dim=1).cpu().numpy()
         return np.asarray(observations.legal[np.arange(len(places)), places], np.int64)
 
     @torch.no_grad()
     def targets(self, batch: Batch) -> Tensor:
         """What the batch's first actions are worth, as a column."""
-        next_seen = self._tensors(batch.next_seen)
-        best = self.network(*next_seen).argmax(dim=1, keepdim=True)
+        next_seen = self.network.read(*batch.next_seen)
+        best = self.network(next_seen).argmax(dim=1, keepdim=True)
         weights = (self._settings.discount**batch.lengths * ~batch.terminated).astype(np.float32)
-        later: Tensor = self.target(*next_seen).gather(1, best)
+        later: Tensor = self.target(next_seen).gather(1, best)
         return self._column(batch.returns) + self._column(weights) * later
 
     def update(self, batch: Batch, done: float) -> dict[str, float]:
         """Take one gradient step, with this share of the training `done`."""
         settings = self._settings
         targets = self.targets(batch)
-        scores = self.network(*self._tensors(batch.seen))
+        scores = self.network(self.network.read(*batch.seen))
         choices = self._column(batch.choices)
         loss = td_loss(
             scores, choices, targets, settings.huber_delta, settings.advantage_learning
@@ -66,10 +66,6 @@ class DoubleDQN(nn.Module):
         if self.updates % self._target_interval == 0:
             self.target.load_state_dict(self.network.state_dict())
         return {"loss": loss.item(), "mean_target": targets.mean().item()}
-
-    def _tensors(self, seen: Seen) -> tuple[Tensor, Tensor, Tensor]:
-        features, values, legal = (torch.from_numpy(array).to(self._device) for array in seen)
-        return features.long(), values.float(), legal.long()
 
     def _column(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device).unsqueeze(1)

@@ -41,7 +41,7 @@ class Model:
         """What it learned from, as given to `save`."""
         self._shape = networks[0].settings
         # Rounding in float32 varies with the batch, and could tip a near tie between actions.
-        self._precise = copy.deepcopy(self.networks).double()
+        self._precise = [copy.deepcopy(net).cpu().double() for net in networks]
 
     def action_values(
         self,
@@ -50,9 +50,9 @@ class Model:
         legal: NDArray[np.integer],
     ) -> NDArray[np.float32]:
         """A score for each entry of a batch's `legal`, and -inf for its padding."""
-        seen = torch.tensor(features), torch.tensor(values).double(), torch.tensor(legal)
+        seen = self._precise[0].read(features, values, legal)
         with torch.inference_mode(), torch_threads(1):
-            scores = torch.stack([network(*seen) for network in self._precise]).mean(dim=0)
+            scores = torch.stack([network(seen) for network in self._precise]).mean(dim=0)
         return np.where(legal >= 0, scores.numpy(), -np.inf).astype(np.float32)
 
     def policy(self, spec: Spec) -> Policy:

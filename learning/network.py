@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any, NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from learning.bags import Bags
 from learning.settings import NetworkSettings
+from sims.simulator import Integers
 from sims.spec import Term, Vocabulary
 
 ILLEGAL_Q = -1e4  # finite, as d3rlpy multiplies by a one-hot; -1e9 would swamp float32
@@ -15,11 +20,23 @@ ILLEGAL_Q = -1e4  # finite, as d3rlpy multiplies by a one-hot; -1e9 would swamp 
 _INITIAL_SPREAD = 0.05
 
 
+class Reading(NamedTuple):
+    """Observations as indices. It holds no weights, so any network of one shape can score it."""
+
+    feature_parts: Bags
+    """The rows that make up each distinct feature."""
+    features: Bags
+    """The distinct features of each observation."""
+    action_parts: Bags
+    """The rows that make up each distinct action."""
+    actions: Integers
+    """For each entry of `legal`, its place among the distinct actions."""
+    allowed: NDArray[np.float32]
+    """For each entry of `legal`, 1, or 0 for padding."""
+
+
 class TermVectors(nn.Module):
     """A vector for each term: a row of its own, plus a shared row for each of its parts."""
-
-    rows: Tensor
-    present: Tensor
 
     def __init__(self, terms: Sequence[Term], width: int, share_parts: bool) -> None:
         super().__init__()
@@ -29,22 +46,23 @@ class TermVectors(nn.Module):
             for bag, term in zip(bags, terms, strict=True):
                 bag += [shared.setdefault(part, len(terms) + len(shared)) for part in term.parts]
         longest = max(map(len, bags))
-        rows = torch.tensor([bag + [-1] * (longest - len(bag)) for bag in bags])
-        self.register_buffer("rows", rows.clamp(min=0), persistent=False)
-        self.register_buffer("present", (rows >= 0).float(), persistent=False)
+        self._rows = np.array([bag + [-1] * (longest - len(bag)) for bag in bags])
+        self._present = (self._rows >= 0).astype(np.float32)
         weight = torch.randn(len(terms) + len(shared), width) * _INITIAL_SPREAD
         # A variant that training never met then stands for its parts alone.
-        weight[: len(terms)][self.present.sum(dim=1) > 1] = 0
+        weight[np.flatnonzero(self._present.sum(axis=1) > 1)] = 0
         self.weight = nn.Parameter(weight)
 
-    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
-        """The vectors of the distinct `ids`, and where each id's stands among them."""
-        seen = torch.bincount(ids.flatten(), minlength=len(self.rows)) > 0
-        distinct = seen.nonzero().squeeze(1)
-        vectors = functional.embedding_bag(
-            self.rows[distinct], self.weight, mode="sum", per_sample_weights=self.present[distinct]
-        )
-        return vectors, (seen.cumsum(0) - 1).take(ids)
+    def distinct(self, ids: Integers) -> tuple[Bags, Integers]:
+        """The rows of each distinct id, and where each of `ids` stands among the distinct."""
+        seen = np.zeros(len(self._rows), np.bool_)
+        seen[ids] = True
+        terms = np.flatnonzero(seen)
+        places = np.empty(len(seen), np.int64)
+        places[terms] = np.arange(len(terms))
+        return Bags.from_padded(self._rows.take(terms, 0), self._present.take(terms, 0)), places[
+            ids
+        ]
 
 
 class QNetwork(nn.Module):
@@ -71,21 +89,28 @@ class QNetwork(nn.Module):
         self.actions = TermVectors(vocabulary.actions, last + 1, settings.share_parts)
         self.value = nn.Linear(last, 1) if settings.dueling else None
 
-    def forward(self, features: Tensor, values: Tensor, legal: Tensor) -> Tensor:
+    def read(self, features: NDArray[Any], values: NDArray[Any], legal: NDArray[Any]) -> Reading:
+        """Prepare a batch of observations for `forward`."""
+        present = Bags.from_padded(features, torch.tensor(values).float().numpy())
+        feature_parts, places = self.features.distinct(present.rows)
+        action_parts, actions = self.actions.distinct(np.maximum(legal, 0).astype(np.int64))
+        allowed = (legal >= 0).astype(np.float32)
+        return Reading(feature_parts, present._replace(rows=places), action_parts, actions, allowed)
+
+    def forward(self, reading: Reading) -> Tensor:
         """The value of each entry of `legal`, and `ILLEGAL_Q` for its padding."""
-        vectors, places = self.features(features.long())
-        summed = functional.embedding_bag(places, vectors, mode="sum", per_sample_weights=values)
+        summed = reading.features.sum(reading.feature_parts.sum(self.features.weight))
         hidden = self.trunk(summed + self.bias)
 
-        padding = legal < 0
-        vectors, places = self.actions(legal.long().clamp(min=0))
-        scores: Tensor = functional.linear(hidden, vectors[:, :-1], vectors[:, -1])
-        scores = scores.gather(1, places)
+        vectors = reading.action_parts.sum(self.actions.weight)
+        scores = functional.pad(hidden, (0, 1), value=1) @ vectors.T
+        allowed = torch.from_numpy(reading.allowed).to(scores)
+        scores = scores.gather(1, torch.from_numpy(reading.actions).to(scores.device))
         if self.value is not None:
-            counts = (~padding).sum(dim=1, keepdim=True).clamp(min=1)
-            mean = scores.masked_fill(padding, 0).sum(dim=1, keepdim=True) / counts
+            counts = allowed.sum(dim=1, keepdim=True).clamp(min=1)
+            mean = (scores * allowed).sum(dim=1, keepdim=True) / counts
             scores = scores + (self.value(hidden) - mean)
-        return scores.masked_fill(padding, ILLEGAL_Q)
+        return torch.addcmul(ILLEGAL_Q * (1 - allowed), scores, allowed)
 
 
 def td_loss(

@@ -36,7 +36,7 @@ class MaskedEncoder(Encoder):
         self.network = network
 
     def forward(self, x: TorchObservation) -> Tensor:
-        scores: Tensor = self.network(*x)
+        scores: Tensor = self.network(self.network.read(*(part.cpu().numpy() for part in x)))
         return scores
 
 

@@ -10,12 +10,16 @@ VALUES = torch.tensor([[1, 1, 0.5], [1, 0, 0]])
 LEGAL = torch.tensor([[0, 1, -1, -1], [0, 5, 4, 3]])
 
 
+def score(network, *seen):
+    return network(network.read(*(part.numpy() for part in seen)))
+
+
 def test_without_shared_parts_it_is_a_dense_dueling_network(spec):
     network = QNetwork(spec.vocabulary, NetworkSettings(share_parts=False))
     dense = torch.zeros(2, 7).scatter_add(1, FEATURES, VALUES)
     hidden = network.trunk(dense @ network.features.weight + network.bias)
     advantages = hidden @ network.actions.weight[:, :-1].T + network.actions.weight[:, -1]
-    scores = network(FEATURES, VALUES, LEGAL)
+    scores = score(network, FEATURES, VALUES, LEGAL)
     for row, legal in enumerate([[0, 1], [0, 5, 4, 3]]):
         expected = network.value(hidden[row]) + advantages[row, legal]
         expected -= advantages[row, legal].mean()
@@ -28,16 +32,18 @@ def test_a_variant_inherits_what_was_learned_of_its_item(share_parts):
     actions = Term("wait"), Term("axe", ("axe", "+0")), Term("+1 axe", ("axe", "+1"))
     settings = NetworkSettings(share_parts=share_parts, dueling=False)
     network = QNetwork(Vocabulary((Term("foe"),), actions), settings)
-    scores = network(torch.tensor([[0]]), torch.ones(1, 1), torch.tensor([[0, 1, 2]]))[0]
+    scores = score(network, torch.tensor([[0]]), torch.ones(1, 1), torch.tensor([[0, 1, 2]]))[0]
     wait, axe, variant = (
-        torch.autograd.grad(score, network.actions.weight, retain_graph=True)[0] for score in scores
+        torch.autograd.grad(one, network.actions.weight, retain_graph=True)[0] for one in scores
     )
     assert ((axe * variant).sum() > 0) == share_parts
     assert (axe * wait).sum() == 0
 
 
 def test_an_empty_legal_list_stays_finite(spec):
-    scores = QNetwork(spec.vocabulary, NetworkSettings())(FEATURES, VALUES, torch.full((2, 4), -1))
+    scores = score(
+        QNetwork(spec.vocabulary, NetworkSettings()), FEATURES, VALUES, torch.full((2, 4), -1)
+    )
     assert scores.isfinite().all()
 
 
