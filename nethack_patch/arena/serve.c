@@ -1,0 +1,197 @@
+/* The library's one entry point: a request for a batch of games in, their views out.
+
+   A request is an 8-byte enum request and its records. The reply to START, ACT and REPLAY is a
+   view and a pack for each game, then the cause, as a C string, for each game that is over. */
+
+#include "arena.h"
+
+#include <stdlib.h>
+
+#define HEAD 8
+
+struct slot {
+    struct image image;
+    struct transcript transcript;
+    enum status status;
+};
+
+struct rules rules;
+struct transcript *transcript;
+
+static struct slot *slots;
+static struct slot *resident; /* the game in NetHack's variables; its image may be out of date */
+
+static size_t view_size(void)
+{
+    return sizeof(struct view) + rules.pack_size * sizeof(struct pack_entry);
+}
+
+static size_t opening_size(void)
+{
+    return sizeof(struct opening) + rules.kit_size * sizeof(struct kit_entry);
+}
+
+static void put_away(void)
+{
+    if (resident)
+        save_game(&resident->image);
+    resident = NULL;
+}
+
+static void bring_out(struct slot *slot)
+{
+    if (slot != resident) {
+        put_away();
+        load_game(&slot->image);
+        resident = slot;
+    }
+    transcript = &slot->transcript;
+}
+
+static size_t boot(const struct rules *wanted, char *reply)
+{
+    rules = *wanted;
+    if (!(slots = calloc(rules.slots, sizeof *slots)))
+        abort();
+    transcript = &slots->transcript;
+    run_guarded(boot_nethack, NULL);
+    if (fight.status == FAILED)
+        return sprintf(reply, "%s", transcript->cause);
+    map_memory();
+    for (int i = 0; i < rules.slots; i++) {
+        slots[i].status = FAILED;
+        strcpy(slots[i].transcript.cause, "No game has started in this slot.");
+    }
+    return 0;
+}
+
+static struct slot *start(const struct opening *opening)
+{
+    struct slot *slot = &slots[opening->slot];
+
+    put_away();
+    load_game(NULL);
+    resident = slot;
+    transcript = &slot->transcript;
+    transcript->length = transcript->cause[0] = 0;
+    run_guarded(open_fight, opening);
+    slot->status = fight.status;
+    return slot;
+}
+
+static struct slot *act(struct slot *slot, struct command command)
+{
+    if (slot->status == RUNNING) {
+        bring_out(slot);
+        transcript->length = 0;
+        play_command(command);
+        slot->status = fight.status;
+    }
+    return slot;
+}
+
+static void show(const void *view)
+{
+    fill_view((struct view *) view);
+}
+
+static void report(struct slot *slot, struct view *view)
+{
+    if (slot->status != FAILED) {
+        bring_out(slot);
+        run_guarded(show, view);
+        slot->status = fight.status;
+    }
+}
+
+static struct slot *replay(const char *records, size_t size)
+{
+    struct slot *slot = start((const void *) records);
+    const struct command *commands = (const void *) (records + opening_size());
+    struct {
+        struct view view;
+        struct pack_entry pack[MAX_PACK];
+    } unseen;
+
+    /* Looking identifies things, so a faithful replay looks after every command too. */
+    for (size_t i = 0; i < (size - opening_size()) / sizeof *commands; i++) {
+        report(slot, &unseen.view);
+        act(slot, commands[i]);
+    }
+    return slot;
+}
+
+static size_t play(enum request request, const char *records, size_t size, char *reply)
+{
+    const struct order *orders = (const void *) records;
+    int count = request == ACT ? size / sizeof *orders
+                               : request == START ? size / opening_size() : 1;
+    struct slot *played[count];
+
+    for (int i = 0; i < count; i++) {
+        if (request == ACT)
+            played[i] = act(&slots[orders[i].slot], orders[i].command);
+        else if (request == START)
+            played[i] = start((const void *) (records + i * opening_size()));
+        else
+            played[i] = replay(records, size);
+        report(played[i], (struct view *) (reply + i * view_size()));
+    }
+
+    size_t tainted = restore_shared_memory();
+    char *end = reply + count * view_size();
+
+    for (int i = 0; i < count; i++) {
+        struct view *view = (struct view *) (reply + i * view_size());
+
+        if (tainted) {
+            played[i]->status = FAILED;
+            sprintf(played[i]->transcript.cause,
+                    "A game of this batch wrote to memory that all games share, at %zx.", tainted);
+        }
+        if (played[i]->status == FAILED) {
+            memset(view, 0, view_size());
+            view->status = FAILED;
+        }
+        if (view->status != RUNNING)
+            end = stpcpy(end, played[i]->transcript.cause) + 1;
+    }
+    return end - reply;
+}
+
+static size_t rendered;
+
+static void draw(const void *text)
+{
+    rendered = render_game((char *) text);
+}
+
+static size_t render(struct slot *slot, char *reply)
+{
+    if (slot->status == FAILED)
+        return sprintf(reply, "%s\n", slot->transcript.cause);
+    struct transcript copy = slot->transcript;
+
+    put_away();
+    load_game(&slot->image);
+    transcript = &copy;
+    rendered = 0;
+    run_guarded(draw, reply);
+    restore_shared_memory(); /* the status lines are built there */
+    return rendered;
+}
+
+/* `reply` must hold 32 KB, and 1 KB more for each slot. Returns the bytes written. */
+size_t arena_serve(const char *request, size_t size, char *reply)
+{
+    const void *records = request + HEAD;
+
+    switch (*request) {
+    case BOOT:
+        return boot(records, reply);
+    case RENDER:
+        return render(&slots[*(const int16_t *) records], reply);
+    default:
+        return play(*request, records, size - HEAD, reply);
+    }
+}

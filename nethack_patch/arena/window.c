@@ -1,0 +1,69 @@
+/* A window port that shows nothing, keeps the messages, and never waits for a key. */
+
+#include "arena.h"
+
+#define MESSAGE_WINDOW 1
+
+struct window_procs rl_procs; /* named by NetHack's list of ports, and never chosen */
+
+static char answers[3];
+
+/* The keys for the prompts that the next command is known to raise. */
+void queue_answers(char first, char second)
+{
+    answers[0] = first;
+    answers[1] = second;
+}
+
+static void keep_message(winid window, int attributes, const char *text)
+{
+    if (window != MESSAGE_WINDOW)
+        return;
+    size_t length = strlen(text);
+
+    if (transcript->length + length + 1 > sizeof transcript->messages) {
+        static const char cut[] = "...\n";
+
+        memcpy(transcript->messages, cut, transcript->length = strlen(cut));
+    }
+    memcpy(transcript->messages + transcript->length, text, length);
+    transcript->length += length;
+    transcript->messages[transcript->length++] = '\n';
+}
+
+static char answer(const char *question, const char *choices, char fallback)
+{
+    char key = answers[0];
+
+    if (!choices && key) {
+        queue_answers(answers[1], 0);
+        return key;
+    }
+    fight.events |= BIT(PROMPT_DECLINED);
+    keep_message(MESSAGE_WINDOW, 0, question);
+    return choices && strchr(choices, 'n') ? 'n' : fallback ? fallback : '\033';
+}
+
+static void decline_line(const char *question, char *line)
+{
+    line[0] = answer(question, "", 0);
+    line[1] = '\0';
+}
+
+/* Whatever asks for a square, be it a fireball or a detected map, is given the monster's. */
+int arena_pick_position(coord *position)
+{
+    *position = fight.target;
+    return 0;
+}
+
+void install_window_port(void)
+{
+    nhwindows_hangup(); /* NetHack's own port for when nobody is watching */
+    windowprocs.win_putstr = keep_message;
+    windowprocs.win_yn_function = (void *) answer;
+    windowprocs.win_getlin = decline_line;
+    WIN_MESSAGE = MESSAGE_WINDOW;
+    WIN_STATUS = WIN_MAP = WIN_INVEN = MESSAGE_WINDOW + 1;
+    iflags.window_inited = TRUE;
+}

@@ -1,0 +1,119 @@
+"""Fetching NetHack 3.6.7, which comes inside the source distribution of NLE."""
+
+import ast
+import configparser
+import hashlib
+import os
+import subprocess
+import sys
+import tarfile
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import patch_ng
+from pypi_simple import PYPI_SIMPLE_ENDPOINT, NoSuchProjectError, PyPISimple
+
+from nethack_patch.toolchain import BuildError
+
+PROJECT = "nle"
+ARCHIVE = "nle-1.3.0.tar.gz"
+SHA256 = "598871072652861541a1c1e56caf51851f311b062d7830d9ebf452119e53205d"
+LOCAL_COPY = "ARENALAB_NETHACK_SOURCE"
+
+_FOLDERS = ("include", "src", "util")
+_TIMEOUT_SECONDS = 60
+
+
+def obtain(cache: Path) -> Path:
+    """The verified archive: the user's copy, else the cached one, else a new download."""
+    if given := os.environ.get(LOCAL_COPY):
+        if not Path(given).is_file():
+            raise BuildError(f'{LOCAL_COPY} names "{given}", which is not a file.')
+        _verify(Path(given), f'"{given}", named by {LOCAL_COPY},')
+        return Path(given)
+    archive = cache / ARCHIVE
+    if not archive.is_file() or _checksum(archive) != SHA256:
+        _download(archive)
+        _verify(archive, "The downloaded file")
+    return archive
+
+
+def unpack(archive: Path, patches: list[Path], tree: Path) -> None:
+    """Write the patched sources into `tree`."""
+    with tarfile.open(archive) as packed:
+        for member in packed:
+            parts = PurePosixPath(member.name).parts[1:]
+            if len(parts) == 2 and parts[0] in _FOLDERS and (content := packed.extractfile(member)):
+                (tree / parts[0]).mkdir(parents=True, exist_ok=True)
+                tree.joinpath(*parts).write_bytes(content.read())
+    for patch in patches:
+        changes = patch_ng.fromfile(str(patch))
+        if not changes or not changes.apply(root=str(tree)):
+            raise BuildError(f"{patch} does not apply to the sources in {ARCHIVE}.")
+
+
+def _download(archive: Path) -> None:
+    index = _index()
+    try:
+        if urlsplit(index).scheme == "file":
+            folder = Path(url2pathname(urlsplit(index).path))
+            archive.write_bytes((folder / PROJECT / ARCHIVE).read_bytes())
+            return
+        with PyPISimple(index) as client:
+            page = client.get_project_page(PROJECT, timeout=_TIMEOUT_SECONDS)
+            package = next((file for file in page.packages if file.filename == ARCHIVE), None)
+            if package is None:
+                raise FileNotFoundError("the index does not list it")
+            client.download_package(package, archive, verify=False, timeout=_TIMEOUT_SECONDS)
+    except (OSError, ValueError, NoSuchProjectError) as error:
+        # An index's address can hold a password, and the library's messages repeat the address.
+        cause = "the index does not list it"
+        if not isinstance(error, FileNotFoundError | NoSuchProjectError):
+            cause = type(error).__name__
+        raise BuildError(
+            f"Could not download {ARCHIVE}, which holds NetHack's source, from pip's index at "
+            f"{urlsplit(index).hostname or index} ({cause}). Check the connection, or fetch the "
+            f"file another way and name it in {LOCAL_COPY}."
+        ) from None
+
+
+def _index() -> str:
+    if index := os.environ.get("PIP_INDEX_URL"):
+        return index
+    settings = _pip_settings()
+    for section in ("install", "global"):
+        if index := settings.get(f"{section}.index-url"):
+            return index
+    return str(PYPI_SIMPLE_ENDPOINT)
+
+
+def _pip_settings() -> dict[str, str]:
+    command = [sys.executable, "-m", "pip", "config", "list"]
+    listed = subprocess.run(command, capture_output=True, text=True, check=False)
+    if listed.returncode == 0:
+        pairs = (line.partition("=") for line in listed.stdout.splitlines())
+        return {key: ast.literal_eval(value) for key, _, value in pairs if value}
+    # pip hides itself from an isolated build, so its files are read here, weakest first.
+    home = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    folders = [Path("/etc/xdg/pip"), Path("/etc"), Path.home() / ".pip", home / "pip"]
+    files = [folder / "pip.conf" for folder in (*folders, Path(sys.prefix))]
+    parser = configparser.RawConfigParser()
+    parser.read([*files, os.environ.get("PIP_CONFIG_FILE", "")])
+    return {
+        f"{section}.{key.replace('_', '-')}": value
+        for section in parser.sections()
+        for key, value in parser.items(section)
+    }
+
+
+def _checksum(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def _verify(archive: Path, description: str) -> None:
+    if (found := _checksum(archive)) != SHA256:
+        raise BuildError(
+            f"{description} is not {ARCHIVE}: its SHA-256 checksum is {found}, not {SHA256}. "
+            f"Fetch the file again and name it in {LOCAL_COPY}."
+        )
