@@ -1,0 +1,64 @@
+"""A scenario's actions: their names, their commands, and which are legal in a view."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sims.nethack.scenario import ArenaScenario
+from sims.nethack.variants import variants_of
+from sims.nethack.wire import COMMAND, KINDS, VARIANTS, Records, Verb
+from sims.spec import Term
+
+_PRIMITIVES = [verb for verb in Verb if verb < Verb.EQUIP]
+_OWN_VERB = {
+    **dict.fromkeys(("weapon", "launcher", "armor"), Verb.EQUIP),
+    "projectile": Verb.FIRE,
+    "scroll": Verb.READ,
+    "wand": Verb.ZAP,
+    "potion": Verb.QUAFF,
+}
+
+
+class Actions:
+    """The nine primitives, then one action for each use of each state of each item."""
+
+    def __init__(self, scenario: ArenaScenario) -> None:
+        terms = [Term(verb.name.lower().replace("_", " ")) for verb in _PRIMITIVES]
+        commands = [(verb, 0, 0) for verb in _PRIMITIVES]
+        self._uses, self._throws = np.full((2, KINDS * VARIANTS), -1, np.int32)
+        for item in scenario.items:
+            tables = {_OWN_VERB[item.category]: self._uses}
+            if item.category == "potion":
+                tables[Verb.THROW] = self._throws
+            for verb, table in tables.items():
+                for variant in variants_of(item):
+                    table[variant.key] = len(terms)
+                    terms.append(variant.term(verb.name.lower()))
+                    commands.append((verb, item.id, variant.number))
+        self.terms = tuple(terms)
+        self.commands = np.array(commands, COMMAND)
+        """What the engine is sent for each action id."""
+
+        # The nearest projectile can be approached or picked up, never both.
+        self.max_legal = len(_PRIMITIVES) - 1 + scenario.pack_size + scenario.most_drawn("potion")
+        self._has_potions = scenario.most_drawn("potion") > 0
+        verbs = np.arange(len(_PRIMITIVES), dtype=np.int32)
+        # These two are always legal, even in the blank view of a game that was lost at its start.
+        masks = np.arange(1 << len(_PRIMITIVES))[:, None] | 1 << Verb.WAIT | 1 << Verb.MOVE_RANDOMLY
+        self._primitives = np.where(masks >> verbs & 1, verbs, -1)
+
+    def uses(self, views: Records, keys: NDArray[np.intp]) -> NDArray[np.int32]:
+        """For each pack entry, the action that equips, fires, reads, zaps or quaffs it, or -1."""
+        return self._uses.take(keys * views["pack"]["usable"])
+
+    def throws(self, views: Records, keys: NDArray[np.intp]) -> NDArray[np.int32]:
+        """For each pack entry, the action that throws it, or -1."""
+        return self._throws.take(keys * views["pack"]["throwable"])
+
+    def legal(self, views: Records, keys: NDArray[np.intp]) -> NDArray[np.int32]:
+        """Ascending, and padded with -1."""
+        columns = [self._primitives.take(views["primitives"], axis=0), self.uses(views, keys)]
+        if self._has_potions:
+            columns.append(self.throws(views, keys))
+        legal = np.concatenate(columns, axis=1)
+        legal.view(np.uint32).sort(axis=1)  # unsigned, -1 comes last
+        return legal[:, : self.max_legal]

@@ -1,0 +1,110 @@
+"""The connection to a worker process, which is started when needed and replaced when lost."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import weakref
+from pathlib import Path
+
+import zmq
+
+from nethack_patch import library
+from sims.nethack.wire import Records, Request
+
+_WORKER = Path(__file__).with_name("worker.py")
+_POLL_MILLISECONDS = 100
+_LONGEST_FOLDER = 70  # the address of a Unix socket has 107 bytes at most
+
+
+class WorkerLostError(RuntimeError):
+    """The worker crashed or hung. Its games are gone, and the next request starts another."""
+
+
+class Engine:
+    """Sends requests to one worker, and waits for each reply."""
+
+    patience = 30.0
+    """Seconds of silence after which a worker counts as hung."""
+
+    def __init__(self, rules: Records) -> None:
+        self._rules = rules
+        self._worker: _Worker | None = None
+        self._closed = False
+        self._start()
+
+    @property
+    def pid(self) -> int | None:
+        """Of the current worker."""
+        return self._worker.process.pid if self._worker else None
+
+    def ask(self, request: Request, records: bytes) -> bytes:
+        """The engine's reply: see nethack_patch/arena/serve.c."""
+        if self._closed:
+            raise RuntimeError("This NetHack simulator has been closed.")
+        worker = self._worker or self._start()
+        try:
+            return worker.exchange(request.to_bytes(8, "little") + records, self.patience)
+        except BaseException:
+            # After an interrupt too, as the reply would be taken for that of the next request.
+            self._discard()
+            raise
+
+    def close(self) -> None:
+        self._closed = True
+        self._discard()
+
+    def _start(self) -> "_Worker":
+        short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
+        # Only this user can enter the folder, and it is gone as soon as the two are connected.
+        with tempfile.TemporaryDirectory(prefix="arenalab-", dir=None if short else "/tmp") as home:
+            reply_bytes = 1024 * (32 + int(self._rules["slots"]))
+            self._worker = _Worker(f"ipc://{home}/worker", reply_bytes)
+            if failure := self.ask(Request.BOOT, self._rules.tobytes()):
+                self._discard()
+                raise WorkerLostError(f"NetHack did not start: {failure.decode()}")
+        return self._worker
+
+    def _discard(self) -> None:
+        if self._worker:
+            self._worker.stop()
+            self._worker = None
+
+
+class _Worker:
+    def __init__(self, address: str, reply_bytes: int) -> None:
+        arguments = [os.getpid(), library.built(library.LIBRARY), address, reply_bytes]
+        self._socket = zmq.Context.instance().socket(zmq.PAIR)
+        self._socket.linger = 0
+        self._socket.rcvtimeo = self._socket.sndtimeo = _POLL_MILLISECONDS
+        self._socket.bind(address)
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", _WORKER, *map(str, arguments)],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C is for the parent to handle
+        )
+        self.stop = weakref.finalize(self, _stop, self.process, self._socket, os.getpid())
+
+    def exchange(self, message: bytes, patience: float) -> bytes:
+        sent = False
+        # Waits are counted, not timed, so that a suspended machine does not look like a hang.
+        for _ in range(max(1, round(1000 * patience / _POLL_MILLISECONDS))):
+            try:
+                if not sent:
+                    self._socket.send(message)
+                    sent = True
+                return self._socket.recv()
+            except zmq.Again:
+                if (code := self.process.poll()) is not None:
+                    how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+                    raise WorkerLostError(f"The NetHack worker crashed ({how}).") from None
+        raise WorkerLostError(f"The NetHack worker hung for {patience:g} seconds.")
+
+
+def _stop(process: "subprocess.Popen[bytes]", socket: "zmq.Socket[bytes]", owner: int) -> None:
+    if os.getpid() == owner:  # a forked child must leave its parent's worker alone
+        process.kill()
+        process.wait()
+        socket.close()

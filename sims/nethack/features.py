@@ -1,0 +1,117 @@
+"""A scenario's features: their names, and their values in a view."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sims.nethack.catalog import Item, Species, catalog, species_named
+from sims.nethack.scenario import MAX_LEVEL, ArenaScenario
+from sims.nethack.variants import variants_of
+from sims.nethack.wire import KINDS, VARIANTS, Fact, Records
+from sims.spec import Term
+
+_FACTS = {
+    Fact.HAS_LOST_HEALTH: "has lost health",
+    Fact.MONSTER_VISIBLE: "monster visible",
+    Fact.MONSTER_LOCATED: "monster located",
+    Fact.LINED_UP: "lined up",
+    Fact.MONSTER_ADJACENT: "monster adjacent",
+    Fact.PROJECTILES_ON_GROUND: "projectiles on the ground",
+    Fact.ON_PROJECTILES: "standing on projectiles",
+    Fact.HERO_MOVED: "hero moved",
+    Fact.HERO_APPROACHED: "hero approached",
+    Fact.MONSTER_MOVED: "monster moved",
+    Fact.MONSTER_APPROACHED: "monster approached",
+    Fact.INVISIBLE: "invisible",
+    Fact.BLIND: "blind",
+    Fact.CONFUSED: "confused",
+    Fact.STUNNED: "stunned",
+    Fact.HALLUCINATING: "hallucinating",
+    Fact.DYING: "dying",
+    Fact.LEVITATING: "levitating",
+    Fact.ENGULFED: "engulfed",
+    Fact.HELD: "held",
+    Fact.PUNISHED: "punished",
+    Fact.POLYMORPHED: "polymorphed",
+    Fact.OTHER_MONSTERS: "other monsters visible",
+    Fact.SAME_TURN: "same turn",
+}
+_ATTRIBUTES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+_MEASURES = (
+    *("experience level", "hit points", "power", "armor class", *_ATTRIBUTES, "distance"),
+    *("health", "monster still"),
+)
+_ALIGNMENTS = ("chaotic", "neutral", "lawful")
+_MOST_CHARGES = 8  # of a new wand that is aimed
+
+
+class Features:
+    """Each column of an observation has one job, so no row needs compacting."""
+
+    def __init__(self, scenario: ArenaScenario) -> None:
+        terms = [Term(name) for name in (*_MEASURES, *_FACTS.values(), f"role {scenario.role}")]
+        self._fixed_ids = np.arange(len(terms))
+        self._fact_columns = slice(len(_MEASURES), len(_MEASURES) + len(_FACTS))
+        farthest = max(scenario.room_width, scenario.room_height) - 1
+        self._scales = 1 / np.array([MAX_LEVEL, 300, 300, 20, *[25] * 6, farthest], np.float32)
+
+        self._neutral = len(terms) + _ALIGNMENTS.index("neutral")
+        terms += [Term(f"alignment {name}") for name in _ALIGNMENTS]
+
+        # The engine says -1 until the monster is recognised, which indexes the extra last entry.
+        self._monsters = np.full(len(catalog().species) + 1, len(terms), np.int32)
+        self._monsters[-1] = len(terms) + 1
+        terms += [Term("monster of another species"), Term("monster not yet seen")]
+        for name in scenario.opponents:
+            self._monsters[[s.id for s in catalog().species if s.name == name]] = len(terms)
+            terms.append(_monster_term(species_named(name)))
+
+        self._items = np.zeros((KINDS * VARIANTS, 2), np.int32)
+        self._amounts = np.zeros((KINDS, 256), np.float32)
+        for item in scenario.items:
+            self._amounts[item.id] = _amount_values(item, scenario.projectile_count)
+            for equipped, state in enumerate(_states(item)):
+                for variant in variants_of(item):
+                    self._items[variant.key, equipped] = len(terms)
+                    terms.append(variant.term(state))
+
+        self.terms = tuple(terms)
+        self.width = len(self._fixed_ids) + 2 + scenario.pack_size
+
+    def encode(
+        self, views: Records, keys: NDArray[np.intp]
+    ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        """The ids and the values."""
+        fixed, pack = len(self._fixed_ids), views["pack"]
+        ids = np.empty((len(views), self.width), np.int32)
+        ids[:, :fixed] = self._fixed_ids
+        ids[:, fixed] = views["alignment"] + self._neutral
+        ids[:, fixed + 1] = self._monsters[views["species"]]
+        ids[:, fixed + 2 :] = self._items.take(2 * keys + pack["equipped"])
+
+        values = np.ones((len(views), self.width), np.float32)
+        scaled = len(self._scales)
+        values[:, :scaled] = views["measures"] * self._scales
+        values[:, scaled] = views["health"] / np.maximum(views["max_health"], 1)
+        values[:, scaled + 1] = views["still"] / 10
+        bits = views["fact_bytes"]
+        values[:, self._fact_columns] = np.unpackbits(bits, 1, len(_FACTS), bitorder="little")
+        values[:, fixed + 2 :] = self._amounts[pack["kind"], pack["amount"]]
+        return ids, values.clip(-1, 1, out=values)
+
+
+def _monster_term(species: Species) -> Term:
+    traits = sorted(species.traits - {"not generated", "unique"})
+    return Term(f"monster {species.name}", tuple(f"monster:{trait}" for trait in traits))
+
+
+def _states(item: Item) -> tuple[str, ...]:
+    if item.category in ("weapon", "launcher"):
+        return "carrying", "wielding"
+    return ("carrying", "wearing") if item.category == "armor" else ("carrying",)
+
+
+def _amount_values(item: Item, stack_size: int) -> NDArray[np.float64]:
+    amounts = np.arange(256)
+    if item.category == "wand":  # an empty wand is still there, so its value is not 0
+        return (amounts + 1) / (_MOST_CHARGES + 1)
+    return amounts / (stack_size if item.category == "projectile" else 1)

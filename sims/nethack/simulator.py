@@ -1,0 +1,207 @@
+"""A batch of arena fights, played by real NetHack in a worker process."""
+
+from typing import Any
+
+import numpy as np
+
+from nethack_patch import library
+from sims.errors import InputError, did_you_mean
+from sims.nethack.actions import Actions
+from sims.nethack.baseline import Baseline
+from sims.nethack.catalog import ROLES, catalog
+from sims.nethack.engine import Engine, WorkerLostError
+from sims.nethack.expert import Expert
+from sims.nethack.features import Features
+from sims.nethack.openings import Openings
+from sims.nethack.scenario import ArenaScenario
+from sims.nethack.variants import keys_of
+from sims.nethack.wire import ORDER, RULES, Records, Request, Status, view_type
+from sims.simulator import (
+    ENGINE_ERROR,
+    Effect,
+    Ending,
+    Integers,
+    Observations,
+    Policy,
+    Sight,
+    Simulator,
+)
+from sims.spec import Spec, Vocabulary
+
+MAX_SLOTS = 32_767
+
+_REVISION = 1
+"""Raise it when a change to this package's Python gives a seed and its actions another episode."""
+
+_OUTCOMES = {
+    Status.RUNNING: "timeout",
+    Status.WON: "win",
+    Status.SLAIN: "death",
+    Status.FLED: "escaped",
+    Status.FAILED: ENGINE_ERROR,
+}
+_POLICIES = {"baseline": Baseline, "expert": Expert}
+
+
+class ArenaSimulator(Simulator):
+    """Fights that the worker loses end as `engine_error`, and a new worker takes its place."""
+
+    scenario: ArenaScenario
+
+    def __init__(self, scenario: ArenaScenario, size: int) -> None:
+        if size > MAX_SLOTS:
+            raise InputError(f"A batch holds {MAX_SLOTS} NetHack games at most, not {size}.")
+        self._features = Features(scenario)
+        self.actions = Actions(scenario)
+        spec = Spec(
+            game=scenario.game,
+            scenario=scenario.name,
+            engine_version=f"3.6.7-{library.built_version()}-{_REVISION}",
+            vocabulary=Vocabulary(self._features.terms, self.actions.terms),
+            max_features=self._features.width,
+            max_legal=self.actions.max_legal,
+            max_steps=scenario.max_actions,
+        )
+        super().__init__(scenario, spec, size)
+
+        self._openings = Openings(scenario)
+        self._view_type = view_type(scenario.pack_size)
+        # Kept as plain bytes, which numpy copies many times faster than structured records.
+        self._views = np.zeros((size, self._view_type.itemsize), np.uint8)
+        self._kits = np.zeros((size, scenario.kit_size), np.int16)
+        self._history = np.zeros((size, scenario.max_actions), np.int32)
+        self._played = np.zeros(size, np.int64)
+        self._causes = [""] * size
+        self._lost = np.zeros(size, np.bool_)
+        rewards = scenario.rewards
+        by_status = [rewards.step, rewards.win, rewards.death, rewards.step, 0]
+        self._rewards = np.array(by_status, np.float32)
+        self.engine = Engine(_rules(scenario, size))
+
+    @property
+    def views(self) -> Records:
+        """What each slot's player knows, before it is encoded as features."""
+        return self._views.view(self._view_type)[:, 0]
+
+    def ending(self, slot: int) -> Ending:
+        view, items = self.views[slot], catalog().items
+        status, weapon = int(view["status"]), view["weapon"]
+        details: dict[str, Any] = {
+            "weapon": items[weapon].name if weapon else "bare hands",
+            "carried": [items[kind].name for kind in self._kits[slot].tolist() if kind],
+            "killer": self._causes[slot] if status == Status.SLAIN else None,
+            "turns": int(view["turns"]),
+        }
+        if status == Status.FAILED:
+            details["error"] = self._causes[slot]
+        opponents = self.scenario.opponents
+        opponent = opponents[self.seeds[slot] % len(opponents)]
+        return Ending(opponent, _OUTCOMES[Status(status)], details)
+
+    def render(self, slot: int) -> str:
+        if not self._lost[slot]:
+            place = np.int16(range(self.size)[slot])
+            try:
+                return self.engine.ask(Request.RENDER, place.tobytes()).decode("latin-1")
+            except WorkerLostError as error:
+                self._lose_all(str(error))
+        return f"{self._causes[slot]}\n"
+
+    def scripted_policy(self, name: str) -> Policy:
+        if name not in _POLICIES:
+            hint = did_you_mean(name, _POLICIES) or f" There are {' and '.join(_POLICIES)}."
+            raise InputError(f'NetHack has no scripted policy "{name}".{hint}')
+        player = _POLICIES[name](self.scenario, self.actions)
+
+        def act(observations: Observations) -> Integers:
+            return player.choose(self.views, observations.dice)
+
+        return act
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def _start(self, slots: Integers, seeds: Integers) -> Sight:
+        return self._see(self._open(slots, seeds, Request.START, b""))
+
+    def _advance(self, slots: Integers, actions: Integers) -> Effect:
+        self._history[slots, self._played[slots]] = actions
+        self._played[slots] += 1
+        orders = np.empty(len(slots), ORDER)
+        orders["slot"], orders["command"] = slots, self.actions.commands.take(actions)
+        views = self._ask(slots, Request.ACT, orders.tobytes())
+        status = views["status"]
+        ended, failed = status != Status.RUNNING.value, status == Status.FAILED.value
+        return Effect(self._see(views), self._rewards[status], ended, failed)
+
+    def _save(self, slot: int) -> bytes:
+        """The seed and the actions. A game's memory holds addresses of its own worker."""
+        actions = self._history[slot, : self._played[slot]]
+        return np.array([self.seeds[slot], *actions], "<i8").tobytes()
+
+    def _load(self, slot: int, saved: bytes) -> Sight:
+        numbers = np.frombuffer(saved[: len(saved) // 8 * 8], "<i8")
+        seed, actions = numbers[:1], numbers[1:]
+        known = (actions >= 0) & (actions < len(self.actions.terms))
+        if (
+            not len(seed)
+            or len(saved) % 8
+            or len(actions) >= self.spec.max_steps
+            or not known.all()
+        ):
+            raise InputError("This copy of an episode is damaged.")
+        slots = np.array([range(self.size)[slot]])
+        views = self._open(slots, seed, Request.REPLAY, self.actions.commands[actions].tobytes())
+        self._history[slot, : len(actions)], self._played[slot] = actions, len(actions)
+        return self._see(views)
+
+    def _open(self, slots: Integers, seeds: Integers, request: Request, tail: bytes) -> Records:
+        openings = self._openings.draw(slots % self.size, seeds)
+        self._kits[slots], self._played[slots] = openings["kit"]["kind"], 0
+        # A worker that died while idle is noticed only now, and these games can start in the next.
+        for _ in range(2):
+            self._lost[slots] = False
+            views = self._ask(slots, request, openings.tobytes() + tail)
+            if not self._lost[slots].any():
+                break
+        return views
+
+    def _ask(self, slots: Integers, request: Request, records: bytes) -> Records:
+        size = len(slots) * self._view_type.itemsize
+        try:
+            reply = self.engine.ask(request, records)
+        except WorkerLostError as error:
+            self._lose_all(str(error))
+            blank = np.zeros(len(slots), self._view_type)
+            blank["status"] = Status.FAILED
+            reply = blank.tobytes() + bytes(len(slots))
+        rows = np.frombuffer(reply, np.uint8, size).reshape(len(slots), self._view_type.itemsize)
+        views = rows.view(self._view_type)[:, 0]
+        if len(reply) > size:
+            over = slots[views["status"] != Status.RUNNING.value].tolist()
+            for slot, cause in zip(over, reply[size:].decode("latin-1").split("\0"), strict=False):
+                if not self._lost[slot]:
+                    self._causes[slot] = cause
+        self._views[slots] = rows
+        return views
+
+    def _lose_all(self, cause: str) -> None:
+        """A fight that was already decided keeps its result."""
+        for slot in np.flatnonzero(~self._lost).tolist():
+            self._lost[slot] = True
+            if self.views["status"][slot] == Status.RUNNING or not self._played[slot]:
+                self._causes[slot] = cause
+
+    def _see(self, views: Records) -> Sight:
+        keys = keys_of(views)
+        return Sight(*self._features.encode(views, keys), self.actions.legal(views, keys))
+
+
+def _rules(scenario: ArenaScenario, size: int) -> Records:
+    rules = np.zeros((), RULES)
+    rules["slots"], rules["role"] = size, ROLES.index(scenario.role)
+    rules["width"], rules["height"] = scenario.room_width, scenario.room_height
+    rules["summoning"] = scenario.summoning
+    rules["kit_size"], rules["pack_size"] = scenario.kit_size, scenario.pack_size
+    rules["projectile"][[item.id for item in scenario.items if item.category == "projectile"]] = 1
+    return rules
