@@ -2,19 +2,38 @@
 
 import json
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from sims.errors import InputError, did_you_mean
+from sims.settings import overlay
 from sims.simulator import Scenario
 
 GAMES = {
-    "nethack": "sims.nethack.scenario:ArenaScenario.model_validate",
-    "battlegrounds": "sims.battlegrounds.scenario:restore_scenario",
+    "nethack": "sims.nethack.scenario:PAPER_SCENARIOS",
+    "battlegrounds": "sims.battlegrounds.scenario:SCENARIOS",
 }
-"""For each game, the function that turns a scenario's stored settings back into the scenario."""
+"""For each game, where to find its built-in scenarios by name."""
+
+
+def named_scenario(name: str, changes: Mapping[str, Any]) -> Scenario:
+    """A built-in scenario of any game, with some of its settings changed."""
+    known: list[str] = []
+    for game in GAMES:
+        scenarios = _built_in(game)
+        if name in scenarios:
+            return scenarios[name].parse(overlay(scenarios[name].model_dump(), changes), name)
+        known += scenarios
+    hint = did_you_mean(name, known) or f" The built-in ones are {', '.join(known)}."
+    raise InputError(f'There is no scenario "{name}".{hint}')
 
 
 def scenario_from_json(game: str, settings: str) -> Scenario:
-    """Undo `Scenario.model_dump_json`."""
-    restore: Callable[[Mapping[str, Any]], Scenario] = pkgutil.resolve_name(GAMES[game])
-    return restore(json.loads(settings))
+    """Undo `Scenario.model_dump_json`. A user's own scenario is of its game's first kind."""
+    scenarios, keys = _built_in(game), json.loads(settings)
+    return scenarios.get(keys["name"], next(iter(scenarios.values()))).model_validate(keys)
+
+
+def _built_in(game: str) -> Mapping[str, Scenario]:
+    scenarios: Mapping[str, Scenario] = pkgutil.resolve_name(GAMES[game])
+    return scenarios

@@ -41,3 +41,16 @@ class Settings(BaseModel):
             else:
                 cause = f"{first['msg']}, not {first['input']!r}."
             raise InputError(": ".join(filter(None, (place, path, cause)))) from None
+
+
+def overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
+    """`top`'s keys over `base`'s. Tables merge, and `false` in the place of a table removes it."""
+    merged = dict(base)
+    for key, value in top.items():
+        under = merged.get(key)
+        if isinstance(under, dict) and value is False:
+            del merged[key]
+        else:
+            both_tables = isinstance(under, dict) and isinstance(value, dict)
+            merged[key] = overlay(merged[key], value) if both_tables else value
+    return merged

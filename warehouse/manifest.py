@@ -75,6 +75,11 @@ class Manifest(BaseModel):
         with replacing(home / MANIFEST_NAME) as scratch:
             scratch.write_text(self.model_dump_json(), encoding="utf-8")
 
+    def published(self, partition: Partition) -> dict[str, Batch]:
+        """The partition's published batches, by asset."""
+        wanted = (partition, "published")
+        return {b.asset: b for b in self.batches if (b.partition, b.status) == wanted}
+
     def with_batch(self, batch: Batch) -> "Manifest":
         """This manifest, with `batch` in the place of those that it supersedes."""
         return Manifest(

@@ -90,15 +90,15 @@ class Warehouse:
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
             yield Stage(folder, asset, partition, profile_hash)
 
-    def publish(self, stage: Stage, expected: Sequence[str]) -> Receipt:
+    def publish(self, stage: Stage) -> Receipt:
         """Validate the batch, then publish all of it or quarantine all of it.
 
-        `expected` names the tables that must have rows. A published batch replaces the asset's
-        earlier rows of the partition.
+        A published batch replaces the asset's earlier rows of the partition. One with no files,
+        from a profile that gives the asset no work, just removes them.
         """
         from warehouse.validation import validate  # Great Expectations takes seconds to import
 
-        findings, rows = validate(staged_files(stage.folder), expected)
+        findings, rows = validate(staged_files(stage.folder))
         batch_id, passed = stage.folder.name, all(finding.success for finding in findings)
         labels = {"batch_id": batch_id, "asset": stage.asset}
         stage.part().write_rows("validations", [labels | vars(finding) for finding in findings])

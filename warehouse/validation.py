@@ -48,15 +48,13 @@ class Finding:
         return self
 
 
-def validate(
-    files: Sequence[Path], expected: Sequence[str]
-) -> tuple[list[Finding], dict[str, int]]:
+def validate(files: Sequence[Path]) -> tuple[list[Finding], dict[str, int]]:
     """Every finding about these files, and the number of rows of each table."""
     staged = {name: parquet_files(files, name) for name in tables()}
     rows = {
         name: sum(pq.read_metadata(path).num_rows for path in paths)
         for name, paths in staged.items()
-        if paths or name in expected
+        if paths
     }
     findings = [
         finding for name in rows for finding in _check_shape(name, staged[name], rows[name])

@@ -1,0 +1,52 @@
+"""`arenalab`: exit status 0 for success, 2 for bad input and 1 for a failed run."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from arenalab._commands import export, replay, run, sql, ui
+from nethack_patch.toolchain import BuildError
+from sims.errors import InputError
+
+_COMMANDS = (run, ui, sql, replay, export)
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and return the exit status."""
+    given = _parser().parse_args(arguments)
+    try:
+        status: int = given.execute(given)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `arenalab sql ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, BuildError, OSError) as error:
+        print(f"arenalab: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("arenalab: interrupted.", file=sys.stderr)
+        return _INTERRUPTED
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="arenalab",
+        description="Play, learn and evaluate NetHack arena fights and Hearthstone Battlegrounds.",
+        epilog="Start with `arenalab run`. Everything that it writes goes under $ARENALAB_HOME.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in _COMMANDS:
+        summary, _, examples = str(module.__doc__).partition("\n\n")
+        command = commands.add_parser(
+            module.__name__.rpartition(".")[2].rstrip("_"),
+            help=summary,
+            description=summary,
+            epilog=examples,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        module.add_arguments(command)
+        command.set_defaults(execute=module.execute)
+    return parser

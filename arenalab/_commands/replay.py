@@ -1,0 +1,55 @@
+"""Show a stored episode step by step, or check that it plays the same again.
+
+examples:
+  arenalab sql "SELECT episode_id FROM episodes WHERE outcome = 'death' LIMIT 1"
+  arenalab replay 3f2a9c41d07be685
+  arenalab replay 3f2a9c41d07be685 --verify
+"""
+
+import argparse
+import sys
+
+from sims.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    parser.add_argument("episode_id", metavar="EPISODE_ID", help="from the table episodes")
+    parser.add_argument("--verify", action="store_true", help="only compare every step")
+
+
+def execute(given: argparse.Namespace) -> int:
+    """The warehouse holds no pictures, so both forms play the seed and the actions again."""
+    from sims.replay import replay
+    from warehouse.reading import stored_episodes
+    from warehouse.store import Warehouse
+
+    episode_id = given.episode_id.strip().lower()
+    with Warehouse().connect() as connection:
+        found = list(stored_episodes(connection, [episode_id]))
+    if not found:
+        raise InputError(f'There is no episode "{episode_id}". The table episodes lists their ids.')
+    ((scenario, episodes),) = found
+    episode = episodes[episode_id]
+    (summary,), spec = episode.summaries.to_pylist(), episode.spec
+    with scenario.open(1) as simulator:
+        if simulator.spec.engine_version != spec.engine_version:
+            print(
+                f"arenalab: this episode is from engine {spec.engine_version}, and this one is "
+                f"{simulator.spec.engine_version}, so it may play out differently.",
+                file=sys.stderr,
+            )
+        for frame in replay(simulator, episode):
+            if frame.difference:
+                print(f"arenalab: the replay differs: {frame.difference}.", file=sys.stderr)
+                return 1
+            if not given.verify:
+                print(f"--- step {frame.t} ---\n{simulator.render(0)}")
+                if frame.action is not None:
+                    name = spec.vocabulary.actions[frame.action].name
+                    print(f"> {name} (reward {frame.reward:g})\n")
+    print(
+        f"{spec.scenario}, seed {summary['seed']}, against {summary['opponent']}: "
+        f"{summary['outcome']} after {summary['steps']} actions. Every step is as stored."
+    )
+    return 0

@@ -1,0 +1,36 @@
+"""The Battlegrounds assets."""
+
+from assets.experiment import LOGS, experiment
+from assets.publishing import published
+from assets.work.lab import Lab
+from assets.work.playing import play_matches
+from warehouse.results import derive
+from warehouse.store import Stage
+
+lobbies = experiment("battlegrounds")
+
+
+@published("battlegrounds", ["battlegrounds_lobby_results"], after=[lobbies.evaluation])
+def battlegrounds_lobby_results(run: Lab, stage: Stage) -> None:
+    """One row per policy and field: its places in whole eight-player games."""
+    derive(run.store, stage.part(), "battlegrounds_lobby_results")
+
+
+@published("battlegrounds", LOGS)
+def battlegrounds_six_turn_episodes(run: Lab, stage: Stage) -> None:
+    """One row per six-turn game of a search or a script, on the same taverns and opponents."""
+    play_matches(run, stage, run.profile.six_turns, "evaluation")
+
+
+@published("battlegrounds", ["battlegrounds_turn_results"], after=[battlegrounds_six_turn_episodes])
+def battlegrounds_turn_results(run: Lab, stage: Stage) -> None:
+    """One row per turn and policy: the odds of the board that it took into battle."""
+    derive(run.store, stage.part(), "battlegrounds_turn_results")
+
+
+battlegrounds_assets = [
+    *lobbies,
+    battlegrounds_lobby_results,
+    battlegrounds_six_turn_episodes,
+    battlegrounds_turn_results,
+]

@@ -1,0 +1,60 @@
+"""The assets that every game has: play, train online and offline, then evaluate."""
+
+from typing import Literal, NamedTuple
+
+from dagster import AssetsDefinition
+
+from assets.publishing import published
+from assets.work.lab import Lab
+from assets.work.plan import GamePlan
+from assets.work.playing import model_matches, play_matches
+from assets.work.training import train_by_playing, train_from_logs
+from warehouse.store import Stage
+
+LOGS = ("episodes", "steps")
+MODELS = ("models", "training_curves")
+
+
+class Experiment(NamedTuple):
+    """One game's assets, in the order that they run."""
+
+    behaviour: AssetsDefinition
+    online: AssetsDefinition
+    offline: AssetsDefinition
+    selection: AssetsDefinition
+    evaluation: AssetsDefinition
+
+
+def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
+    """The game's assets, each named after it."""
+
+    def plan(run: Lab) -> GamePlan:
+        return run.profile.nethack if game == "nethack" else run.profile.battlegrounds
+
+    @published(game, LOGS, name=f"{game}_behaviour_episodes")
+    def behaviour(run: Lab, stage: Stage) -> None:
+        """One row per episode that a fixed policy played for the offline learners."""
+        play_matches(run, stage, plan(run).behaviour, "behaviour")
+
+    @published(game, (*MODELS, *LOGS), name=f"{game}_online_models")
+    def online(run: Lab, stage: Stage) -> None:
+        """One row per DQN trained by playing, with the episodes that it played."""
+        train_by_playing(run, stage, plan(run).online)
+
+    @published(game, MODELS, after=[behaviour, online], name=f"{game}_offline_models")
+    def offline(run: Lab, stage: Stage) -> None:
+        """One row per model that d3rlpy trained from published episodes."""
+        train_from_logs(run, stage, plan(run).offline)
+
+    @published(game, LOGS, after=[online, offline], name=f"{game}_selection_episodes")
+    def selection(run: Lab, stage: Stage) -> None:
+        """One row per episode of a model on the seeds that choose between models."""
+        play_matches(run, stage, model_matches(run, stage, plan(run), "selection"), "selection")
+
+    @published(game, LOGS, after=[online, offline], name=f"{game}_evaluation_episodes")
+    def evaluation(run: Lab, stage: Stage) -> None:
+        """One row per episode on the evaluation seeds, which are the same for every policy."""
+        models = model_matches(run, stage, plan(run), "evaluation")
+        play_matches(run, stage, [*plan(run).rivals, *models], "evaluation")
+
+    return Experiment(behaviour, online, offline, selection, evaluation)

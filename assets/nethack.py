@@ -1,0 +1,18 @@
+"""The NetHack arena's assets."""
+
+from assets.experiment import experiment
+from assets.publishing import published
+from assets.work.lab import Lab
+from warehouse.results import derive
+from warehouse.store import Stage
+
+fights = experiment("nethack")
+
+
+@published("nethack", ["nethack_results"], after=[fights.evaluation])
+def nethack_results(run: Lab, stage: Stage) -> None:
+    """One row per scenario, policy and monster: win rates with their intervals."""
+    derive(run.store, stage.part(), "nethack_results")
+
+
+nethack_assets = [*fights, nethack_results]

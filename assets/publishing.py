@@ -1,0 +1,125 @@
+"""Turns a function that fills a staged batch into a partitioned, checked Dagster asset."""
+
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+
+import dagster as dg
+
+from assets.partitions import days
+from assets.work.lab import Lab
+from assets.work.workers import progress_log
+from sims.errors import InputError
+from warehouse.manifest import Partition
+from warehouse.preview import markdown_preview
+from warehouse.store import Receipt, Stage
+
+Fill = Callable[[Lab, Stage], None]
+Event = dg.AssetCheckResult | dg.MaterializeResult[None]
+
+
+def published(
+    group: str, tables: Sequence[str], after: Sequence[dg.AssetsDefinition] = (), name: str = ""
+) -> Callable[[Fill], dg.AssetsDefinition]:
+    """The asset writes `tables`, each with a check that runs its Great Expectations suite.
+
+    A Dagster check blocks only its own run, so the suites run before publishing: rows that fail
+    go to quarantine, the asset fails, and no later run can read them either.
+    """
+
+    def decorate(fill: Fill) -> dg.AssetsDefinition:
+        key = name or fill.__name__
+
+        @dg.asset(
+            name=key,
+            description=fill.__doc__,
+            group_name=group,
+            deps=after,
+            kinds={"duckdb"},
+            partitions_def=days,
+            check_specs=[_check_spec(key, table) for table in tables],
+            output_required=False,
+        )
+        def materialise(
+            context: dg.AssetExecutionContext, run: dg.ResourceParam[Lab]
+        ) -> Iterator[Event]:
+            started, day = time.monotonic(), date.fromisoformat(context.partition_key)
+            partition = Partition(day=day, profile=run.profile.name, run_seed=run.run_seed)
+            progress_log.info("%s: started", key)
+            try:
+                _require(run, partition, after)
+                with run.store.stage(key, partition, run.profile.hash) as stage:
+                    fill(run, stage)
+                    receipt = run.store.publish(stage)
+            except InputError as error:
+                raise dg.Failure(str(error), allow_retries=False) from None
+            checks = [_check_result(receipt, table) for table in tables]
+            if receipt.quarantine is not None:
+                yield from checks
+                raise dg.Failure(_refusal(receipt), allow_retries=False)
+            counts = ", ".join(f"{receipt.rows.get(table, 0):,} {table}" for table in tables)
+            progress_log.info("%s: published %s in %.0f s", key, counts, time.monotonic() - started)
+            yield dg.MaterializeResult(
+                check_results=checks, metadata=_metadata(run, receipt, tables)
+            )
+
+        return materialise
+
+    return decorate
+
+
+def _require(run: Lab, partition: Partition, after: Sequence[dg.AssetsDefinition]) -> None:
+    present = run.store.manifest().published(partition)
+    if missing := [asset.key.path[-1] for asset in after if asset.key.path[-1] not in present]:
+        raise InputError(
+            f"Materialise {' and '.join(missing)} first: nothing is published there for "
+            f"{partition.day}, profile {partition.profile}, seed {partition.run_seed}."
+        )
+
+
+def _check_spec(asset: str, table: str) -> dg.AssetCheckSpec:
+    with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
+        return dg.AssetCheckSpec(
+            f"{table}_are_valid",
+            asset=asset,
+            description=f"The new rows of {table} pass their Great Expectations suite.",
+            blocking=True,
+            partitions_def=days,
+        )
+
+
+def _check_result(receipt: Receipt, table: str) -> dg.AssetCheckResult:
+    findings = [finding for finding in receipt.findings if finding.table_name == table]
+    failures = {f.expectation: f.offending for f in findings if not f.success}
+    return dg.AssetCheckResult(
+        check_name=f"{table}_are_valid",
+        passed=not failures,
+        metadata={
+            "rows": receipt.rows.get(table, 0),
+            "expectations": len(findings),
+            "offending rows": dg.MetadataValue.json(failures),
+        },
+    )
+
+
+def _refusal(receipt: Receipt) -> str:
+    broken = "".join(
+        f'\n  {f.table_name}: "{f.expectation}" is untrue of {f.failed_rows:,} of '
+        f"{f.checked_rows:,} rows {f.offending[:3]}"
+        for f in receipt.findings
+        if not f.success
+    )
+    return f"The batch failed validation and is in {receipt.quarantine}, unpublished:{broken}"
+
+
+def _metadata(run: Lab, receipt: Receipt, tables: Sequence[str]) -> dict[str, dg.MetadataValue]:
+    files = [run.store.home / file for file in receipt.batch.files]
+    return {
+        "dagster/row_count": dg.MetadataValue.int(receipt.rows.get(tables[0], 0)),
+        "rows": dg.MetadataValue.json(receipt.rows),
+        "profile": dg.MetadataValue.text(run.profile.name),
+        "profile hash": dg.MetadataValue.text(run.profile.hash),
+        "run seed": dg.MetadataValue.int(run.run_seed),
+        "preview": dg.MetadataValue.md(markdown_preview(files, tables[0])),
+    }

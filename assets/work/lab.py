@@ -1,0 +1,17 @@
+"""What every asset of a run works with."""
+
+from dataclasses import dataclass
+
+from assets.work.plan import Profile
+from assets.work.workers import Workers
+from warehouse.store import Warehouse
+
+
+@dataclass(frozen=True)
+class Lab:
+    """A run's profile and seed, its warehouse and its worker processes."""
+
+    profile: Profile
+    run_seed: int
+    store: Warehouse
+    workers: Workers

@@ -1,0 +1,76 @@
+"""A checked profile: the list of things that a run plays and trains."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from learning.settings import OfflineSettings, OnlineSettings
+
+from sims.simulator import Policy, Scenario, Simulator
+from warehouse.selection import EpisodeFilter
+from warehouse.staging import Player
+
+PolicyFactory = Callable[[Simulator], Policy]
+"""Makes a policy in whichever process plays it, so it must pickle."""
+
+
+@dataclass(frozen=True)
+class Match:
+    """Some episodes of one policy in one scenario."""
+
+    scenario: Scenario
+    player: Player
+    factory: PolicyFactory
+    episodes: int
+    per_task: int = 6000
+    """Episodes in each piece of work. Searches take fewer, so that every core gets a share."""
+
+
+@dataclass(frozen=True)
+class OnlineLearner:
+    """One model to train by playing."""
+
+    scenario: Scenario
+    player: Player
+    settings: OnlineSettings
+
+
+@dataclass(frozen=True)
+class OfflineLearner:
+    """One model to train from published episodes."""
+
+    scenario: Scenario
+    player: Player
+    settings: OfflineSettings
+    data: EpisodeFilter
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Where the models of a scenario are tried, and over how many episodes."""
+
+    scenario: Scenario
+    selection_episodes: int
+    evaluation_episodes: int
+
+
+@dataclass(frozen=True)
+class GamePlan:
+    """One game's share of a run."""
+
+    behaviour: tuple[Match, ...]
+    online: tuple[OnlineLearner, ...]
+    offline: tuple[OfflineLearner, ...]
+    rivals: tuple[Match, ...]
+    """The policies other than the day's models that are evaluated."""
+    trials: tuple[Trial, ...]
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Everything that sizes a run."""
+
+    name: str
+    hash: str
+    nethack: GamePlan
+    battlegrounds: GamePlan
+    six_turns: tuple[Match, ...]

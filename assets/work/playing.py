@@ -1,0 +1,61 @@
+"""Playing matches into a staged batch."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Literal
+
+from assets.work import players
+from assets.work.lab import Lab
+from assets.work.plan import GamePlan, Match, PolicyFactory
+from assets.work.workers import Progress, Task
+from sims.episodes import Episodes
+from sims.rollout import play
+from sims.seeds import Purpose, episode_seeds
+from warehouse.models import StoredModel, models_of
+from warehouse.staging import Part
+from warehouse.store import Stage
+
+_SLOTS = 256
+
+
+def play_matches(lab: Lab, stage: Stage, matches: Iterable[Match], purpose: Purpose) -> None:
+    """Stage every match's episodes."""
+    partition, tasks = stage.partition, []
+    for match in matches:
+        stream = f"{match.scenario.name} {match.player.policy}"
+        seeds = episode_seeds(purpose, partition.run_seed, str(partition.day), stream)
+        seeds = seeds[: match.episodes]
+        for first in range(0, len(seeds), match.per_task):
+            share = seeds[first : first + match.per_task]
+            tasks.append(Task(partial(_play, match, purpose, share), len(share) / match.per_task))
+    lab.workers.run(stage, tasks)
+
+
+def model_matches(
+    lab: Lab, stage: Stage, plan: GamePlan, purpose: Literal["selection", "evaluation"]
+) -> Iterator[Match]:
+    """A match for each of the partition's models in each trial of its scenario."""
+    for trial in plan.trials:
+        episodes = trial.selection_episodes if purpose == "selection" else trial.evaluation_episodes
+        for model in models_of(lab.store, stage.partition, trial.scenario.name):
+            yield Match(trial.scenario, model.player, _factory(model), episodes)
+
+
+def _factory(model: StoredModel) -> PolicyFactory:
+    return partial(players.learned, model.path.read_bytes())
+
+
+def _play(match: Match, purpose: Purpose, seeds: range, part: Part, progress: Progress) -> None:
+    played = 0
+    with (
+        match.scenario.open(min(_SLOTS, len(seeds))) as simulator,
+        part.episode_log(simulator, match.player, purpose) as log,
+    ):
+
+        def log_and_count(episodes: Episodes) -> None:
+            nonlocal played
+            log(episodes)
+            played += len(episodes.summaries)
+            progress(played, len(seeds))
+
+        play(simulator, match.factory(simulator), seeds, log_and_count)

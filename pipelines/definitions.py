@@ -1,0 +1,24 @@
+"""Everything that Dagster loads: assets, jobs and the run's resource."""
+
+import dagster as dg
+
+from assets.battlegrounds import battlegrounds_assets
+from assets.nethack import nethack_assets
+from assets.work.home_settings import HomeSettings
+from pipelines.resources import RunSettings
+
+settings = HomeSettings.read()
+
+everything = dg.define_asset_job("everything", description="Both games, from playing to results.")
+game_jobs = [
+    dg.define_asset_job(game, dg.AssetSelection.groups(game), description="One game alone.")
+    for game in ("nethack", "battlegrounds")
+]
+
+definitions = dg.Definitions(
+    assets=[*nethack_assets, *battlegrounds_assets],
+    jobs=[everything, *game_jobs],
+    resources={"run": RunSettings(profile=settings.profile)},
+    # Assets take turns and each spreads over all cores, so heavy imports are paid once a run.
+    executor=dg.in_process_executor,
+)

@@ -1,0 +1,77 @@
+"""Finding a profile, laying it over its base, and checking the result."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from assets.work.plan import Profile
+from pipelines.profiles.battlegrounds import BattlegroundsSection
+from pipelines.profiles.nethack import NetHackSection
+from pipelines.profiles.sections import Name, Place
+from sims.errors import InputError, did_you_mean
+from sims.settings import Settings, overlay
+from sims.text_files import read_toml
+
+BUILT_IN = {path.stem: path for path in sorted(Path(__file__).resolve().parent.glob("*.toml"))}
+DEFAULT_BASE = "quick"
+
+
+class ProfileFile(Settings):
+    """A profile's keys, once its bases are laid under it."""
+
+    name: Name
+    """Stands in the `profile` column of every table. By default, the file's name."""
+    base: str | None = None
+    """The profile that this one overrides: a built-in name, or a path from this file."""
+    nethack: NetHackSection
+    battlegrounds: BattlegroundsSection
+
+
+def load_profile(source: str) -> Profile:
+    """The profile with this built-in name, or in this file."""
+    layers = _layers(_find(source, Path.cwd(), ""), ())
+    path, top = layers[0]
+    keys: dict[str, Any] = {}
+    for _, layer in reversed(layers):
+        keys = overlay(keys, layer)
+    keys |= {"name": top.get("name", path.stem), "base": top.get("base")}
+    checked = ProfileFile.parse(keys, source)
+    if checked.name in BUILT_IN and path != BUILT_IN[checked.name]:
+        raise InputError(
+            f'{source}: "{checked.name}" is the name of a built-in profile, whose rows this one '
+            'would replace. Give it another, as in name = "mine".'
+        )
+    folders = tuple(file.parent for file, _ in layers if file not in BUILT_IN.values())
+    place = Place(source, (), (*folders, Path.cwd()))
+    settings = json.dumps(checked.model_dump(exclude={"name", "base"}), sort_keys=True, default=str)
+    return Profile(
+        name=checked.name,
+        hash=hashlib.sha256(settings.encode()).hexdigest()[:16],
+        nethack=checked.nethack.plan(place / "nethack"),
+        battlegrounds=checked.battlegrounds.plan(place / "battlegrounds"),
+        six_turns=checked.battlegrounds.six_turn_matches(place / "battlegrounds"),
+    )
+
+
+def _find(source: str, folder: Path, place: str) -> Path:
+    if source in BUILT_IN:
+        return BUILT_IN[source]
+    path = folder / Path(source).expanduser()
+    if not path.exists():
+        hint = did_you_mean(source, BUILT_IN) or f" The built-in ones are {', '.join(BUILT_IN)}."
+        raise InputError(f'{place}"{source}" is neither a profile nor a file.{hint}')
+    return path.resolve()
+
+
+def _layers(path: Path, above: tuple[Path, ...]) -> list[tuple[Path, dict[str, Any]]]:
+    """This file's keys, then those of its base, and so on down."""
+    if path in above:
+        raise InputError(f"{above[-1]}: base: {path.name} is, in the end, its own base.")
+    keys = read_toml(path)
+    base = keys.get("base", None if path in BUILT_IN.values() else DEFAULT_BASE)
+    if base is None:
+        return [(path, keys)]
+    if not isinstance(base, str):
+        raise InputError(f"{path}: base: give a profile's name or path in quotes, not {base!r}.")
+    return [(path, keys), *_layers(_find(base, path.parent, f"{path}: base: "), (*above, path))]

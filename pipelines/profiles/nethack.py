@@ -1,0 +1,65 @@
+"""The `[nethack]` section of a profile."""
+
+from pydantic import Field
+from sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
+
+from assets.work.plan import GamePlan, Match, Trial
+from pipelines.profiles.learners import offline_learners, online_learners
+from pipelines.profiles.sections import GameSection, Keys, Place
+from sims.settings import Settings, overlay
+from warehouse.staging import Player
+
+_SCRIPTS = ("baseline", "expert")
+
+
+class Evaluation(Settings):
+    """How many fights each policy gets against each monster."""
+
+    fights_per_monster: int = Field(400, ge=1, le=100_000)
+    selection_fights_per_monster: int = Field(100, ge=1, le=100_000)
+
+
+class NetHackSection(GameSection):
+    """What to play, train and evaluate in the arena."""
+
+    evaluation: Evaluation = Evaluation()
+
+    def plan(self, place: Place) -> GamePlan:
+        """Check the section and list its work."""
+        scenarios = {
+            name: arena_scenario(name, keys, place / "scenarios" / name)
+            for name, keys in self.scenarios.items()
+        }
+        factories, sizes = self.factories(place, _SCRIPTS, {}), self.evaluation
+        trials = tuple(
+            Trial(
+                scenario,
+                sizes.selection_fights_per_monster * len(scenario.opponents),
+                sizes.fights_per_monster * len(scenario.opponents),
+            )
+            for scenario in scenarios.values()
+        )
+        return GamePlan(
+            behaviour=tuple(
+                Match(scenario, Player(name), factories[name], episodes)
+                for scenario in scenarios.values()
+                for name, episodes in self.behaviour.episodes.items()
+            ),
+            online=tuple(online_learners(self, scenarios, place)),
+            offline=tuple(offline_learners(self, scenarios, place)),
+            rivals=tuple(
+                Match(trial.scenario, Player(name), factories[name], trial.evaluation_episodes)
+                for trial in trials
+                for name in (*_SCRIPTS, *self.policies)
+            ),
+            trials=trials,
+        )
+
+
+def arena_scenario(name: str, keys: Keys, place: Place) -> ArenaScenario:
+    """One of the paper's scenarios, named by the key `base`, with the other keys laid over it."""
+    changes = dict(keys)
+    base = changes.pop("base", name if name in PAPER_SCENARIOS else "weapons")
+    (place / "base").check(base, PAPER_SCENARIOS, "paper scenario")
+    merged = overlay(PAPER_SCENARIOS[base].model_dump(), changes)
+    return ArenaScenario.parse(merged | {"name": name}, str(place))
