@@ -8,11 +8,11 @@ the Gymnasium environments.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-import gymnasium
+from arenalab._registration import register as _register
 
 if TYPE_CHECKING:
     from arenalab._data import connect, export, load_dataset
-    from arenalab._policies import Evaluation, evaluate, load_policy
+    from arenalab._policies import Evaluation, ModelPolicy, evaluate, load_policy
     from sims.dense import DenseObservation, DenseVectorObservation
     from sims.errors import IllegalActionError, InputError
 
@@ -22,6 +22,7 @@ __all__ = [
     "Evaluation",
     "IllegalActionError",
     "InputError",
+    "ModelPolicy",
     "connect",
     "evaluate",
     "export",
@@ -35,6 +36,7 @@ _MODULES = {
     "Evaluation": "arenalab._policies",
     "IllegalActionError": "sims.errors",
     "InputError": "sims.errors",
+    "ModelPolicy": "arenalab._policies",
     "connect": "arenalab._data",
     "evaluate": "arenalab._policies",
     "export": "arenalab._data",
@@ -42,20 +44,7 @@ _MODULES = {
     "load_policy": "arenalab._policies",
 }
 
-for _name, _scenario in (
-    ("NetHackWeapons", "weapons"),
-    ("NetHackItems", "items"),
-    ("Battlegrounds", "lobby"),
-):
-    # The environments check their own use. Unwrapped, `action_masks` and `snapshot` are at hand.
-    gymnasium.register(
-        f"ArenaLab/{_name}-v0",
-        entry_point="arenalab._environments:single",
-        vector_entry_point="arenalab._environments:batched",
-        kwargs={"scenario": _scenario},
-        order_enforce=False,
-        disable_env_checker=True,
-    )
+_register()
 
 
 def __getattr__(name: str) -> Any:

@@ -1,9 +1,15 @@
 """What `gymnasium.make` and `gymnasium.make_vec` call."""
 
+from dataclasses import replace
 from typing import Any
 
+import gymnasium
+from gymnasium.envs.registration import EnvSpec
+
+from arenalab._registration import ENVIRONMENT_IDS
 from sims.environments import GameEnv, GameVectorEnv
-from sims.games import named_scenario
+from sims.games import kindred, named_scenario
+from sims.simulator import Scenario
 
 
 def single(
@@ -26,3 +32,12 @@ def batched(
 
 
 single.metadata = GameEnv.metadata  # type: ignore[attr-defined]  # Gymnasium looks here for render modes
+
+
+def environment_spec(scenario: Scenario) -> EnvSpec:
+    """What `gymnasium.make` takes to build this very scenario again."""
+    kin = kindred(scenario.game, scenario.name).name
+    return replace(
+        gymnasium.spec(ENVIRONMENT_IDS.get(kin, ENVIRONMENT_IDS["lobby"])),
+        kwargs={"scenario": kin, **scenario.model_dump(mode="json")},
+    )

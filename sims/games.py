@@ -28,10 +28,16 @@ def named_scenario(name: str, changes: Mapping[str, Any]) -> Scenario:
     raise InputError(f'There is no scenario "{name}".{hint}')
 
 
+def kindred(game: str, name: str) -> Scenario:
+    """The built-in scenario of this name. A user's own is of the kind of its game's first."""
+    scenarios = _built_in(game)
+    return scenarios.get(name, next(iter(scenarios.values())))
+
+
 def scenario_from_json(game: str, settings: str) -> Scenario:
-    """Undo `Scenario.model_dump_json`. A user's own scenario is of its game's first kind."""
-    scenarios, keys = _built_in(game), json.loads(settings)
-    return scenarios.get(keys["name"], next(iter(scenarios.values()))).model_validate(keys)
+    """Undo `Scenario.model_dump_json`."""
+    keys = json.loads(settings)
+    return kindred(game, keys["name"]).model_validate(keys)
 
 
 def _built_in(game: str) -> Mapping[str, Scenario]:

@@ -54,14 +54,20 @@ def stored_episodes(
     for scenario_id in summaries["scenario_id"].unique().to_pylist():
         scenario, spec = stored_scenario(connection, scenario_id)
         ids = summaries.filter(pc.field("scenario_id") == scenario_id)["episode_id"].to_pylist()
-        yield scenario, {name: as_record(spec, summaries, steps, [name]) for name in ids}
+        rows = {name: pc.field("episode_id") == name for name in ids}
+        yield (
+            scenario,
+            {
+                name: as_record(spec, summaries.filter(own), steps.filter(own))
+                for name, own in rows.items()
+            },
+        )
 
 
-def as_record(spec: Spec, summaries: pa.Table, steps: pa.Table, ids: Sequence[str]) -> Episodes:
-    """Some episodes out of stored rows of `episodes` and `steps` that are in the same order."""
-    wanted = pc.field("episode_id").isin(pa.array(ids, pa.string()))
+def as_record(spec: Spec, summaries: pa.Table, steps: pa.Table) -> Episodes:
+    """Stored rows of `episodes` and `steps`, in the same order, without their labels."""
     return Episodes(
         spec,
-        summaries.filter(wanted).select(SUMMARY_SCHEMA.names).cast(SUMMARY_SCHEMA),
-        steps.filter(wanted).select(STEP_SCHEMA.names).cast(STEP_SCHEMA),
+        summaries.select(SUMMARY_SCHEMA.names).cast(SUMMARY_SCHEMA),
+        steps.select(STEP_SCHEMA.names).cast(STEP_SCHEMA),
     )

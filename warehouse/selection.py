@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from pydantic import PositiveInt
 
@@ -14,6 +16,7 @@ from sims.episodes import Episodes
 from sims.errors import InputError, did_you_mean
 from sims.seeds import Purpose
 from sims.settings import Settings
+from sims.simulator import Scenario
 from sims.spec import Spec
 from warehouse.catalogue import parquet_files, scan
 from warehouse.queries import fetch_rows, read_sql
@@ -40,6 +43,7 @@ class Selection:
     """The episodes that a filter chose. They all have one version of one scenario."""
 
     home: Path
+    scenario: Scenario
     spec: Spec
     scenario_id: str
     ids_by_file: Mapping[str, list[str]]
@@ -47,25 +51,33 @@ class Selection:
     left_out: Mapping[str, int]
     """Episodes that passed the filter and still were not taken, by reason."""
 
+    @property
+    def episodes(self) -> int:
+        """How many were taken."""
+        return sum(map(len, self.ids_by_file.values()))
+
     def lineage(self) -> dict[str, Any]:
         """What to store with a model that learned from these episodes."""
         return {
             "files": [Path(file).relative_to(self.home).as_posix() for file in self.ids_by_file],
-            "episodes": sum(map(len, self.ids_by_file.values())),
+            "episodes": self.episodes,
             "steps": self.steps,
             "left_out": dict(self.left_out),
         }
 
-    def chunks(self) -> Iterator[Episodes]:
-        """The episodes in a fixed order, one row group at a time."""
+    def rows(self) -> Iterator[tuple[pa.Table, pa.Table]]:
+        """The stored rows of `episodes` and `steps` in a fixed order, a row group at a time."""
         for file, ids in self.ids_by_file.items():
             steps_file = Path(file).parents[1] / "steps" / Path(file).name
+            wanted = pc.field("episode_id").isin(ids)
             with pq.ParquetFile(file) as summaries, pq.ParquetFile(steps_file) as steps:
                 for group in range(summaries.num_row_groups):
-                    rows = summaries.read_row_group(group), steps.read_row_group(group)
-                    chunk = as_record(self.spec, *rows, ids)
-                    if len(chunk.summaries):
-                        yield chunk
+                    if len(chosen := summaries.read_row_group(group).filter(wanted)):
+                        yield chosen, steps.read_row_group(group).filter(wanted)
+
+    def chunks(self) -> Iterator[Episodes]:
+        """The same, as episode records."""
+        return (as_record(self.spec, *rows) for rows in self.rows())
 
 
 def select(
@@ -92,9 +104,10 @@ def select(
             f"{wanted.model_dump_json(exclude_defaults=True)}.{reasons}"
         )
     with store.connect() as connection:
-        _, spec = stored_scenario(connection, taken[0]["scenario_id"])
+        settings, spec = stored_scenario(connection, taken[0]["scenario_id"])
     return Selection(
         home=store.home,
+        scenario=settings,
         spec=spec,
         scenario_id=taken[0]["scenario_id"],
         ids_by_file={group["filename"]: group["ids"] for group in taken},

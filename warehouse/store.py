@@ -21,6 +21,8 @@ from warehouse.staging import DATA_FOLDER, Part, staged_files
 if TYPE_CHECKING:
     from warehouse.validation import Finding
 
+Connection = duckdb.DuckDBPyConnection
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -66,7 +68,7 @@ class Warehouse:
         with locked(self.home):
             return link_catalogue(self.home, self.manifest())
 
-    def connect(self) -> duckdb.DuckDBPyConnection:
+    def connect(self) -> Connection:
         """A read-only connection to what is published now. Later publishes do not change it."""
         if not (self.home / MANIFEST_NAME).exists():
             raise InputError(

@@ -9,7 +9,6 @@ examples:
 import argparse
 import sys
 from contextlib import suppress
-from itertools import chain
 
 from arenalab._commands.formats import write_csv, write_json, write_table
 from sims.errors import InputError
@@ -31,34 +30,14 @@ def execute(given: argparse.Namespace) -> int:
 
 
 def _answer(statements: str, form: str) -> None:
-    import duckdb
-
+    from warehouse.statements import answers
     from warehouse.store import Warehouse
 
-    with Warehouse().connect() as connection:
-        try:
-            for statement in connection.extract_statements(statements):
-                result = connection.execute(statement)
-                if statement.type in (duckdb.StatementType.CREATE, duckdb.StatementType.SET):
-                    continue
-                described = result.description or []
-                columns = _distinct([name for name, *_ in described])
-                rows = chain.from_iterable(iter(lambda r=result: r.fetchmany(10_000), []))  # type: ignore[misc]
-                if form == "json":
-                    kinds = zip(columns, described, strict=True)
-                    write_json(columns, rows, [name for name, c in kinds if str(c[1]) == "JSON"])
-                else:
-                    (write_csv if form == "csv" else write_table)(columns, rows)
-        except duckdb.Error as error:
-            raise InputError(str(error)) from None
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """A join can repeat a name, and a JSON object would keep only one of its values."""
-    return [
-        f"{name}_{repeats}" if (repeats := names[:place].count(name)) else name
-        for place, name in enumerate(names)
-    ]
+    for answer in answers(Warehouse(), statements):
+        if form == "json":
+            write_json(answer.columns, answer.rows, answer.json_columns)
+        else:
+            (write_csv if form == "csv" else write_table)(answer.columns, answer.rows)
 
 
 def _prompt(form: str) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from learning.settings import OfflineSettings, OnlineSettings
-
 from sims.simulator import Policy, Scenario, Simulator
 from warehouse.selection import EpisodeFilter
 from warehouse.staging import Player

@@ -2,8 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -63,7 +62,6 @@ def _train_online(learner: OnlineLearner, home: Path, part: Part, progress: Prog
     with (
         learner.scenario.open(learner.settings.actors) as simulator,
         part.episode_log(simulator, player, "online") as log,
-        _checkpoint(home, part, learner, simulator.scenario_id) as checkpoint,
     ):
         training = train_online(
             simulator,
@@ -72,7 +70,7 @@ def _train_online(learner: OnlineLearner, home: Path, part: Part, progress: Prog
             seed=_seed(part, learner),
             log=log,
             progress=progress,
-            checkpoint=checkpoint,
+            checkpoint=_checkpoint(home, part, learner, simulator.scenario_id),
         )
         _stage_model(part, learner, training, simulator.scenario_id, lineage, started)
 
@@ -87,16 +85,15 @@ def _train_offline(
     from learning.offline import train_offline
 
     started = time.monotonic()
-    with _checkpoint(selection.home, part, learner, lineage) as checkpoint:
-        training = train_offline(
-            selection.spec,
-            selection.chunks(),
-            learner.settings,
-            seed=_seed(part, learner),
-            progress=progress,
-            checkpoint=checkpoint,
-        )
-        _stage_model(part, learner, training, selection.scenario_id, lineage, started)
+    training = train_offline(
+        selection.spec,
+        selection.chunks(),
+        learner.settings,
+        seed=_seed(part, learner),
+        progress=progress,
+        checkpoint=_checkpoint(selection.home, part, learner, lineage),
+    )
+    _stage_model(part, learner, training, selection.scenario_id, lineage, started)
 
 
 def _seed(part: Part, learner: Learner) -> int:
@@ -104,14 +101,12 @@ def _seed(part: Part, learner: Learner) -> int:
     return named_seed("weights", *names, learner.player.policy, learner.player.variant) % 2**32
 
 
-@contextmanager
-def _checkpoint(home: Path, part: Part, learner: Learner, data: object) -> Iterator[Path]:
-    """A path that only this very training would choose. It is kept if the training fails."""
+def _checkpoint(home: Path, part: Part, learner: Learner, data: object) -> Path:
+    """A path that only this very training would choose, so that a killed one finds it again."""
     name = named_seed(part.partition, learner.player, learner.settings, data)
     path = home / "checkpoints" / f"{name:016x}"
     path.parent.mkdir(exist_ok=True)
-    yield path
-    path.unlink(missing_ok=True)
+    return path
 
 
 def _stage_model(

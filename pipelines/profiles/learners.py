@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
 from pydantic import Field
 
 from assets.work.plan import OfflineLearner, OnlineLearner
+from learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
 from pipelines.profiles.sections import GameSection, Keys, Name, Place
 from sims.errors import InputError
 from sims.settings import Settings, overlay

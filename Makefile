@@ -1,0 +1,43 @@
+# Every target sets up what it needs. ARGS passes options on, as in `make run ARGS="--seed 1"`.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run ui test soak lint bench setup engines
+
+run: setup  ## the main job, with the quick profile
+	@$(BIN)/arenalab run $(ARGS)
+
+ui: setup  ## the Dagster UI
+	@$(BIN)/arenalab ui $(ARGS)
+
+test: setup
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadscope $(ARGS)
+
+soak: setup  ## the fault and volume checks, at full size
+	$(BIN)/python -m pytest -m soak --soak $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: engines $(VENV)/installed
+
+# Before the long install, so that a missing compiler is found at once. Unchanged engines are kept.
+engines: $(VENV)/build-tools
+	@$(BIN)/python -m sims.battlegrounds.build
+	@$(BIN)/python -m nethack_patch.build
+
+$(VENV)/build-tools:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ArenaLab needs Python 3.11 or later. Name one with PYTHON=.")'
+	$(PYTHON) -m venv $(VENV)
+	@$(INSTALL) pypi-simple cffi
+	@touch $@
+
+$(VENV)/installed: pyproject.toml constraints.txt | engines
+	@echo "Installing ArenaLab and its libraries into $(VENV). The first time takes a few minutes." >&2
+	@$(INSTALL) --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,158 @@
+"""The public calls that load and try policies."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sims.episodes import Episodes
+from sims.errors import InputError
+from sims.games import named_scenario
+from sims.intervals import wilson
+from sims.rollout import play
+from sims.seeds import MAX_EPISODES, episode_seeds
+from sims.simulator import ENGINE_ERROR, Policy, Simulator
+from sims.spec import Spec
+from sims.user_policies import adapt
+
+if TYPE_CHECKING:
+    from learning.model import Model
+
+_SLOTS = 256
+
+
+class ModelPolicy:
+    """A trained model. Call it with an observation, single or batched, for its action."""
+
+    batched = True
+
+    def __init__(self, model: "Model") -> None:
+        self._model = model
+        self.game_spec: Spec = model.spec
+        self.config: Mapping[str, Any] = model.config
+        self.lineage: Mapping[str, Any] = model.lineage
+
+    def __call__(self, observation: Mapping[str, NDArray[Any]]) -> Any:
+        """The best legal action: an `int`, or an array for a batch."""
+        places = self.action_values(observation).argmax(axis=-1)
+        actions = np.take_along_axis(observation["legal"], places[..., None], axis=-1)[..., 0]
+        return int(actions) if actions.ndim == 0 else actions
+
+    def action_values(self, observation: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
+        """A score for each entry of the observation's `legal`, and -inf for its padding."""
+        features, values, legal = (
+            np.atleast_2d(observation[name]) for name in ("features", "values", "legal")
+        )
+        spec = self.game_spec
+        if features.max() >= len(spec.vocabulary.features) or legal.max() >= len(
+            spec.vocabulary.actions
+        ):
+            raise InputError(f"This observation is not of the model's scenario, {spec.scenario}.")
+        scores = self._model.action_values(features, values, legal)
+        return scores.reshape(np.shape(observation["legal"]))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model's file."""
+        self._model.save(path)
+
+
+def load_policy(
+    model: "str | os.PathLike[str] | Model",
+    env: Any = None,
+    *,
+    home: str | os.PathLike[str] | None = None,
+) -> ModelPolicy:
+    """A model as a policy: by its `model_id`, its file, or from a data set's `model`.
+
+    Given the Gymnasium environment that it is meant for, a model that does not fit is refused.
+    """
+    from learning.model import Model
+
+    loaded = model if isinstance(model, Model) else Model.load(_model_file(model, home))
+    if env is not None:
+        loaded.policy(env.unwrapped.game_spec)
+    return ModelPolicy(loaded)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """How a policy fared. Episodes that the engine lost count only in `outcomes`."""
+
+    episodes: list[dict[str, Any]]
+    """Each one's `seed`, `opponent`, `outcome`, `steps`, `total_reward` and `details`, by seed."""
+    outcomes: dict[str, int]
+    mean_return: float
+    mean_actions: float
+    win_rate: float
+    """The fraction of episodes whose outcome is `win`."""
+    ci_low: float
+    ci_high: float
+    """The ends of the 95% Wilson interval of `win_rate`."""
+
+
+def evaluate(
+    policy: str | Callable[..., Any],
+    scenario: str = "weapons",
+    *,
+    episodes: int = 1200,
+    seed: int = 0,
+    **settings: Any,
+) -> Evaluation:
+    """Play a policy on the pipeline's evaluation seeds for run seed `seed`. Nothing is stored.
+
+    `policy` is a script's name, the result of `load_policy`, or the user's own, in any form that
+    a profile's `module:callable` takes. `settings` override the scenario's.
+    """
+    if not (isinstance(episodes, int) and 0 < episodes <= MAX_EPISODES):
+        raise InputError(f"episodes must be a whole number from 1 to {MAX_EPISODES}: {episodes!r}.")
+    played: list[dict[str, Any]] = []
+
+    def keep(chunk: Episodes) -> None:
+        played.extend(chunk.summaries.to_pylist())
+
+    with named_scenario(scenario, settings).open(min(_SLOTS, episodes)) as simulator:
+        seeds = episode_seeds("evaluation", seed, day="")[:episodes]
+        play(simulator, _bind(policy, simulator), seeds, keep)
+    counted = [row for row in played if row["outcome"] != ENGINE_ERROR]
+    outcomes = Counter(row["outcome"] for row in played)
+    ci_low, ci_high = wilson(outcomes["win"], len(counted))
+    return Evaluation(
+        episodes=[
+            row | {"details": json.loads(row["details"])}
+            for row in sorted(counted, key=lambda row: row["seed"])
+        ],
+        outcomes=dict(outcomes),
+        mean_return=fmean(row["total_reward"] for row in counted),
+        mean_actions=fmean(row["steps"] for row in counted),
+        win_rate=outcomes["win"] / len(counted),
+        ci_low=ci_low,
+        ci_high=ci_high,
+    )
+
+
+def _bind(policy: str | Callable[..., Any], simulator: Simulator) -> Policy:
+    if isinstance(policy, ModelPolicy):
+        return policy._model.policy(simulator.spec)
+    if isinstance(policy, str):
+        return simulator.scripted_policy(policy)
+    return adapt(policy, simulator.spec)
+
+
+def _model_file(model: str | os.PathLike[str], home: str | os.PathLike[str] | None) -> Path:
+    if not (isinstance(model, str) and re.fullmatch(r"[0-9a-f]{16}", model)):
+        return Path(model).expanduser()
+
+    from warehouse.models import find_model
+    from warehouse.store import Warehouse
+
+    if (stored := find_model(Warehouse(home), model)) is None:
+        raise InputError(f'There is no model "{model}". The table models lists their ids.')
+    return stored.path

@@ -1,0 +1,22 @@
+"""The Gymnasium ids. Registering them loads no game."""
+
+import gymnasium
+
+ENVIRONMENT_IDS = {
+    "weapons": "ArenaLab/NetHackWeapons-v0",
+    "items": "ArenaLab/NetHackItems-v0",
+    "lobby": "ArenaLab/Battlegrounds-v0",
+}
+
+
+def register() -> None:
+    """The environments check their own use. Unwrapped, `action_masks` and the like are at hand."""
+    for scenario, environment_id in ENVIRONMENT_IDS.items():
+        gymnasium.register(
+            environment_id,
+            entry_point="arenalab._environments:single",
+            vector_entry_point="arenalab._environments:batched",
+            kwargs={"scenario": scenario},
+            order_enforce=False,
+            disable_env_checker=True,
+        )

@@ -1,0 +1,28 @@
+"""A selection of episodes as a folder of Parquet files that stands alone."""
+
+import shutil
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from sims.folders import new_folder
+from warehouse.schema import tables
+from warehouse.selection import Selection
+from warehouse.staging import DATA_FOLDER
+
+
+def export_parquet(selection: Selection, destination: Path) -> int:
+    """Write `episodes`, `steps`, `scenarios` and `vocabulary`. Returns the number of episodes."""
+    data = selection.home / DATA_FOLDER
+    with (
+        new_folder(destination) as draft,
+        pq.ParquetWriter(draft / "episodes.parquet", tables()["episodes"].arrow) as summaries,
+        pq.ParquetWriter(draft / "steps.parquet", tables()["steps"].arrow) as steps,
+    ):
+        for episode_rows, step_rows in selection.rows():
+            summaries.write_table(episode_rows)
+            steps.write_table(step_rows)
+        names = {"scenarios": selection.scenario_id, "vocabulary": selection.spec.vocabulary.id}
+        for table, name in names.items():
+            shutil.copyfile(data / table / f"{name}.parquet", draft / f"{table}.parquet")
+    return selection.episodes
