@@ -17,7 +17,7 @@ class RunSettings(dg.ConfigurableResource[Lab]):
     """What to run. Rows are kept apart by day, profile and seed."""
 
     profile: str = Field(description="smoke, quick, full, or the full path of a profile file.")
-    seed: int = Field(0, description="The run seed, from which all other seeds derive.")
+    seed: int = Field(default=0, description="The run seed, from which all other seeds derive.")
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Lab]:

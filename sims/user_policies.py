@@ -16,7 +16,8 @@ def adapt(given: Callable[..., Any], spec: Spec) -> Policy:
 
     If it has a true `batched` attribute, it gets all running games in one call.
     """
-    choose = given(spec) if inspect.isclass(given) else given
+    is_class = inspect.isclass(given)
+    choose = given(spec) if is_class else given
 
     def act(observations: Observations) -> Integers:
         running = observations.running
@@ -24,7 +25,8 @@ def adapt(given: Callable[..., Any], spec: Spec) -> Policy:
         if getattr(choose, "batched", False):
             actions[running] = choose(as_dict(observations, running))
         else:
-            actions[running] = [choose(as_dict(observations, s)) for s in np.flatnonzero(running)]
+            slots = np.flatnonzero(running).tolist()
+            actions[running] = [choose(as_dict(observations, slot)) for slot in slots]
         return actions
 
     return act

@@ -1,7 +1,14 @@
+import json
+import os
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+from tests.commands import SMOKE_DAY, arenalab
+from warehouse.files import locked
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -24,3 +31,33 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the reference data in ../shared is not on this machine")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the user's own home folder."""
+    monkeypatch.setenv("ARENALAB_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def smoke_run(tmp_path_factory):
+    """One `arenalab run --profile smoke`, shared by all test processes. Copy it to change it."""
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if os.environ.get("PYTEST_XDIST_WORKER") else root
+    home, record = root / "smoke-home", root / "smoke-run.json"
+    with locked(root):
+        if not record.exists():
+            (folder := root / "smoke-folder").mkdir()
+            (folder / "assets.py").write_text("raise SystemExit('a file of the user was imported')")
+            done = arenalab("run", "--profile", "smoke", "--day", SMOKE_DAY, home=home, cwd=folder)
+            record.write_text(json.dumps(vars(done) | {"cwd": str(folder)}))
+    run = SimpleNamespace(home=home, **json.loads(record.read_text()))
+    assert run.returncode == 0, run.stderr
+    return run
+
+
+@pytest.fixture
+def smoke_home(smoke_run, home):
+    """A copy of the smoke run's home, as this test's own."""
+    return shutil.copytree(smoke_run.home, home, symlinks=True)

@@ -15,8 +15,8 @@ _SCRIPTS = ("baseline", "expert")
 class Evaluation(Settings):
     """How many fights each policy gets against each monster."""
 
-    fights_per_monster: int = Field(400, ge=1, le=100_000)
-    selection_fights_per_monster: int = Field(100, ge=1, le=100_000)
+    fights_per_monster: int = Field(default=400, ge=1, le=100_000)
+    selection_fights_per_monster: int = Field(default=100, ge=1, le=100_000)
 
 
 class NetHackSection(GameSection):

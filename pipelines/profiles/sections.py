@@ -54,7 +54,7 @@ class Behaviour(Settings):
 
     episodes: dict[str, Count] = Field(default_factory=dict)
     """By policy, in each scenario."""
-    epsilon: float = Field(0.1, ge=0, le=1)
+    epsilon: float = Field(default=0.1, ge=0, le=1)
     """How often an `exploring_` policy takes a random legal action."""
 
 

@@ -1,0 +1,8 @@
+import pytest
+
+from warehouse.store import Warehouse
+
+
+@pytest.fixture
+def store(home):
+    return Warehouse(home)
