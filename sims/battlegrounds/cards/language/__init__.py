@@ -1,0 +1,1 @@
+"""The words that cards are declared in. They build plain data, which `engine` compiles."""

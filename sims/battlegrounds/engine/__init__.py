@@ -1,0 +1,1 @@
+"""The compiled rules engine, as Python sees it."""
