@@ -34,7 +34,7 @@ engines: $(VENV)/build-tools
 $(VENV)/build-tools:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ArenaLab needs Python 3.11 or later. Name one with PYTHON=.")'
 	$(PYTHON) -m venv $(VENV)
-	@$(INSTALL) pypi-simple cffi
+	@$(INSTALL) cffi patch-ng pypi-simple
 	@touch $@
 
 $(VENV)/installed: pyproject.toml constraints.txt | engines
