@@ -150,9 +150,9 @@ def _model_file(model: str | os.PathLike[str], home: str | os.PathLike[str] | No
     if not (isinstance(model, str) and re.fullmatch(r"[0-9a-f]{16}", model)):
         return Path(model).expanduser()
 
-    from warehouse.models import find_model
-    from warehouse.store import Warehouse
+    from warehouse.home import find_home
+    from warehouse.models import model_file
 
-    if (stored := find_model(Warehouse(home), model)) is None:
+    if not (path := find_home(home) / model_file(model)).exists():
         raise InputError(f'There is no model "{model}". The table models lists their ids.')
-    return stored.path
+    return path

@@ -8,6 +8,7 @@ from assets.publishing import published
 from assets.work.lab import Lab
 from assets.work.plan import GamePlan
 from assets.work.playing import model_matches, play_matches
+from assets.work.promotion import challenge
 from assets.work.training import train_by_playing, train_from_logs
 from warehouse.store import Stage
 
@@ -22,6 +23,7 @@ class Experiment(NamedTuple):
     online: AssetsDefinition
     offline: AssetsDefinition
     selection: AssetsDefinition
+    champions: AssetsDefinition
     evaluation: AssetsDefinition
 
 
@@ -51,10 +53,15 @@ def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
         """One row per episode of a model on the seeds that choose between models."""
         play_matches(run, stage, model_matches(run, stage, plan(run), "selection"), "selection")
 
+    @published(game, ("champions", *LOGS), after=[selection], name=f"{game}_champions")
+    def champions(run: Lab, stage: Stage) -> None:
+        """One row per scenario: the profile's champion, once the day's best has challenged it."""
+        challenge(run, stage, plan(run))
+
     @published(game, LOGS, after=[online, offline], name=f"{game}_evaluation_episodes")
     def evaluation(run: Lab, stage: Stage) -> None:
         """One row per episode on the evaluation seeds, which are the same for every policy."""
         models = model_matches(run, stage, plan(run), "evaluation")
         play_matches(run, stage, [*plan(run).rivals, *models], "evaluation")
 
-    return Experiment(behaviour, online, offline, selection, evaluation)
+    return Experiment(behaviour, online, offline, selection, champions, evaluation)

@@ -4,6 +4,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from itertools import chain
 
 import dagster as dg
 
@@ -38,7 +39,7 @@ def published(
             deps=after,
             kinds={"duckdb"},
             partitions_def=days,
-            check_specs=[_check_spec(key, table) for table in tables],
+            check_specs=[_check_spec(key, *check) for check in _checks(tables)],
             output_required=False,
         )
         def materialise(
@@ -54,7 +55,7 @@ def published(
                     receipt = run.store.publish(stage)
             except InputError as error:
                 raise dg.Failure(str(error), allow_retries=False) from None
-            checks = [_check_result(receipt, table) for table in tables]
+            checks = [_check_result(receipt, *check) for check in _checks(tables)]
             if receipt.quarantine is not None:
                 yield from checks
                 raise dg.Failure(_refusal(receipt), allow_retries=False)
@@ -78,23 +79,35 @@ def _require(run: Lab, partition: Partition, after: Sequence[dg.AssetsDefinition
         )
 
 
-def _check_spec(asset: str, table: str) -> dg.AssetCheckSpec:
+def _checks(tables: Sequence[str]) -> list[tuple[str, str, str]]:
+    """The name, table and severity of each of an asset's checks."""
+    drift = [("episodes_have_not_drifted", "episodes", "warning")] if "episodes" in tables else []
+    return [*((f"{table}_are_valid", table, "error") for table in tables), *drift]
+
+
+def _check_spec(asset: str, name: str, table: str, severity: str) -> dg.AssetCheckSpec:
+    claim = (
+        "pass their Great Expectations suite" if severity == "error" else "resemble earlier nights'"
+    )
     with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
         return dg.AssetCheckSpec(
-            f"{table}_are_valid",
+            name,
             asset=asset,
-            description=f"The new rows of {table} pass their Great Expectations suite.",
-            blocking=True,
+            description=f"The new rows of {table} {claim}.",
+            blocking=severity == "error",
             partitions_def=days,
         )
 
 
-def _check_result(receipt: Receipt, table: str) -> dg.AssetCheckResult:
-    findings = [finding for finding in receipt.findings if finding.table_name == table]
+def _check_result(receipt: Receipt, name: str, table: str, severity: str) -> dg.AssetCheckResult:
+    findings = [f for f in receipt.findings if (f.table_name, f.severity) == (table, severity)]
     failures = {f.expectation: f.offending for f in findings if not f.success}
+    for shift in chain(*failures.values()) if severity == "warning" else ():
+        progress_log.warning("Drift in %s: %s.", receipt.batch.asset, shift)
     return dg.AssetCheckResult(
-        check_name=f"{table}_are_valid",
+        check_name=name,
         passed=not failures,
+        severity=dg.AssetCheckSeverity.ERROR if severity == "error" else dg.AssetCheckSeverity.WARN,
         metadata={
             "rows": receipt.rows.get(table, 0),
             "expectations": len(findings),
@@ -108,7 +121,7 @@ def _refusal(receipt: Receipt) -> str:
         f'\n  {f.table_name}: "{f.expectation}" is untrue of {f.failed_rows:,} of '
         f"{f.checked_rows:,} rows {f.offending[:3]}"
         for f in receipt.findings
-        if not f.success
+        if f.blocks
     )
     return f"The batch failed validation and is in {receipt.quarantine}, unpublished:{broken}"
 

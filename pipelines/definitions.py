@@ -1,4 +1,4 @@
-"""Everything that Dagster loads: assets, jobs and the run's resource."""
+"""Everything that Dagster loads: assets, jobs, the schedule and the run's resource."""
 
 import dagster as dg
 
@@ -6,6 +6,7 @@ from assets.battlegrounds import battlegrounds_assets
 from assets.nethack import nethack_assets
 from assets.work.home_settings import HomeSettings
 from pipelines.resources import RunSettings
+from pipelines.schedules import nightly_schedule
 
 settings = HomeSettings.read()
 
@@ -18,7 +19,8 @@ game_jobs = [
 definitions = dg.Definitions(
     assets=[*nethack_assets, *battlegrounds_assets],
     jobs=[everything, *game_jobs],
-    resources={"run": RunSettings(profile=settings.profile)},
+    schedules=[nightly_schedule(everything.name, settings)],
+    resources={"run": RunSettings(profile=settings.profile, cluster=settings.cluster)},
     # Assets take turns and each spreads over all cores, so heavy imports are paid once a run.
     executor=dg.in_process_executor,
 )

@@ -15,7 +15,9 @@ from warehouse.manifest import Partition
 from warehouse.store import Warehouse
 
 
-def run_job(source: str, profile: Profile, partition: Partition, only: str | None) -> list[str]:
+def run_job(
+    source: str, profile: Profile, partition: Partition, only: str | None, cluster: str
+) -> list[str]:
     """Materialise every asset, or one game's, and return what failed.
 
     `source` is the name or file that `profile` was loaded from.
@@ -26,6 +28,7 @@ def run_job(source: str, profile: Profile, partition: Partition, only: str | Non
     wanted = [key for key in job.asset_layer.executable_asset_keys if key.path[-1] not in finished]
     if finished:
         progress_log.info("Going on from an unfinished run, which has %s.", ", ".join(finished))
+    config = {"profile": source, "seed": partition.run_seed, "cluster": cluster}
     if wanted:
         with _open_instance(store.home) as instance:
             result = job.execute_in_process(
@@ -34,9 +37,7 @@ def run_job(source: str, profile: Profile, partition: Partition, only: str | Non
                 instance=instance,
                 raise_on_error=False,
                 run_config={
-                    "resources": {
-                        "run": {"config": {"profile": source, "seed": partition.run_seed}}
-                    },
+                    "resources": {"run": {"config": config}},
                     "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
                 },
             )

@@ -6,10 +6,12 @@ from contextlib import closing, contextmanager
 import dagster as dg
 from pydantic import Field
 
+from assets.work.home_settings import HomeSettings
 from assets.work.lab import Lab
 from assets.work.workers import Workers, usable_cores
 from pipelines.profiles.loading import load_profile
 from sims.errors import InputError
+from warehouse.housekeeping import tidy
 from warehouse.store import Warehouse
 
 
@@ -18,13 +20,16 @@ class RunSettings(dg.ConfigurableResource[Lab]):
 
     profile: str = Field(description="smoke, quick, full, or the full path of a profile file.")
     seed: int = Field(default=0, description="The run seed, from which all other seeds derive.")
+    cluster: str = Field(default="", description="A dask scheduler's address, or empty for none.")
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Lab]:
-        """Check the profile, and keep worker processes for as long as the run lasts."""
+        """Check the profile, free disk space, and keep worker processes while the run lasts."""
         try:
-            profile = load_profile(self.profile)
+            profile, store = load_profile(self.profile), Warehouse()
+            tidy(store, HomeSettings.read().keep_steps_from())
+            workers = Workers(usable_cores(), self.cluster)
         except InputError as error:
             raise dg.Failure(str(error), allow_retries=False) from None
-        with closing(Workers(usable_cores())) as workers:
-            yield Lab(profile, self.seed, Warehouse(), workers)
+        with closing(workers):
+            yield Lab(profile, self.seed, store, workers)

@@ -5,8 +5,7 @@ Each state of the manifest gets a new one, and the link `warehouse.duckdb` moves
 """
 
 import hashlib
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -15,21 +14,19 @@ import pyarrow as pa
 
 from warehouse.files import replacing
 from warehouse.manifest import Manifest
-from warehouse.queries import SQL_FOLDER, quoted, read_sql
+from warehouse.queries import SQL_FOLDER, parquet_files, quoted, read_sql, scan
 from warehouse.schema import Table, declarations, tables
 
 LINK_NAME = "warehouse.duckdb"
 
-# A reader that has followed the link has this long to open the file. Once open, it is safe.
-_GRACE_SECONDS = 60
 # A catalogue holds no rows to speak of, and older DuckDB clients can read this format.
 _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
 
 
 def catalogue_path(home: Path, manifest: Manifest) -> Path:
     """The catalogue's name hashes all that it derives from, so a stale one is never taken."""
-    facts = [str(home), _sql_digest(), *(batch.batch_id for batch in manifest.batches)]
-    digest = hashlib.sha256("\n".join(facts).encode()).hexdigest()[:16]
+    facts = "\n".join([str(home), _sql_digest(), manifest.model_dump_json()])
+    digest = hashlib.sha256(facts.encode()).hexdigest()[:16]
     return home / "catalogues" / f"warehouse_{digest}.duckdb"
 
 
@@ -41,33 +38,22 @@ def is_linked(home: Path, catalogue: Path) -> bool:
 def link_catalogue(home: Path, manifest: Manifest) -> Path:
     """Build the manifest's catalogue and move the link to it. The caller holds the home's lock."""
     catalogue, link = catalogue_path(home, manifest), home / LINK_NAME
+    files = sorted({file for batch in manifest.batches for file in batch.files})
     if not catalogue.exists():
+        with replacing(catalogue.with_suffix(".files")) as scratch:  # for `housekeeping`
+            scratch.write_text("\n".join(files), encoding="utf-8")
         with replacing(catalogue) as scratch:
-            _build(scratch, home, manifest)
+            _build(scratch, home, manifest, files)
     previous = link.resolve()
     with replacing(link) as scratch:
         scratch.symlink_to(catalogue.relative_to(home))
     if previous.parent == catalogue.parent and previous.exists():
-        previous.touch()
-    for old in catalogue.parent.iterdir():
-        if old != catalogue and old.stat().st_mtime < time.time() - _GRACE_SECONDS:
-            old.unlink()
+        previous.touch()  # its grace period starts now
     return catalogue
 
 
-def parquet_files(paths: Iterable[Path], table: str) -> list[Path]:
-    """Those of the paths that hold the table's rows, each once."""
-    return sorted({p for p in paths if p.parent.name == table and p.suffix == ".parquet"})
-
-
-def scan(files: Sequence[Path], options: str = "") -> str:
-    """The SQL that reads these Parquet files as they are."""
-    listed = ", ".join(map(quoted, files))
-    return f"read_parquet([{listed}], hive_partitioning = false{options})"
-
-
-def _build(path: Path, home: Path, manifest: Manifest) -> None:
-    paths = [home / file for batch in manifest.batches for file in batch.files]
+def _build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> None:
+    paths = [f"{home}/{file}" for file in files]
     with duckdb.connect() as connection:
         connection.execute(f"ATTACH {quoted(path)} AS catalogue ({_STORAGE}); USE catalogue; BEGIN")
         connection.execute(read_sql("macros"))
@@ -83,7 +69,7 @@ def _build(path: Path, home: Path, manifest: Manifest) -> None:
         connection.execute("COMMIT; USE memory; DETACH catalogue")
 
 
-def _typed_rows(table: Table, files: Sequence[Path]) -> str:
+def _typed_rows(table: Table, files: Sequence[str]) -> str:
     if not files:
         nulls = ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in table.types.items())
         return f"SELECT {nulls} WHERE false"

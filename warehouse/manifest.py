@@ -1,9 +1,10 @@
 """The manifest: the one record of which files are published. All else derives from it."""
 
 import json
+from collections.abc import Callable
 from datetime import date, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -12,6 +13,12 @@ from warehouse.files import replacing
 
 FORMAT_VERSION = 1
 MANIFEST_NAME = "manifest.json"
+
+MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+"""By version, the function that turns a stored manifest of that version into the next.
+
+A step may write new files but never changes one. Its result is stored by the next publish.
+"""
 
 
 class Partition(BaseModel):
@@ -37,6 +44,8 @@ class Batch(BaseModel):
     written_at: datetime
     files: tuple[str, ...]
     """As `data/<table>/<name>`, from the home folder. In quarantine, only the validations."""
+    uses: tuple[str, ...] = ()
+    """Other batches' files that must last as long as this one: its models' lineage."""
 
     def supersedes(self, other: "Batch") -> bool:
         """A failed attempt replaces only an earlier failure, so published rows outlive it."""
@@ -58,7 +67,9 @@ class Manifest(BaseModel):
             stored = json.loads(path.read_bytes())
             version = stored["format_version"]
             if version <= FORMAT_VERSION:
-                return cls.model_validate(stored)
+                for step in range(version, FORMAT_VERSION):
+                    stored = MIGRATIONS[step](stored)
+                return cls.model_validate(stored | {"format_version": FORMAT_VERSION})
         except FileNotFoundError:
             return cls()
         except (ValueError, KeyError, TypeError) as error:

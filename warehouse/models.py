@@ -1,39 +1,22 @@
 """Finding published models."""
 
-from dataclasses import dataclass
-from pathlib import Path
-
 from warehouse.manifest import Partition
-from warehouse.queries import Parameters, fetch_rows
-from warehouse.staging import Player
+from warehouse.queries import fetch_rows
+from warehouse.staging import DATA_FOLDER, Player, model_name
 from warehouse.store import Warehouse
 
 
-@dataclass(frozen=True)
-class StoredModel:
-    """A row of `models`."""
-
-    player: Player
-    path: Path
-
-
-def models_of(store: Warehouse, partition: Partition, scenario: str) -> list[StoredModel]:
+def models_of(store: Warehouse, partition: Partition, scenario: str) -> list[Player]:
     """The models that one run trained for a scenario."""
-    condition = "(day, profile, run_seed, scenario) = ($day, $profile, $run_seed, $scenario)"
-    return _models(store, condition, dict(partition) | {"scenario": scenario})
-
-
-def find_model(store: Warehouse, model_id: str) -> StoredModel | None:
-    """The model with this id, if it is published."""
-    return next(iter(_models(store, "model_id = ?", [model_id])), None)
-
-
-def _models(store: Warehouse, condition: str, given: Parameters) -> list[StoredModel]:
-    query = f"SELECT policy, variant, model_id, path FROM models WHERE {condition} ORDER BY ALL"
+    query = """
+        SELECT policy, variant, model_id FROM models
+        WHERE (day, profile, run_seed, scenario) = ($day, $profile, $run_seed, $scenario)
+        ORDER BY ALL"""
     with store.connect() as connection:
-        return [
-            StoredModel(
-                Player(row["policy"], row["variant"], row["model_id"]), store.home / row["path"]
-            )
-            for row in fetch_rows(connection, query, given)
-        ]
+        rows = fetch_rows(connection, query, dict(partition) | {"scenario": scenario})
+    return [Player(**row) for row in rows]
+
+
+def model_file(model_id: str) -> str:
+    """Where a published model is, from the home folder."""
+    return f"{DATA_FOLDER}/{model_name(model_id)}"

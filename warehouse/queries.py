@@ -1,6 +1,6 @@
 """Reading the SQL files, and fetching what a query returns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -22,9 +22,32 @@ def quoted(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def parquet_files(paths: Iterable[Path | str], table: str) -> list[str]:
+    """Those of the paths that hold the table's rows, each once."""
+    folder = f"/{table}"
+    return sorted(
+        {
+            p
+            for p in map(str, paths)
+            if p.rpartition("/")[0].endswith(folder) and p.endswith(".parquet")
+        }
+    )
+
+
+def scan(files: Sequence[str], options: str = "") -> str:
+    """The SQL that reads these Parquet files as they are."""
+    listed = ", ".join(map(quoted, files))
+    return f"read_parquet([{listed}], hive_partitioning = false{options})"
+
+
+def scratch_database() -> duckdb.DuckDBPyConnection:
+    """An empty database in memory, which never spills into the working directory."""
+    return duckdb.connect(config={"temp_directory": ""})
+
+
 def fetch(connection: duckdb.DuckDBPyConnection, query: str, given: Parameters = None) -> pa.Table:
     """A query's result as an Arrow table."""
-    return connection.execute(query, given).to_arrow_table()
+    return connection.sql(query, params=given).to_arrow_table()
 
 
 def fetch_rows(
@@ -38,4 +61,4 @@ def fetch_chunks(
     connection: duckdb.DuckDBPyConnection, query: str, rows: int
 ) -> Iterator[pa.RecordBatch]:
     """A large result, at most `rows` at a time."""
-    yield from cast(pa.RecordBatchReader, connection.execute(query).to_arrow_reader(rows))
+    yield from cast(pa.RecordBatchReader, connection.sql(query).to_arrow_reader(rows))

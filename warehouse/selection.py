@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -18,9 +17,9 @@ from sims.seeds import Purpose
 from sims.settings import Settings
 from sims.simulator import Scenario
 from sims.spec import Spec
-from warehouse.catalogue import parquet_files, scan
-from warehouse.queries import fetch_rows, read_sql
+from warehouse.queries import fetch_rows, parquet_files, read_sql, scan, scratch_database
 from warehouse.reading import as_record, stored_scenario
+from warehouse.staging import DATA_FOLDER
 from warehouse.store import Warehouse
 
 
@@ -59,7 +58,11 @@ class Selection:
     def lineage(self) -> dict[str, Any]:
         """What to store with a model that learned from these episodes."""
         return {
-            "files": [Path(file).relative_to(self.home).as_posix() for file in self.ids_by_file],
+            "files": [
+                f"{DATA_FOLDER}/{table}/{Path(file).name}"
+                for file in self.ids_by_file
+                for table in ("episodes", "steps")
+            ],
             "episodes": self.episodes,
             "steps": self.steps,
             "left_out": dict(self.left_out),
@@ -119,9 +122,12 @@ def select(
 def _matching(
     store: Warehouse, scenario: str, wanted: EpisodeFilter, scenario_id: str | None
 ) -> list[dict[str, Any]]:
-    published = [store.home / file for batch in store.manifest().batches for file in batch.files]
+    published = [
+        f"{store.home}/{file}" for batch in store.manifest().batches for file in batch.files
+    ]
     logs = scan(parquet_files(published, "episodes"), ", filename = true")
-    with duckdb.connect(config={"temp_directory": ""}) as connection:
+    with scratch_database() as connection:
         connection.execute(f"CREATE VIEW logged AS FROM {logs}")
         given = wanted.model_dump() | {"scenario": scenario, "scenario_id": scenario_id}
+        given["with_steps"] = [Path(file).name for file in parquet_files(published, "steps")]
         return fetch_rows(connection, read_sql("selection"), given)

@@ -49,7 +49,7 @@ class Part:
     def add_model(self, file: Path) -> tuple[str, str]:
         """Move a model's file in. Returns its id, and its path from the home once published."""
         model_id = hashlib.sha256(file.read_bytes()).hexdigest()[:16]
-        name = f"models/{model_id}{file.suffix}"
+        name = model_name(model_id)
         with replacing(self.folder / name) as scratch:
             file.replace(scratch)
         return model_id, f"{DATA_FOLDER}/{name}"
@@ -107,6 +107,11 @@ class Part:
             if not path.exists():
                 _write(path, pa.Table.from_pylist(rows, tables()[table].arrow))
         return labels
+
+
+def model_name(model_id: str) -> str:
+    """A model's file, from a staging folder or the data folder."""
+    return f"models/{model_id}.safetensors"
 
 
 def staged_files(folder: Path) -> list[Path]:

@@ -4,22 +4,20 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import duckdb
 
 from sims.errors import InputError
 from warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, link_catalogue
+from warehouse.drift import check_drift
 from warehouse.files import locked, sync, unique_name
+from warehouse.findings import Finding
 from warehouse.home import HOME_VARIABLE, find_home
 from warehouse.manifest import MANIFEST_NAME, Batch, Manifest, Partition
 from warehouse.staging import DATA_FOLDER, Part, staged_files
-
-if TYPE_CHECKING:
-    from warehouse.validation import Finding
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -32,6 +30,8 @@ class Stage:
     asset: str
     partition: Partition
     profile_hash: str
+    uses: set[str] = field(default_factory=set)
+    """Add the published files that must be kept for as long as this batch is."""
 
     def part(self, number: int = 0) -> Part:
         """A share of the batch for one task to write. Tasks take different numbers."""
@@ -43,7 +43,7 @@ class Receipt:
     """What became of a staged batch."""
 
     batch: Batch
-    findings: Sequence["Finding"]
+    findings: Sequence[Finding]
     rows: dict[str, int]
     quarantine: Path | None
     """Where its files are, if it failed validation."""
@@ -101,28 +101,40 @@ class Warehouse:
         from warehouse.validation import validate  # Great Expectations takes seconds to import
 
         findings, rows = validate(staged_files(stage.folder))
-        batch_id, passed = stage.folder.name, all(finding.success for finding in findings)
+        batch_id, passed = stage.folder.name, not any(finding.blocks for finding in findings)
+        if passed:
+            staged = staged_files(stage.folder)
+            findings += check_drift(
+                self.home, self.manifest(), stage.asset, stage.partition, staged
+            )
         labels = {"batch_id": batch_id, "asset": stage.asset}
         stage.part().write_rows("validations", [labels | vars(finding) for finding in findings])
+        return Receipt(self.commit(stage, passed), findings, rows, self._quarantine(stage, passed))
+
+    def commit(self, stage: Stage, passed: bool) -> Batch:
+        """The last step of `publish`: move the files in, then list them, then show them."""
         files = [f for f in staged_files(stage.folder) if passed or f.parent.name == "validations"]
-        batch = Batch(
-            batch_id=batch_id,
-            asset=stage.asset,
-            partition=stage.partition,
-            profile_hash=stage.profile_hash,
-            status="published" if passed else "quarantined",
-            written_at=datetime.now(UTC),
-            files=tuple(self._admit(file) for file in files),
-        )
-        quarantine = None if passed else self.home / "quarantine" / batch_id
-        if quarantine is not None:
-            quarantine.parent.mkdir(exist_ok=True)
-            stage.folder.rename(quarantine)
         with locked(self.home):
+            batch = Batch(
+                batch_id=stage.folder.name,
+                asset=stage.asset,
+                partition=stage.partition,
+                profile_hash=stage.profile_hash,
+                status="published" if passed else "quarantined",
+                written_at=datetime.now(UTC),
+                files=tuple(map(self._admit, files)),
+                uses=tuple(sorted(stage.uses)) if passed else (),
+            )
             manifest = self.manifest().with_batch(batch)
             manifest.write(self.home)
             link_catalogue(self.home, manifest)
-        return Receipt(batch, findings, rows, quarantine)
+        return batch
+
+    def _quarantine(self, stage: Stage, passed: bool) -> Path | None:
+        if passed:
+            return None
+        (self.home / "quarantine").mkdir(exist_ok=True)
+        return stage.folder.rename(self.home / "quarantine" / stage.folder.name)
 
     def _admit(self, file: Path) -> str:
         """Move a staged file among the data. One of the same name has the same contents."""

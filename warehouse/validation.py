@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -17,35 +16,21 @@ from great_expectations.core.batch_definition import BatchDefinition
 from great_expectations.data_context.types.base import ProgressBarsConfig
 
 from sims.replay import first_difference
-from warehouse.catalogue import parquet_files, scan
-from warehouse.queries import SQL_FOLDER, fetch_chunks, read_sql
+from warehouse.findings import Finding
+from warehouse.queries import (
+    SQL_FOLDER,
+    fetch_chunks,
+    parquet_files,
+    read_sql,
+    scan,
+    scratch_database,
+)
 from warehouse.reading import stored_episodes
 from warehouse.schema import Table, tables
 from warehouse.suites import expectations
 
 _CHUNK_ROWS = 500_000
-_NAMED_ROWS = 20
 _REPLAYS_PER_SCENARIO = 12
-
-
-@dataclass
-class Finding:
-    """How one table fared against one expectation: a row of `validations`."""
-
-    table_name: str
-    expectation: str
-    success: bool = True
-    checked_rows: int = 0
-    failed_rows: int = 0
-    offending: list[str] = field(default_factory=list)
-
-    def add(self, checked: int, failed: int, offending: Sequence[str]) -> "Finding":
-        """Count another chunk of rows."""
-        self.success &= not failed
-        self.checked_rows += checked
-        self.failed_rows += failed
-        self.offending = [*self.offending, *offending][:_NAMED_ROWS]
-        return self
 
 
 def validate(files: Sequence[Path]) -> tuple[list[Finding], dict[str, int]]:
@@ -61,7 +46,7 @@ def validate(files: Sequence[Path]) -> tuple[list[Finding], dict[str, int]]:
     ]
     if not all(finding.success for finding in findings):
         return findings, rows
-    with duckdb.connect(config={"temp_directory": ""}) as connection:
+    with scratch_database() as connection:
         for name, table in tables().items():
             if staged[name]:
                 connection.execute(f"CREATE VIEW {name} AS FROM {scan(staged[name])}")
@@ -74,10 +59,10 @@ def validate(files: Sequence[Path]) -> tuple[list[Finding], dict[str, int]]:
     return findings, rows
 
 
-def _check_shape(name: str, files: Sequence[Path], rows: int) -> Iterator[Finding]:
+def _check_shape(name: str, files: Sequence[str], rows: int) -> Iterator[Finding]:
     yield Finding(name, "has rows", success=rows > 0, checked_rows=rows)
     declared = tables()[name].arrow
-    misfits = [path.name for path in files if not pq.read_schema(path).equals(declared)]
+    misfits = [Path(path).name for path in files if not pq.read_schema(path).equals(declared)]
     yield Finding(name, "has the declared columns and types").add(
         rows, rows * bool(misfits), misfits
     )

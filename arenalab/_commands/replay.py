@@ -31,6 +31,8 @@ def execute(given: argparse.Namespace) -> int:
         raise InputError(f'There is no episode "{episode_id}". The table episodes lists their ids.')
     ((scenario, episodes),) = found
     episode = episodes[episode_id]
+    if not len(episode.steps):
+        raise InputError(f"The steps of episode {episode_id} were dropped: see keep_step_days.")
     (summary,), spec = episode.summaries.to_pylist(), episode.spec
     with scenario.open(1) as simulator:
         if simulator.spec.engine_version != spec.engine_version:

@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--only", choices=["nethack", "battlegrounds"], help="one game alone")
     parser.add_argument("--day", type=arguments.day, metavar="YYYY-MM-DD", help="default: today")
     parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N", help="default: 0")
+    parser.add_argument("--cluster", metavar="ADDRESS", help="a dask scheduler to play on")
 
 
 def execute(given: argparse.Namespace) -> int:
@@ -48,7 +49,9 @@ def execute(given: argparse.Namespace) -> int:
     from pipelines.launching import run_job
 
     source = source if source in BUILT_IN else str(Path(source).expanduser().resolve())
-    if failures := run_job(source, profile, partition, given.only):
+    if failures := run_job(
+        source, profile, partition, given.only, given.cluster or settings.cluster
+    ):
         print("arenalab: the run failed.", *failures, sep="\n", file=sys.stderr)
         print("Run it again to go on from the assets that it finished.", file=sys.stderr)
         return 1

@@ -1,6 +1,7 @@
 """`settings.toml` in the home folder: the choices that belong to an installation."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from datetime import time as clock_time
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from pydantic import Field, field_validator
@@ -21,6 +22,17 @@ def _local_zone() -> str:
         return "UTC"
 
 
+class Nightly(Settings):
+    """The schedule, which fires while `arenalab ui` is running."""
+
+    enabled: bool = False
+    """Whether it starts switched on. The switch in the UI, once used, overrides this."""
+    time: clock_time = clock_time(2)
+    """In `time_zone`, as in `"02:00"`."""
+    profile: str = "full"
+    seed: int = Field(default=0, ge=0, lt=2**31)
+
+
 class HomeSettings(Settings):
     """Every key is optional, and so is the file."""
 
@@ -28,6 +40,11 @@ class HomeSettings(Settings):
     """The profile of a run that names none: a built-in name, or a file's full path."""
     time_zone: str = Field(default_factory=_local_zone)
     """Where days begin and end, such as `Europe/Paris`. By default, this machine's."""
+    cluster: str = ""
+    """The address of a dask scheduler to play and evaluate on. By default, this machine's cores."""
+    keep_step_days: int | None = Field(default=None, ge=1, le=36_500)
+    """Drop the `steps` of days further back, but for models' lineage. By default, keep all."""
+    nightly: Nightly = Nightly()
 
     @field_validator("time_zone")
     @classmethod
@@ -41,6 +58,10 @@ class HomeSettings(Settings):
         """The settings of the present home."""
         path = find_home() / "settings.toml"
         return cls.parse(read_toml(path), str(path)) if path.exists() else cls()
+
+    def keep_steps_from(self) -> date | None:
+        """The first day whose steps are kept, if they are not all."""
+        return self.today() - timedelta(self.keep_step_days) if self.keep_step_days else None
 
     def today(self) -> date:
         """The latest partition."""

@@ -22,6 +22,8 @@ class Match:
     episodes: int
     per_task: int = 6000
     """Episodes in each piece of work. Searches take fewer, so that every core gets a share."""
+    skipped_seeds: int = 0
+    """How many of its purpose's first seeds to pass over."""
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from assets.work.workers import Progress, Task
 from sims.episodes import Episodes
 from sims.rollout import play
 from sims.seeds import Purpose, episode_seeds
-from warehouse.models import StoredModel, models_of
+from warehouse.models import model_file, models_of
 from warehouse.staging import Part
-from warehouse.store import Stage
+from warehouse.store import Stage, Warehouse
 
 _SLOTS = 256
 
@@ -24,11 +24,11 @@ def play_matches(lab: Lab, stage: Stage, matches: Iterable[Match], purpose: Purp
     for match in matches:
         stream = f"{match.scenario.name} {match.player.policy}"
         seeds = episode_seeds(purpose, partition.run_seed, str(partition.day), stream)
-        seeds = seeds[: match.episodes]
+        seeds = seeds[match.skipped_seeds :][: match.episodes]
         for first in range(0, len(seeds), match.per_task):
             share = seeds[first : first + match.per_task]
             tasks.append(Task(partial(_play, match, purpose, share), len(share) / match.per_task))
-    lab.workers.run(stage, tasks)
+    lab.workers.run(stage, tasks, anywhere=True)
 
 
 def model_matches(
@@ -38,11 +38,13 @@ def model_matches(
     for trial in plan.trials:
         episodes = trial.selection_episodes if purpose == "selection" else trial.evaluation_episodes
         for model in models_of(lab.store, stage.partition, trial.scenario.name):
-            yield Match(trial.scenario, model.player, _factory(model), episodes)
+            factory = model_factory(lab.store, str(model.model_id))
+            yield Match(trial.scenario, model, factory, episodes)
 
 
-def _factory(model: StoredModel) -> PolicyFactory:
-    return partial(players.learned, model.path.read_bytes())
+def model_factory(store: Warehouse, model_id: str) -> PolicyFactory:
+    """The policy of a published model."""
+    return partial(players.learned, (store.home / model_file(model_id)).read_bytes())
 
 
 def _play(match: Match, purpose: Purpose, seeds: range, part: Part, progress: Progress) -> None:

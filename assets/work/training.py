@@ -47,6 +47,7 @@ def train_from_logs(lab: Lab, stage: Stage, learners: Iterable[OfflineLearner]) 
         data = data.model_copy(update=bounds)
         selection = select(lab.store, scenario.name, data, scenario_ids[scenario.name])
         lineage = {"filter": data.model_dump(mode="json"), **selection.lineage()}
+        stage.uses.update(lineage["files"])
         cost = learner.settings.updates + learner.settings.fqe_updates
         tasks.append(Task(partial(_train_offline, learner, selection, lineage), cost))
     lab.workers.run(stage, tasks)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from warehouse.store import Stage
 
 Progress = Callable[[int, int], None]
 """Takes the amount done and the amount in all."""
+
+Fill = Callable[[Part, Progress], None]
 
 progress_log = logging.getLogger("arenalab.progress")
 
@@ -28,7 +31,7 @@ _REPORT_SECONDS = 10
 class Task:
     """A piece of work that fills one part of a batch."""
 
-    fill: Callable[[Part, Progress], None]
+    fill: Fill
     cost: float
     """A rough size, against the asset's other tasks. The largest start first."""
 
@@ -36,16 +39,29 @@ class Task:
 class Workers:
     """Processes that start when first needed, serve a whole run, and never outlive it."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, cluster: str = "") -> None:
+        self._cluster = None
+        if cluster:
+            from assets.work.cluster import Cluster
+
+            self._cluster = Cluster(cluster)
         context = multiprocessing.get_context("spawn")
         self._far_end, self._lifeline = context.Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(count, context, _start_worker, (self._far_end,))
 
-    def run(self, stage: Stage, tasks: Sequence[Task]) -> None:
-        """Do every task, or raise the first failure."""
+    def run(self, stage: Stage, tasks: Sequence[Task], *, anywhere: bool = False) -> None:
+        """Do every task, or raise the first failure.
+
+        Tasks that read nothing from the home folder can run `anywhere`: on the cluster, if any.
+        """
+        submit = (
+            self._cluster.submit
+            if anywhere and self._cluster
+            else partial(self._pool.submit, _work)
+        )
         numbered = sorted(enumerate(tasks), key=lambda pair: -pair[1].cost)
         running = {
-            self._pool.submit(_work, task, stage.part(number)): (task.cost, stage.part(number))
+            submit(task.fill, stage.part(number)): (task.cost, stage.part(number))
             for number, task in numbered
         }
         try:
@@ -59,6 +75,8 @@ class Workers:
         self._lifeline.close()
         self._pool.shutdown(cancel_futures=True)
         self._far_end.close()
+        if self._cluster:
+            self._cluster.close()
 
 
 def usable_cores() -> int:
@@ -97,11 +115,11 @@ def _read_progress(part: Part) -> float:
         return 0
 
 
-def _work(task: Task, part: Part) -> None:
+def _work(fill: Fill, part: Part) -> None:
     def progress(done: int, total: int) -> None:
         _progress_file(part).write_text(str(done / total))
 
-    task.fill(part, progress)
+    fill(part, progress)
 
 
 def _start_worker(lifeline: Connection) -> None:

@@ -1,11 +1,11 @@
 """The `[nethack]` section of a profile."""
 
 from pydantic import Field
-from sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
 
 from assets.work.plan import GamePlan, Match, Trial
 from pipelines.profiles.learners import offline_learners, online_learners
 from pipelines.profiles.sections import GameSection, Keys, Place
+from sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
 from sims.settings import Settings, overlay
 from warehouse.staging import Player
 

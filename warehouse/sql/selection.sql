@@ -16,6 +16,8 @@ WITH passing AS (
                 $scenario_id::VARCHAR, (SELECT arg_max(scenario_id, (day, scenario_id)) FROM passing)
             ) THEN 'other settings, engine or vocabulary'
             WHEN outcome = 'engine_error' THEN 'engine error'
+            WHEN parse_filename(filename) NOT IN (SELECT unnest($with_steps::VARCHAR[]))
+                THEN 'steps no longer kept'
         END AS flaw
     FROM passing
 ), counted AS (

@@ -7,7 +7,8 @@ CREATE TABLE validations (
     run_seed BIGINT NOT NULL,
     table_name VARCHAR NOT NULL,  -- The table whose new rows were checked.
     expectation VARCHAR NOT NULL,  -- What must hold.
-    success BOOLEAN NOT NULL,  -- Whether it held. One failure keeps the whole batch unpublished.
+    severity VARCHAR NOT NULL,  -- error: a failure keeps the whole batch unpublished. warning: drift.
+    success BOOLEAN NOT NULL,  -- Whether it held.
     checked_rows BIGINT NOT NULL,  -- Rows that were checked.
     failed_rows BIGINT NOT NULL,  -- Rows that broke it.
     offending VARCHAR[] NOT NULL,  -- The keys of up to 20 of those rows.

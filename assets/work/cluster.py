@@ -1,0 +1,57 @@
+"""Running tasks on a dask.distributed cluster, whose workers need not share our disk."""
+
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from distributed import Client
+
+from sims.errors import InputError
+from warehouse.files import replacing
+from warehouse.staging import Part, staged_files
+
+_WAIT_SECONDS = 30
+_TASKS_IN_FLIGHT = 256
+
+
+class Cluster:
+    """A connection to a scheduler. The scheduler gives a lost worker's tasks to the others."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            self._client: Any = Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"No dask scheduler answers at {address}: {error}") from None
+        self._threads = ThreadPoolExecutor(_TASKS_IN_FLIGHT)
+        try:
+            self._client.wait_for_workers(1, _WAIT_SECONDS)
+        except TimeoutError:
+            self.close()
+            raise InputError(f"The cluster at {address} has no workers.") from None
+
+    def submit(self, fill: Callable[..., None], part: Part) -> Future[None]:
+        """Fill a part on a worker, and bring its files here."""
+        return self._threads.submit(self._fetch, fill, part)
+
+    def close(self) -> None:
+        """Leave the cluster running, without our tasks."""
+        self._client.close()
+        self._threads.shutdown(cancel_futures=True)
+
+    def _fetch(self, fill: Callable[..., None], part: Part) -> None:
+        files = self._client.submit(_fill_remotely, fill, part, pure=False).result()
+        for name, contents in files.items():
+            with replacing(part.folder / name) as scratch:
+                scratch.write_bytes(contents)
+
+
+def _fill_remotely(fill: Callable[..., None], part: Part) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, part.folder.name)
+        fill(replace(part, folder=folder), lambda done, total: None)
+        return {
+            path.relative_to(folder).as_posix(): path.read_bytes() for path in staged_files(folder)
+        }

@@ -1,0 +1,82 @@
+"""Finding a profile's champion and its challenger, and judging their duel."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from warehouse.manifest import Partition
+from warehouse.queries import fetch_rows, parquet_files, read_sql, scan, scratch_database
+from warehouse.staging import Player, staged_files
+from warehouse.store import Stage, Warehouse
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A model that holds the title or wants it."""
+
+    policy: str
+    variant: str
+    model_id: str
+    scenario_id: str
+    lineage: str
+
+    @property
+    def player(self) -> Player:
+        """Its label in the episodes."""
+        return Player(self.policy, self.variant, self.model_id)
+
+
+def challenger(store: Warehouse, partition: Partition, scenario: str) -> Contender | None:
+    """The best of the partition's models, if any has played selection seeds."""
+    batches = store.manifest().published(partition)
+    logs = [
+        store.home / file
+        for asset, batch in batches.items()
+        if asset.endswith("_selection_episodes")
+        for file in batch.files
+    ]
+    if not (files := parquet_files(logs, "episodes")):
+        return None
+    with store.connect() as connection:
+        connection.execute(f"CREATE TEMP VIEW selection_episodes AS FROM {scan(files)}")
+        rows = fetch_rows(
+            connection, read_sql("challenger"), dict(partition) | {"scenario": scenario}
+        )
+    return Contender(**rows[0]) if rows else None
+
+
+def defender(store: Warehouse, partition: Partition, scenario_id: str) -> Contender | None:
+    """The champion after the profile's run before this one, in order of day and run seed."""
+    query = """
+        SELECT policy, variant, model_id, scenario_id, lineage FROM champions
+        WHERE profile = $profile AND scenario_id = $scenario_id
+            AND (day < $day OR day = $day AND run_seed < $run_seed)
+        ORDER BY day DESC, run_seed DESC LIMIT 1"""
+    with store.connect() as connection:
+        rows = fetch_rows(connection, query, dict(partition) | {"scenario_id": scenario_id})
+    return Contender(**rows[0]) if rows else None
+
+
+def judge(stage: Stage, challenging: Contender, defending: Contender | None) -> dict[str, Any]:
+    """The columns of `champions` that the staged duel decides."""
+    paired, gain, margin = 0, None, None
+    if defending is not None:
+        duel = scan(parquet_files(staged_files(stage.folder), "episodes"))
+        with scratch_database() as connection:
+            connection.execute(read_sql("macros"))
+            ((paired, gain, margin),) = connection.execute(
+                f"""WITH duel AS (FROM {duel} WHERE outcome <> 'engine_error'), gains AS (
+                    SELECT one.total_reward - other.total_reward AS gain
+                    FROM duel AS one JOIN duel AS other USING (seed)
+                    WHERE one.model_id = ? AND other.model_id = ?)
+                SELECT count(gain), avg(gain), margin(gain) FROM gains""",
+                [challenging.model_id, defending.model_id],
+            ).fetchall()
+    promoted = defending is None or (margin is not None and gain > margin)
+    return vars(challenging if promoted else defending) | {
+        "promoted": promoted,
+        "challenger_id": challenging.model_id,
+        "defender_id": defending and defending.model_id,
+        "paired_episodes": paired,
+        "gain": gain,
+        "gain_margin": margin,
+    }
