@@ -26,8 +26,8 @@ def challenge(lab: Lab, stage: Stage, plan: GamePlan) -> None:
             matches.append(Match(scenario, model.player, factory, episodes, skipped_seeds=episodes))
     play_matches(lab, stage, matches, "selection")
     rows = [
-        {"game": scenario.game, "scenario": scenario.name} | judge(stage, *contenders)
-        for scenario, *contenders in duels
+        {"game": scenario.game, "scenario": scenario.name} | judge(stage, challenging, defending)
+        for scenario, challenging, defending in duels
     ]
     for row in rows:
         stage.uses.update(

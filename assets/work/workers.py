@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -54,11 +53,7 @@ class Workers:
 
         Tasks that read nothing from the home folder can run `anywhere`: on the cluster, if any.
         """
-        submit = (
-            self._cluster.submit
-            if anywhere and self._cluster
-            else partial(self._pool.submit, _work)
-        )
+        submit = self._cluster.submit if anywhere and self._cluster else self._submit
         numbered = sorted(enumerate(tasks), key=lambda pair: -pair[1].cost)
         running = {
             submit(task.fill, stage.part(number)): (task.cost, stage.part(number))
@@ -77,6 +72,9 @@ class Workers:
         self._far_end.close()
         if self._cluster:
             self._cluster.close()
+
+    def _submit(self, fill: Fill, part: Part) -> Future[None]:
+        return self._pool.submit(_work, fill, part)
 
 
 def usable_cores() -> int:
