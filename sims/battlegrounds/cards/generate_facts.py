@@ -65,7 +65,8 @@ def lobby_tribes(card: Card) -> list[str]:
 
 
 def form_row(card: Card) -> Row:
-    keywords = split_text(card)[0]
+    keywords, text = split_text(card)
+    keywords |= {name for name in ("battlecry", "deathrattle") if text.lower().startswith(name)}
     keywords |= {name for tag, name in TAGGED_KEYWORDS.items() if tags_of(card).get(tag)}
     if "mega_windfury" in keywords:
         keywords.discard("windfury")

@@ -158,7 +158,8 @@ static void release_cards(Lobby *lobby, Seat *seat) {
     for (int i = 0; i < seat->hand_count; i++) bg_release(lobby, &seat->hand[i]);
     for (int i = 0; i < seat->choice_count; i++) bg_release(lobby, &seat->choices[i]);
     clear_tavern(lobby, seat, 0);
-    seat->hand_count = seat->choice_count = seat->pending_count = 0;
+    seat->hand_count = seat->choice_count = seat->pending_count = seat->ongoing_count = 0;
+    seat->power_used = 0;
 }
 
 /* Of those who leave together, the one with less health places lower, and a coin breaks ties. */

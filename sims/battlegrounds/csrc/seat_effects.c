@@ -158,10 +158,11 @@ void run_seat_effect(Context *context, const Effect *effect) {
     Side *side = context->side;
     switch (effect->op) {
     case OP_ADD:
-        *counter(context, effect) = (int16_t)clamp(
-            *counter(context, effect) + evaluate(context, &effect->a), 0, effect->b.base);
+        *counter(context, effect) =
+            (int16_t)clamp(*counter(context, effect) + evaluate(context, &effect->a), 0, INT16_MAX);
         break;
     case OP_SET: *counter(context, effect) = (int16_t)evaluate(context, &effect->a); break;
+    case OP_GAIN_GOLD: gain_gold(game->patch, side->owner, evaluate(context, &effect->a)); break;
     case OP_PICK_TRIBE: pick_tribe(context, counter(context, effect)); break;
     case OP_DAMAGE_HERO: damage_hero(game, side, evaluate(context, &effect->a)); break;
     case OP_GET: get(context, effect); break;

@@ -9,15 +9,12 @@ from sims.battlegrounds.cards.language.amounts import (
     at_least,
     below,
     free_refreshes,
-    gold,
     power_counter,
     tribe_number,
 )
 from sims.battlegrounds.cards.language.selectors import Selector, nobody, this
 from sims.battlegrounds.cards.language.sources import Source, card
 from sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword, Tribe
-
-LARGEST_COUNTER = 2**15 - 1
 
 
 class Effect(NamedTuple):
@@ -144,9 +141,9 @@ def move_to_hand(who: Selector) -> Effect:
 # The seat
 
 
-def add_to(counter: Amount, number: Number, at_most: int = LARGEST_COUNTER) -> Effect:
+def add_to(counter: Amount, number: Number) -> Effect:
     """The counter never goes below 0."""
-    return Effect("add", a=number, b=at_most, counter=counter)
+    return Effect("add", a=number, counter=counter)
 
 
 def set_to(counter: Amount, number: Number) -> Effect:
@@ -158,7 +155,7 @@ def pick_another_tribe(counter: Amount) -> Effect:
 
 
 def gain_gold(number: Number) -> Effect:
-    return add_to(gold, number, at_most=10)
+    return Effect("gain_gold", a=number)
 
 
 def next_refreshes_free(number: Number) -> Effect:

@@ -224,11 +224,11 @@ POWERS = [
     ),
     # Kael'thas Sunstrider
     power("Verdant Spheres", on_buy(friendly(), every(3, buff(subject, 2, 2)))),
-    # King Mukla
+    # King Mukla. Seats end their turns one by one here, so the gift waits until all have.
     power(
         "Bananarama",
         on_use(get(card("Bananas")), times=2),
-        end_of_turn(when(power_used, give_other_players(card("Bananas")))),
+        start_of_combat(when(power_used, give_other_players(card("Bananas")))),
     ),
     # Lich Baz'hial
     power("Graveyard Shift", on_use(damage_hero(2), get(coin))),

@@ -222,6 +222,7 @@ enum Op {
     /* These change the seat, so an imagined battle skips them. */
     OP_ADD,
     OP_SET,
+    OP_GAIN_GOLD,
     OP_PICK_TRIBE,
     OP_DAMAGE_HERO,
     OP_GET,
