@@ -55,6 +55,7 @@ class Lobby:
         patch: Patch | str = DEFAULT_PATCH,
     ) -> None:
         for name, value, least, most in (
+            ("seed", seed, 0, 2**64 - 1),
             ("seats", seats, 1, lib.MAX_SEATS),
             ("hero_choices", hero_choices, 0, lib.MAX_CHOICES),
             ("last_turn", last_turn, 1, 255),
@@ -185,8 +186,8 @@ class Seat:
     def play(self, held: int = 0, position: int | None = None, target: int = NO_TARGET) -> None:
         """Without a position, a minion goes to the far right."""
         if position is None:
-            is_spell = 0 <= held < self.c.hand_count and self.c.hand[held].health == 0
-            position = 0 if is_spell else self.c.board_count
+            card = self.c.hand[held].card if 0 <= held < self.c.hand_count else lib.NO_CARD
+            position = self.c.board_count if self.lobby.patch.cards[card].type == "minion" else 0
         self.apply(Action(Kind.PLAY, held, position, target))
 
     def magnetise(self, held: int, host: int) -> None:

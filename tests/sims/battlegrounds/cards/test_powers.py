@@ -510,6 +510,13 @@ def test_sir_finley_mrrgglton_discovers_a_power():
     assert (seat.hero, seat.power) == ("Sir Finley Mrrgglton", options[2])
 
 
+def test_sir_finley_mrrgglton_gets_what_a_power_gives_at_the_start():
+    seats = (sit("Sir Finley Mrrgglton", seed=seed) for seed in range(500))
+    seat = next(seat for seat in seats if "All Patched Up" in names(seat.choices))
+    seat.choose(names(seat.choices).index("All Patched Up"))
+    assert seat.c.health == 55
+
+
 def test_skycapn_kragg_gains_a_gold_for_each_turn_once():
     seat = sit("Skycap'n Kragg")
     next_turn(seat, 2)

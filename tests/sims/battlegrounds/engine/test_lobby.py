@@ -148,7 +148,9 @@ def test_reseeding_changes_the_future_and_not_the_present():
     assert twin.tavern != seat.tavern
 
 
-@pytest.mark.parametrize("options", [{"seats": 9}, {"hero_choices": 5}, {"last_turn": 0}])
+@pytest.mark.parametrize(
+    "options", [{"seed": -1}, {"seats": 9}, {"hero_choices": 5}, {"last_turn": 0}]
+)
 def test_impossible_options_are_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
-        Lobby(0, **options)
+        Lobby(**{"seed": 0} | options)
