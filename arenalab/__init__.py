@@ -11,37 +11,45 @@ from typing import TYPE_CHECKING, Any
 from arenalab._registration import register as _register
 
 if TYPE_CHECKING:
+    from arenalab._battlegrounds import odds
     from arenalab._data import connect, export, load_dataset
     from arenalab._policies import Evaluation, ModelPolicy, evaluate, load_policy
+    from sims.battlegrounds.fights.odds import BestOrder, Odds
     from sims.dense import DenseObservation, DenseVectorObservation
     from sims.errors import IllegalActionError, InputError
 
 __all__ = [
+    "BestOrder",
     "DenseObservation",
     "DenseVectorObservation",
     "Evaluation",
     "IllegalActionError",
     "InputError",
     "ModelPolicy",
+    "Odds",
     "connect",
     "evaluate",
     "export",
     "load_dataset",
     "load_policy",
+    "odds",
 ]
 
 _MODULES = {
+    "BestOrder": "sims.battlegrounds.fights.odds",
     "DenseObservation": "sims.dense",
     "DenseVectorObservation": "sims.dense",
     "Evaluation": "arenalab._policies",
     "IllegalActionError": "sims.errors",
     "InputError": "sims.errors",
     "ModelPolicy": "arenalab._policies",
+    "Odds": "sims.battlegrounds.fights.odds",
     "connect": "arenalab._data",
     "evaluate": "arenalab._policies",
     "export": "arenalab._data",
     "load_dataset": "arenalab._data",
     "load_policy": "arenalab._policies",
+    "odds": "arenalab._battlegrounds",
 }
 
 _register()

@@ -13,6 +13,10 @@ void bg_blank_seat(Seat *seat, const Patch *patch) {
     seat->opponent = seat->last_opponent = seat->wager = NO_SEAT;
 }
 
+void bg_gain_ability(const Patch *patch, Minion *minion, int ability) {
+    gain_ability(patch, minion, ability, 1);
+}
+
 void bg_adopt_auras(const Patch *patch, Seat *first, Seat *second) {
     Game game;
     open_game(&game, patch, first, second, ALL_TRIBES);
@@ -50,6 +54,7 @@ static void add_result(Tally *tally, const Game *game, int result) {
     tally->damage_taken_squared += taken * taken;
     tally->lethal_wins += (result > 0) & is_lethal(&game->sides[1], dealt);
     tally->lethal_losses += (result < 0) & is_lethal(&game->sides[0], taken);
+    tally->unfinished += game->attacks >= MAX_ATTACKS;
 }
 
 void bg_simulate(const Patch *patch, const Seat *first, const Seat *second, int tribes,

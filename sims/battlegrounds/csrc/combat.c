@@ -1,9 +1,6 @@
 /* One combat: attacks, damage and deaths. */
 #include "game.h"
 
-/* Only contrived boards reach these limits. A combat that is cut off is a tie. */
-enum { MAX_ATTACKS = 10000, MAX_NESTED_ATTACKS = 100 };
-
 typedef enum { HIT_NOTHING, HIT_SHIELD, HIT_HURT, HIT_KILL } Hit;
 
 static const uint64_t HOOKS_ON_HITS =

@@ -12,6 +12,8 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 enum { SLOT_COUNT = 64, MAX_SELECTED = 2 * MAX_BOARD, NOT_ONGOING = -1 };
+/* Only contrived boards reach these limits. A combat that is cut off is a tie. */
+enum { MAX_ATTACKS = 10000, MAX_NESTED_ATTACKS = 100 };
 
 /* Where a dead minion stood, kept up to date until its death is resolved. */
 typedef struct {

@@ -23,6 +23,7 @@ class Tally(NamedTuple):
     damage_taken_squared: int
     lethal_wins: int
     lethal_losses: int
+    unfinished: int
 
 
 def describe_seat(

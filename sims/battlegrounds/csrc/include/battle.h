@@ -9,6 +9,7 @@ typedef struct {
     int64_t damage_dealt, damage_taken;
     int64_t damage_dealt_squared, damage_taken_squared;
     int64_t lethal_wins, lethal_losses;
+    int64_t unfinished; /* ties that were cut off at the limit on attacks */
 } Tally;
 
 enum EventKind {
@@ -43,6 +44,8 @@ typedef struct {
 
 /* An empty seat at tier 1 with no hero, to describe one side of a battle in. */
 void bg_blank_seat(Seat *seat, const Patch *patch);
+/* Gives a minion one of Patch.abilities that can be gained. */
+void bg_gain_ability(const Patch *patch, Minion *minion, int ability);
 /* Takes the stats on the boards as displayed, and notes which part of them auras lend. With a
  * `second`, auras that reach across the table are taken as included too. It may be NULL. */
 void bg_adopt_auras(const Patch *patch, Seat *first, Seat *second);

@@ -1,0 +1,37 @@
+"""The public calls for Battlegrounds players."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sims.battlegrounds.fights.commentary import Outcome
+from sims.battlegrounds.fights.documents import Document, read_document
+from sims.battlegrounds.fights.fight import parse_fight
+from sims.battlegrounds.fights.limits import DEFAULT_BATTLES
+from sims.battlegrounds.fights.odds import Odds, fight_odds
+
+Source = Mapping[str, Any] | str | os.PathLike[str]
+
+
+def odds(
+    fight: Source,
+    *,
+    battles: int = DEFAULT_BATTLES,
+    seed: int = 0,
+    best_order: bool = False,
+    sample: Outcome | None = None,
+) -> Odds:
+    """The odds of one fight: a dict with the keys of a fight file, or the path of such a file.
+
+    `best_order` also searches the orders of the player's board. `sample` also tells one battle
+    that ends in a "win", a "tie" or a "loss".
+    """
+    place, content = _document(fight, "fight")
+    return fight_odds(parse_fight(content, place), battles, seed, reorder=best_order, sample=sample)
+
+
+def _document(source: Source, kind: str) -> Document:
+    if isinstance(source, str | os.PathLike):
+        return read_document(Path(source), kind)
+    return Document(kind, source)

@@ -1,0 +1,1 @@
+"""Fights as players write them down, and their odds."""
