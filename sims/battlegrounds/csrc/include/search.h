@@ -1,0 +1,38 @@
+/* Searches over one seat's turn. They work on a copy that holds only what the player knows. */
+#pragma once
+#include "bots.h"
+#pragma GCC visibility push(default)
+
+enum { MAX_PLAN = 32, MAX_LINES = 4 };
+
+typedef struct {
+    const Lore *lore;
+    const Gallery *gallery;
+    const Seat *opponent; /* the coming one, or NULL to sample the gallery */
+    uint64_t seed;
+    int64_t battles; /* the budget */
+    double seconds;  /* a limit on the clock as well, unless 0 */
+} Search;
+
+/* Moves that can be made one after another, and the value of making them. */
+typedef struct {
+    Action moves[MAX_PLAN];
+    uint64_t expected[MAX_PLAN]; /* the seat's fingerprint before each move, as it was imagined */
+    int32_t count;
+    float value;
+} Line;
+
+typedef struct {
+    Line lines[MAX_LINES]; /* the best first */
+    int32_t line_count;
+    int64_t nodes, battles;
+} Plan;
+
+/* A hash of the turn and of the seat's cards, gold and counters. */
+uint64_t bg_fingerprint(const Lobby *lobby, int seat);
+
+/* Returns false if there is no memory for the tree. */
+bool bg_search_as_paper(const Lobby *lobby, int seat, const Search *search, int battles_per_node,
+                        double exploration, Plan *plan);
+
+#pragma GCC visibility pop

@@ -1,0 +1,20 @@
+/* Imagined games: a lobby of one seat, with none of the real game's secrets. */
+#pragma once
+#include <string.h>
+
+#include "include/search.h"
+#include "players/players.h"
+
+enum { SOLO_SIZE = offsetof(Lobby, seats) + sizeof(Seat) };
+
+/* An imagined lobby at rest, without its seven unused seats. */
+typedef struct {
+    unsigned char bytes[SOLO_SIZE];
+} Solo;
+
+static inline void save_solo(Solo *solo, const Lobby *lobby) { memcpy(solo, lobby, SOLO_SIZE); }
+static inline void load_solo(Lobby *lobby, const Solo *solo) { memcpy(lobby, solo, SOLO_SIZE); }
+
+void imagine(Lobby *imagined, const Lobby *real, int seat, uint64_t seed);
+const Seat *sample_opponent(const Search *search, int turn, Rng *rng);
+double read_clock(void);

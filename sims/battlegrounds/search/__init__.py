@@ -1,0 +1,7 @@
+"""The searches, by policy name. Importing this package does not load the engine."""
+
+from sims.battlegrounds.search.settings import PaperSearch, SearchSettings
+
+SEARCHES: dict[str, type[SearchSettings]] = {"mcts_paper": PaperSearch}
+
+__all__ = ["SEARCHES", "PaperSearch", "SearchSettings"]

@@ -1,0 +1,46 @@
+"""Numbering the words and facts that C speaks of, as a vocabulary's terms."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from sims.battlegrounds.cards.facts import Facts
+from sims.battlegrounds.cards.traits import Keyword, Tribe
+from sims.battlegrounds.engine.native import lib
+from sims.battlegrounds.engine.patch import Patch
+from sims.spec import Term
+
+Entry = tuple[int, int, Term]
+"""A family and an index in it, as `csrc/include/episode.h` has them, and their term."""
+
+_LARGEST_SIZE = 16
+
+
+class Numbering:
+    """`ids[family * FAMILY_SIZE + index]` is a term's place in `terms`."""
+
+    def __init__(self, families: int, entries: Iterable[Entry]) -> None:
+        listed = list(entries)
+        self.terms = tuple(term for _, _, term in listed)
+        self.ids = np.full(families * lib.FAMILY_SIZE, -1, np.int32)
+        self.ids[[family * lib.FAMILY_SIZE + index for family, index, _ in listed]] = range(
+            len(listed)
+        )
+
+
+def cards_of(patch: Patch, *types: str) -> Iterator[tuple[int, Facts]]:
+    return ((index, card) for index, card in enumerate(patch.cards) if card.type in types)
+
+
+def words_of(flags: Tribe | Keyword) -> list[str]:
+    return [str(flag.name).lower().replace("_", " ") for flag in flags]
+
+
+def card_parts(role: str, card: Facts) -> tuple[str, ...]:
+    """What a card in some role shares with other cards in that role."""
+    traits = [card.name, card.type]
+    if card.type == "minion":
+        size = min(card.plain.attack + card.plain.health, _LARGEST_SIZE)
+        traits += [f"tier {card.tier}", f"printed stats {size}"]
+        traits += words_of(card.tribes) + words_of(card.plain.keywords)
+    return tuple(f"{role}:{trait}" for trait in traits)
