@@ -64,7 +64,7 @@ def plan_turn(
     lobby = seat.lobby
     search = ffi.new("Search *")
     search.lore = compile_lore(lobby.patch)
-    gallery = gallery_of(lobby.patch, heroes=bool(seat.c.hero) or lobby.turn == 0)
+    search.gallery = gallery_of(lobby.patch, heroes=bool(seat.c.hero) or lobby.turn == 0)
     search.opponent = ffi.NULL if opponent is None else opponent
     search.seed = seed % 2**64
     search.battles, search.seconds = (_NO_BUDGET, seconds) if seconds else (settings.battles, 0)
