@@ -15,11 +15,13 @@ from sims.episodes import Episodes
 from sims.rollout import EpisodeLog
 from sims.seeds import Purpose
 from sims.simulator import Simulator
-from warehouse.files import replacing
+from warehouse.files import replacing, unique_name
 from warehouse.manifest import Partition
 from warehouse.schema import tables
 
 DATA_FOLDER = "data"
+
+_LOGS = ("episodes", "steps")
 
 
 @dataclass(frozen=True)
@@ -44,14 +46,14 @@ class Part:
         schema = tables()[table].arrow
         if not isinstance(rows, pa.Table):
             rows = pa.Table.from_pylist([{**dict(self.partition), **row} for row in rows], schema)
-        _write(self._path(table), rows.select(schema.names).cast(schema))
+        with self._drafts(table) as (draft,):
+            pq.write_table(rows.select(schema.names).cast(schema), draft, compression="zstd")
 
     def add_model(self, file: Path) -> tuple[str, str]:
         """Move a model's file in. Returns its id, and its path from the home once published."""
-        model_id = hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+        model_id = _digest([file])
         name = model_name(model_id)
-        with replacing(self.folder / name) as scratch:
-            file.replace(scratch)
+        _move(file, self.folder / name)
         return model_id, f"{DATA_FOLDER}/{name}"
 
     @contextmanager
@@ -61,8 +63,13 @@ class Part:
         """A log that writes each chunk as one row group of `episodes` and one of `steps`."""
         labels = {**dict(self.partition), **asdict(player), "purpose": purpose}
         labels |= self._describe(simulator)
-        with ExitStack() as stack:
-            writers = [self._writer(stack, table) for table in ("episodes", "steps")]
+        with self._drafts(*_LOGS) as drafts, ExitStack() as stack:
+            writers = [
+                stack.enter_context(
+                    pq.ParquetWriter(draft, tables()[table].arrow, compression="zstd")
+                )
+                for table, draft in zip(_LOGS, drafts, strict=True)
+            ]
 
             def log(episodes: Episodes) -> None:
                 for writer, rows in zip(writers, _label(episodes, labels), strict=True):
@@ -71,17 +78,21 @@ class Part:
 
             yield log
 
-    def _path(self, table: str) -> Path:
-        # The number leads, so that sorted files are in the order of their tasks.
-        return self.folder / table / f"{self.number:04}-{self.folder.name}.parquet"
+    @contextmanager
+    def _drafts(self, *names: str) -> Iterator[list[Path]]:
+        """A file to write for each of these tables. All are then named by a hash of them all.
 
-    def _writer(self, stack: ExitStack, table: str) -> pq.ParquetWriter:
-        scratch = stack.enter_context(replacing(self._path(table)))
-        writer = pq.ParquetWriter(scratch, tables()[table].arrow, compression="zstd")
-        return stack.enter_context(writer)
+        So a rerun with the same rows adds no file, and a model's lineage names its very data.
+        """
+        self.folder.mkdir(parents=True, exist_ok=True)
+        drafts = [self.folder / unique_name() for _ in names]
+        yield drafts
+        digest = _digest(drafts)
+        for table, draft in zip(names, drafts, strict=True):
+            _move(draft, self.folder / table / f"{digest}.parquet")
 
     def _describe(self, simulator: Simulator) -> dict[str, str]:
-        """Write the scenario and its vocabulary, named by content so that batches share them."""
+        """Write the scenario and its vocabulary, named by their ids so that batches share them."""
         spec = simulator.spec
         labels = {
             "game": spec.game,
@@ -105,7 +116,8 @@ class Part:
         ):
             path = self.folder / table / f"{name}.parquet"
             if not path.exists():
-                _write(path, pa.Table.from_pylist(rows, tables()[table].arrow))
+                with replacing(path) as scratch:
+                    pq.write_table(pa.Table.from_pylist(rows, tables()[table].arrow), scratch)
         return labels
 
 
@@ -119,9 +131,17 @@ def staged_files(folder: Path) -> list[Path]:
     return sorted(path for table in tables() for path in folder.glob(f"{table}/[!.]*"))
 
 
-def _write(path: Path, rows: pa.Table) -> None:
-    with replacing(path) as scratch:
-        pq.write_table(rows, scratch, compression="zstd")
+def _digest(files: Sequence[Path]) -> str:
+    digests = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            digests.update(hashlib.file_digest(file, "sha256").digest())
+    return digests.hexdigest()[:16]
+
+
+def _move(file: Path, target: Path) -> None:
+    with replacing(target) as scratch:
+        file.replace(scratch)
 
 
 def _label(episodes: Episodes, labels: Mapping[str, object]) -> tuple[pa.Table, pa.Table]:

@@ -50,7 +50,7 @@ class Cluster:
 
 def _fill_remotely(fill: Callable[..., None], part: Part) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, part.folder.name)
+        folder = Path(scratch)
         fill(replace(part, folder=folder), lambda done, total: None)
         return {
             path.relative_to(folder).as_posix(): path.read_bytes() for path in staged_files(folder)

@@ -1,0 +1,29 @@
+from datetime import date
+
+from tests.warehouse.batches import ask, publish, staged
+from warehouse import housekeeping
+from warehouse.selection import EpisodeFilter, select
+
+
+def test_old_steps_go_only_when_asked_and_lineage_stays(store, monkeypatch):
+    monkeypatch.setattr(housekeeping, "GRACE_SECONDS", -1)
+    for day in (1, 2, 3):
+        with staged(store, day=day) as stage:
+            store.commit(stage, passed=True)
+    lineage = select(store, "weapons", EpisodeFilter(last_day=date(2026, 1, 1))).lineage()["files"]
+    with staged(store, "learner", day=3, policy="expert") as stage:
+        stage.uses.update(lineage)
+        store.commit(stage, passed=True)
+    days = "SELECT DISTINCT day(day) FROM steps JOIN episodes USING (episode_id) ORDER BY 1"
+
+    housekeeping.tidy(store)
+    assert ask(store, days) == [(1,), (2,), (3,)]
+
+    housekeeping.tidy(store, keep_steps_from=date(2026, 1, 3))
+    assert ask(store, days) == [(1,), (3,)]
+    assert ask(store, "SELECT count(*) FROM episodes") == [(24,)]
+    assert select(store, "weapons", EpisodeFilter()).left_out == {"steps no longer kept": 6}
+
+    publish(store, day=1, seeds=range(50, 52))
+    housekeeping.tidy(store)
+    assert all((store.home / file).exists() for file in lineage)
