@@ -35,20 +35,32 @@ def is_linked(home: Path, catalogue: Path) -> bool:
     return catalogue.exists() and (home / LINK_NAME).resolve() == catalogue
 
 
-def link_catalogue(home: Path, manifest: Manifest) -> Path:
-    """Build the manifest's catalogue and move the link to it. The caller holds the home's lock."""
+def show(home: Path, manifest: Manifest, *, store: bool = False) -> Path:
+    """Link to the manifest's catalogue, and `store` the manifest. The caller holds the lock.
+
+    The catalogue is built first, so a full disk never leaves a manifest that cannot be shown.
+    """
     catalogue, link = catalogue_path(home, manifest), home / LINK_NAME
-    files = sorted({file for batch in manifest.batches for file in batch.files})
     if not catalogue.exists():
+        files = sorted({file for batch in manifest.batches for file in batch.files})
         with replacing(catalogue.with_suffix(".files")) as scratch:  # for `housekeeping`
             scratch.write_text("\n".join(files), encoding="utf-8")
         with replacing(catalogue) as scratch:
-            _build(scratch, home, manifest, files)
-    previous = link.resolve()
-    with replacing(link) as scratch:
-        scratch.symlink_to(catalogue.relative_to(home))
-    if previous.parent == catalogue.parent and previous.exists():
-        previous.touch()  # its grace period starts now
+            try:
+                _build(scratch, home, manifest, files)
+            except (
+                duckdb.IOException,
+                duckdb.TransactionException,
+                duckdb.FatalException,
+            ) as error:
+                raise OSError(f"The catalogue of {home} cannot be built: {error}") from error
+    if store:
+        manifest.write(home)
+    if (previous := link.resolve()) != catalogue:
+        with replacing(link) as scratch:
+            scratch.symlink_to(catalogue.relative_to(home))
+        if previous.parent == catalogue.parent and previous.exists():
+            previous.touch()  # its grace period starts now
     return catalogue
 
 

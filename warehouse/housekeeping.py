@@ -5,7 +5,7 @@ import time
 from datetime import date
 from pathlib import Path
 
-from warehouse.catalogue import link_catalogue
+from warehouse.catalogue import show
 from warehouse.files import locked
 from warehouse.manifest import MANIFEST_NAME, Manifest
 from warehouse.staging import DATA_FOLDER
@@ -24,8 +24,7 @@ def tidy(store: Warehouse, keep_steps_from: date | None = None) -> None:
         manifest = store.manifest()
         if keep_steps_from is not None:
             manifest = _without_old_steps(manifest, keep_steps_from)
-            manifest.write(home)
-        current = link_catalogue(home, manifest)
+        current = show(home, manifest, store=keep_steps_from is not None)
         needed = {file for batch in manifest.batches for file in (*batch.files, *batch.uses)}
         keep = set()
         for catalogue in current.parent.glob("*.duckdb"):

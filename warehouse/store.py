@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 
 from sims.errors import InputError
-from warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, link_catalogue
+from warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, show
 from warehouse.drift import check_drift
 from warehouse.files import locked, sync, unique_name
 from warehouse.findings import Finding
@@ -66,7 +66,7 @@ class Warehouse:
         if is_linked(self.home, catalogue):
             return catalogue
         with locked(self.home):
-            return link_catalogue(self.home, self.manifest())
+            return show(self.home, self.manifest())
 
     def connect(self) -> Connection:
         """A read-only connection to what is published now. Later publishes do not change it."""
@@ -125,9 +125,7 @@ class Warehouse:
                 files=tuple(map(self._admit, files)),
                 uses=tuple(sorted(stage.uses)) if passed else (),
             )
-            manifest = self.manifest().with_batch(batch)
-            manifest.write(self.home)
-            link_catalogue(self.home, manifest)
+            show(self.home, self.manifest().with_batch(batch), store=True)
         return batch
 
     def _quarantine(self, stage: Stage, passed: bool) -> Path | None:
