@@ -28,7 +28,10 @@ _NETHACK = [*_CODE, "-w", "-Dmalloc=arena_malloc", "-Dfree=arena_free"]
 
 _LEFT_OUT = {"nle", "nlernd", "isaac64"}
 # Their variables are the same in every game, so they are never swapped: see arena/memory.c.
-_SHARED = {"botl", "drawing", "files", "monst", "objects", "options", "sp_lev", "windows"}
+_SHARED = {
+    *("botl", "drawing", "files", "monst", "o_init", "objects", "options", "rect", "role"),
+    *("sp_lev", "windows"),
+}
 
 
 def build(destination: Path) -> None:

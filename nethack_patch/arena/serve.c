@@ -60,7 +60,7 @@ static size_t boot(const struct rules *wanted, char *reply)
     map_memory();
     for (int i = 0; i < rules.slots; i++) {
         slots[i].status = FAILED;
-        strcpy(slots[i].transcript.cause, "No game has started in this slot.");
+        strcpy(slots[i].transcript.cause, "No game is here: none began, or its worker stopped.");
     }
     return 0;
 }

@@ -34,7 +34,7 @@ struct rules {
     uint8_t projectile[512]; /* by object type */
 };
 
-struct opening {
+struct __attribute__((packed)) opening {
     uint64_t seed;
     int32_t slot;
     int16_t species, level;
@@ -61,7 +61,7 @@ struct view {
     int16_t primitives; /* a bit for each legal verb up to WAIT */
     int16_t species;    /* as last recognised, or -1 */
     int16_t weapon;     /* the object type attacked with most, or 0 */
-    int16_t alignment, x, y, target_x, target_y;
+    int16_t alignment, place[2], target[2];
     int16_t still; /* actions since the monster was last seen to move or strike */
     int16_t max_health, max_power;
     int16_t level, health, power, armor_class, attributes[6], distance;

@@ -1,178 +1,187 @@
 """The scripted expert: fixed rules over what the player sees, with no search and no memory."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from sims.nethack.actions import Actions
-from sims.nethack.catalog import item_named
-from sims.nethack.lore import Lore
+from sims.nethack.lore import Lore, Numbers
 from sims.nethack.scenario import ArenaScenario
 from sims.nethack.variants import keys_of
 from sims.nethack.wire import Fact, Records, Verb, holds
-from sims.simulator import Integers
+from sims.simulator import Flags, Integers
 
-P = dict(
-    kite=0,
-    kite_speed=12,
-    kite_hp=1.0,
-    kite_turns=150,
-    kite_afar=0,
-    shoot=4,
-    shoot_dmg=0,
-    dress=0,
-    heal=0.35,
-    ray=5,
-    wait=1,
-    sleep_still=2,
-    poly=8,
-    rng=7,
-    margin=1.1,
-    cursed=0.7,
-    shield=1.15,
-    prep=3,
-    pot=2,
-    stand=0,
-)
+_NORMAL_SPEED = 12
+_HINDERED = Fact.ENGULFED | Fact.HELD | Fact.CONFUSED | Fact.STUNNED | Fact.PUNISHED
+
+# Tuned on seeds below 10,000.
+_HEAL_BELOW = 0.3
+_RETREAT_BELOW = 0.7
+_RETREAT_UNTIL_TURN = 120
+_WAND_RANGE = 8
+_POTION_RANGE = (2, 4)  # any nearer, and the hero breathes the vapour
+_RAY_CLEARANCE = 4  # squares up to the wall, short of which a ray tends to come back
+_ASLEEP_AFTER = 2  # actions in which the monster neither moved nor struck
+_WORTH_POLYMORPHING = 10  # difficulty
+_SHIELD_WORTH = 1.2  # in damage
+_SWITCHING_MARGIN = 1.1
+_CURSE_DISCOUNT = 0.7
+
+
+class _Pack(NamedTuple):
+    """A column for each entry of the pack."""
+
+    kinds: NDArray[np.intp]
+    uses: NDArray[np.int32]
+    throws: NDArray[np.int32]
+    usable: Flags
+    equipped: Flags
+    cursed: Flags
+
+
+class _Choice(NamedTuple):
+    """The best entry of each pack by some score. There is none where the score is 0 or less."""
+
+    place: tuple[NDArray[np.intp], NDArray[np.intp]]
+    score: Numbers
+
+    @classmethod
+    def by(cls, scores: NDArray[np.generic]) -> "_Choice":
+        place = np.arange(len(scores)), scores.argmax(axis=1)
+        return cls(place, scores[place].astype(np.float64))
 
 
 class Expert:
+    """Takes the first rule that applies, from healing down to closing in."""
+
     def __init__(self, scenario: ArenaScenario, actions: Actions) -> None:
         self._actions = actions
         self._lore = Lore(scenario)
-        self._room = scenario.room_width, scenario.room_height
-        self._sleep = item_named("wand of sleep").id
-        self._polymorph = item_named("wand of polymorph").id
+        self._room = np.array([scenario.room_width, scenario.room_height])
 
     def choose(self, views: Records, dice: NDArray[np.uint64]) -> Integers:
-        lore = self._lore
-        pack, keys, rows = views["pack"], keys_of(views), np.arange(len(views))
-        kinds, species = pack["kind"].astype(np.intp), views["species"].astype(np.intp)
-        uses, throws = self._actions.uses(views, keys), self._actions.throws(views, keys)
-        usable, equipped = uses >= 0, pack["equipped"] != 0
-        distance, still = views["distance"], views["still"]
-        located, adjacent = holds(views, Fact.MONSTER_LOCATED), holds(views, Fact.MONSTER_ADJACENT)
-        lined, engulfed = holds(views, Fact.LINED_UP), holds(views, Fact.ENGULFED)
-        speed = lore.speed[species]
+        """An action for each view."""
+        lore, pack = self._lore, self._pack(views)
+        adjacent, lined_up = holds(views, Fact.MONSTER_ADJACENT), holds(views, Fact.LINED_UP)
+        located = holds(views, Fact.MONSTER_LOCATED)
         health = views["health"] / np.maximum(views["max_health"], 1)
-        variant = pack["variant"].astype(np.intp)
-        enchantment, cursed, eroded = variant // 6 - 1, variant % 6 < 2, variant % 2
-        unskilled = pack["skilled"] == 0
-        roll = (
-            (views["level"] + lore.armor_class[species] + 3)[:, None]
-            + lore.to_hit[kinds]
-            - 4 * unskilled
-        )
-        hit = np.clip(roll / 20, 0.1, 1)
-        dmg = lore.damage[species[:, None], kinds]
-        melee = (
-            hit
-            * np.maximum(dmg + enchantment - eroded - 2 * unskilled + 2, 1)
-            * lore.is_weapon[kinds]
-            * (usable | equipped)
-        )
-        melee *= np.where(equipped, P["margin"], np.where(cursed, P["cursed"], 1))
-        best = melee.argmax(axis=1)
-        power = melee[rows, best]
 
-        def apply(chosen, score, when, table=uses):
-            place = score.argmax(axis=1)
-            return np.where(when & (score[rows, place] > 0), table[rows, place], chosen)
-
-        chosen = np.where(adjacent, Verb.ATTACK.value, Verb.APPROACH.value)
-        coming = located & ~adjacent & (still < 3)
-        chosen[coming & (distance <= 2) & (P["wait"] > 0)] = Verb.WAIT
-        chosen[coming & (health < P["stand"]) & ~lore.strikes_from_afar[species]] = Verb.WAIT
-        chosen[~located] = Verb.MOVE_RANDOMLY
-        if P["kite"]:
-            free = holds(views, Fact.SAME_TURN)
-            hindered = holds(
-                views,
-                Fact.ENGULFED
-                | Fact.HELD
-                | Fact.CONFUSED
-                | Fact.STUNNED
-                | Fact.BLIND
-                | Fact.PUNISHED,
-            )
-            dx, dy = views["x"] - views["target_x"], views["y"] - views["target_y"]
-            w, h = self._room
-            room_x = (dx != 0) & (views["x"] + dx >= 0) & (views["x"] + dx < w)
-            room_y = (dy != 0) & (views["y"] + dy >= 0) & (views["y"] + dy < h)
-            k = (
-                adjacent
-                & ~free
-                & ~hindered
-                & (speed <= P["kite_speed"])
-                & (still < 3)
-                & (health <= P["kite_hp"])
-                & (views["turns"] < P["kite_turns"])
-            )
-            k &= holds(views, Fact.MONSTER_VISIBLE)
-            if not P["kite_afar"]:
-                k &= ~lore.strikes_from_afar[species]
-            if P["kite"] == 2:
-                k &= room_x | room_y
-            chosen[k] = Verb.LINE_UP_FARTHER
-
-        wield = (power > 0) & ~equipped[rows, best]
-        chosen = np.where(wield, uses[rows, best], chosen)
-        launcher = lore.is_launcher[kinds] & (usable & ~cursed | equipped)
-        bow = launcher.argmax(axis=1)
-        ammo = (
-            usable
-            & lore.is_ammunition[kinds]
-            & (lore.skill[kinds] == lore.skill[kinds[rows, bow]][:, None])
-            & launcher.any(axis=1)[:, None]
+        strengths, shot = self._weapon_strengths(views, pack)
+        weapon = _Choice.by(strengths)
+        unarmed = (weapon.score > 0) & ~pack.equipped[weapon.place]
+        shoots = (shot.score > 0) & (
+            (weapon.score <= 0) | lore.is_launcher[pack.kinds[weapon.place]]
         )
-        shots = ammo * np.maximum(dmg - P["shoot_dmg"], 0)
-        holding = equipped[rows, bow]
-        far = (
-            located
-            & (distance >= np.where(holding, P["shoot"], P["shoot"] + 4))
-            & (shots.max(axis=1) > 0)
-            & (usable[rows, best] | holding | equipped[rows, best])
-        )
-        chosen = np.where(
-            far, np.where(lined, Verb.APPROACH.value, Verb.LINE_UP_CLOSER.value), chosen
-        )
-        chosen = apply(chosen, shots, far & lined & (distance <= 9))
-        chosen = np.where(far & ~holding, uses[rows, bow], chosen)
+        cure = _Choice.by(lore.healing[pack.kinds] * pack.usable)
+        armor = _Choice.by(self._armor_worths(views, pack, strengths))
+        preparation = _Choice.by(lore.is_preparation[pack.kinds] & pack.usable & ~pack.cursed)
+        launches = np.where(lore.is_wand[pack.kinds], pack.uses, pack.throws)
+        worths = self._missile_worths(views, pack) * (launches >= 0)
+        missile = _Choice.by(worths * self._reaches(views, pack))
 
-        calm = (distance >= P["prep"]) | ~located
-        chosen = apply(chosen, lore.is_preparation[kinds] & usable & ~cursed, calm)
+        rules = [
+            ((cure.score > 0) & (health < _HEAL_BELOW), pack.uses[cure.place]),
+            (missile.score > weapon.score * (adjacent | unarmed), launches[missile.place]),
+            (unarmed, pack.uses[weapon.place]),
+            ((armor.score > 0) & ~adjacent, pack.uses[armor.place]),
+            ((preparation.score > 0) & ~adjacent, pack.uses[preparation.place]),
+            (~located, Verb.MOVE_RANDOMLY.value),
+            (self._can_hit_and_run(views) & (health < _RETREAT_BELOW), Verb.LINE_UP_FARTHER.value),
+            (shoots & lined_up & (views["distance"] <= _WAND_RANGE), pack.uses[shot.place]),
+            (adjacent, Verb.ATTACK.value),
+            (~lined_up & (shoots | worths.any(axis=1)), Verb.LINE_UP_CLOSER.value),
+        ]
+        conditions, actions = zip(*rules, strict=True)
+        return np.select(conditions, actions, Verb.APPROACH.value).astype(np.int64)
 
-        worth = lore.missile_worth[species[:, None], kinds]
-        is_wand = lore.is_wand[kinds]
-        table = np.where(is_wand, uses, throws)
-        worth = worth * (table >= 0) * (pack["amount"] > 0)
-        worth *= ~((kinds == self._sleep) & (still >= P["sleep_still"])[:, None])
-        worth *= ~((kinds == self._polymorph) & (lore.difficulty[species] < P["poly"])[:, None])
-        near = located & (distance <= P["rng"] + 2) & ~adjacent & ~lined & (worth.max(axis=1) > 0)
-        chosen = np.where(near & (~wield | far), Verb.LINE_UP_CLOSER.value, chosen)
-        sx, sy = np.sign(views["target_x"] - views["x"]), np.sign(views["target_y"] - views["y"])
-        w, h = self._room
-        ax = np.where(sx > 0, w - 1 - views["x"], np.where(sx < 0, views["x"], 99))
-        ay = np.where(sy > 0, h - 1 - views["y"], np.where(sy < 0, views["y"], 99))
-        safe = (np.minimum(ax, ay) >= P["ray"]) | ((sx != 0) & (sy != 0) & (ax != ay)) | engulfed
-        worth *= ~lore.is_ray[kinds] | safe[:, None]
-        worth *= is_wand | ((distance >= P["pot"]) & (distance <= 4))[:, None]
-        chosen_w = worth - (power * adjacent)[:, None]
-
-        armor = lore.armor_worth[kinds] * usable * ~cursed
-        single = (melee * ~lore.is_two_handed[kinds]).max(axis=1)
-        armor *= ~lore.is_shield[kinds] | (single * P["shield"] > power)[:, None]
-        suit = (armor * lore.is_suit[kinds]).max(axis=1) > 0
-        time = np.where(located, (distance - 1) * 12 / np.maximum(speed, 1), 9) + P["dress"]
-        armor = armor * (time[:, None] > lore.delay[kinds])
-        armor = armor * (1 + 9 * lore.is_suit[kinds])
-        chosen = apply(chosen, armor, ~adjacent & ~(wield & ~far & (distance <= 3)))
-        chosen = apply(
-            chosen,
-            chosen_w,
-            lined
-            & (distance <= P["rng"])
-            & ((~wield | (distance > 2)) | (chosen_w.max(axis=1) > 15)),
-            table,
+    def _pack(self, views: Records) -> _Pack:
+        entries, keys = views["pack"], keys_of(views)
+        uses = self._actions.uses(views, keys)
+        return _Pack(
+            kinds=entries["kind"].astype(np.intp),
+            uses=uses,
+            throws=self._actions.throws(views, keys),
+            usable=uses >= 0,
+            equipped=entries["equipped"] != 0,
+            cursed=entries["variant"] % 6 < 2,
         )
-        chosen = apply(chosen, lore.healing[kinds] * usable, health < P["heal"])
-        return chosen
+
+    def _weapon_strengths(self, views: Records, pack: _Pack) -> tuple[Numbers, _Choice]:
+        """The expected damage of an attack with each weapon, and the projectile to shoot."""
+        lore, kinds, species = self._lore, pack.kinds, views["species"][:, None]
+        variant, unskilled = views["pack"]["variant"], views["pack"]["skilled"] == 0
+        accuracy = views["level"][:, None] + lore.armor_class[species] + lore.to_hit[kinds]
+        chance = ((accuracy + 3 - 4 * unskilled) / 20).clip(0.1, 1)
+        damage = lore.damage[species, kinds] + variant // 6 - variant % 2 - 2 * unskilled
+        expected = chance * np.maximum(damage, 0.5)
+
+        at_hand = pack.usable | pack.equipped
+        launchers = lore.is_launcher[kinds] & at_hand
+        ammunition = lore.is_ammunition[kinds]
+        skills = lore.skill_bit[kinds]
+        shot_by_one = skills & np.bitwise_or.reduce(skills * launchers, axis=1)[:, None] != 0
+        shots = lore.is_projectile[kinds] & pack.usable & (shot_by_one | ~ammunition)
+        shot = _Choice.by(expected * shots)
+        fits = launchers & (skills == skills[shot.place][:, None])
+
+        # A blow has the bonus for strength, and a shot does not.
+        strengths = (expected + chance) * (lore.is_weapon[kinds] & at_hand)
+        strengths += fits * shot.score[:, None]
+        bias = np.where(pack.equipped, _SWITCHING_MARGIN, np.where(pack.cursed, _CURSE_DISCOUNT, 1))
+        return strengths * bias, shot
+
+    def _armor_worths(self, views: Records, pack: _Pack, strengths: Numbers) -> Numbers:
+        lore, kinds = self._lore, pack.kinds
+        one_handed = (strengths * ~lore.is_two_handed[kinds]).max(axis=1)
+        hand_to_spare = one_handed * _SHIELD_WORTH >= strengths.max(axis=1)
+        speed = np.maximum(lore.speed[views["species"]], 1)
+        turns = np.where(views["distance"], views["distance"] * _NORMAL_SPEED / speed, np.inf)
+        wanted = pack.usable & ~pack.cursed & (lore.delay[kinds] < turns[:, None])
+        wanted &= ~lore.is_shield[kinds] | hand_to_spare[:, None]
+        # Body armor cannot go on over a cloak.
+        return np.asarray(lore.armor_worth[kinds] * wanted * np.where(lore.is_suit[kinds], 10, 1))
+
+    def _missile_worths(self, views: Records, pack: _Pack) -> Numbers:
+        lore, kinds, species = self._lore, pack.kinds, views["species"][:, None]
+        wasted = lore.puts_to_sleep[kinds] & (views["still"] >= _ASLEEP_AFTER)[:, None]
+        wasted |= lore.polymorphs[kinds] & (lore.difficulty[species] < _WORTH_POLYMORPHING)
+        wasted |= views["pack"]["amount"] == 0
+        return np.asarray(lore.missile_worth[species, kinds] * ~wasted)
+
+    def _reaches(self, views: Records, pack: _Pack) -> Flags:
+        """Which wands and potions would get to the monster, and spare the hero."""
+        place, toward = self._bearings(views)
+        ahead = np.where(toward > 0, self._room - 1 - place, np.where(toward < 0, place, 99))
+        glances_off = toward.all(axis=1) & (ahead[:, 0] != ahead[:, 1])
+        safe = (ahead.min(axis=1) >= _RAY_CLEARANCE) | glances_off
+        distance = views["distance"][:, None]
+        zaps = (distance <= _WAND_RANGE) & (safe[:, None] | ~self._lore.is_ray[pack.kinds])
+        throws = (distance >= _POTION_RANGE[0]) & (distance <= _POTION_RANGE[1])
+        reaches = np.where(self._lore.is_wand[pack.kinds], zaps, throws)
+        return np.asarray(reaches & holds(views, Fact.LINED_UP)[:, None])
+
+    def _can_hit_and_run(self, views: Records) -> Flags:
+        """A fast hero's second action of a turn goes unanswered by a monster of normal speed.
+
+        So the hero steps back with the first, which the monster must spend on following.
+        """
+        lore, species = self._lore, views["species"]
+        place, toward = self._bearings(views)
+        behind = place - toward
+        has_room = ((toward != 0) & (behind >= 0) & (behind < self._room)).any(axis=1)
+        return np.asarray(
+            holds(views, Fact.MONSTER_ADJACENT)
+            & holds(views, Fact.MONSTER_VISIBLE)
+            & ~holds(views, Fact.SAME_TURN | _HINDERED)
+            & (lore.speed[species] <= _NORMAL_SPEED)
+            & ~lore.strikes_from_afar[species]
+            & (views["still"] <= _ASLEEP_AFTER)
+            & (views["turns"] < _RETREAT_UNTIL_TURN)
+            & has_room
+        )
+
+    @staticmethod
+    def _bearings(views: Records) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+        """The hero's x and y, and the step that leads toward the monster."""
+        return views["place"], np.sign(views["target"] - views["place"])

@@ -75,7 +75,6 @@ class Lore:
         self.difficulty = np.array([monster.difficulty for monster in species])
         self.armor_class = np.array([monster.armor_class for monster in species])
         self.strikes_from_afar = _having(species, "casts spells") | _having(species, "breathes")
-        self.regenerates = _having(species, "regenerates")
 
         self.damage = np.zeros((len(species), len(items)))
         """The mean of a hit with a weapon or a projectile."""
@@ -92,7 +91,7 @@ class Lore:
                 self.missile_worth[:, item.id] = worth * affected
 
         skills = sorted({item.skill for item in items})
-        self.skill = np.array([skills.index(item.skill) for item in items])
+        self.skill_bit = np.array([1 << skills.index(item.skill) for item in items])
         self.to_hit = np.array([item.to_hit for item in items])
         self.delay = np.array([item.delay for item in items])
         self.is_weapon = np.array([_is_melee_weapon(item) for item in items])
@@ -101,10 +100,11 @@ class Lore:
         self.is_projectile = np.array([item.category == "projectile" for item in items])
         self.is_two_handed = np.array(["two-handed" in item.traits for item in items])
         self.is_shield = np.array([item.slot == "shield" for item in items])
-        self.is_cloak = np.array([item.slot == "cloak" for item in items])
         self.is_suit = np.array([item.slot == "body armor" for item in items])
         self.is_wand = np.array([item.category == "wand" for item in items])
         self.is_ray = np.array([item.name.removeprefix("wand of ") in _RAYS for item in items])
+        self.puts_to_sleep = np.array([item.name == "wand of sleep" for item in items])
+        self.polymorphs = np.array([item.name == "wand of polymorph" for item in items])
         self.armor_worth = np.array([i.protection + _ARMOR_BONUS.get(i.name, 0) for i in items])
         self.healing = np.array([_HEALING.get(item.name, 0) for item in items])
         self.is_preparation = np.array([item.name in _PREPARATIONS for item in items])

@@ -122,6 +122,8 @@ class ArenaSimulator(Simulator):
         self.engine.close()
 
     def _start(self, slots: Integers, seeds: Integers) -> Sight:
+        if len(slots) > self.size:
+            raise InputError(f"Cannot reset {len(slots)} slots in a batch of {self.size}.")
         return self._see(self._open(slots, seeds, Request.START, b""))
 
     def _advance(self, slots: Integers, actions: Integers) -> Effect:

@@ -106,8 +106,10 @@ def view_type(pack_size: int) -> np.dtype[np.void]:
         [
             ("facts", "u4"),
             ("turns", "i4"),
-            *_shorts("status primitives species weapon alignment x y target_x target_y still"),
-            *_shorts("max_health max_power level health power armor_class"),
+            *_shorts("status primitives species weapon alignment"),
+            ("place", "i2", 2),
+            ("target", "i2", 2),
+            *_shorts("still max_health max_power level health power armor_class"),
             ("attributes", "i2", 6),
             *_shorts("distance padding"),
             ("pack", _PACK_ENTRY, (pack_size,)),
