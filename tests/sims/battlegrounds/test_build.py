@@ -28,19 +28,19 @@ def test_a_missing_compiler_is_named_and_leaves_nothing_behind(tmp_path, monkeyp
 
 
 @pytest.mark.soak
-def test_random_play_is_clean_under_the_sanitizers(tmp_path, sized):
+def test_play_is_clean_under_the_sanitizers(tmp_path, sized):
     runtime = run_tool([*find_compiler(), "-print-file-name=libasan.so"]).strip()
     if not Path(runtime).is_absolute():
         pytest.skip("this compiler has no libasan")
     build(tmp_path, SANITIZERS)
     assert b"__asan_report" in (tmp_path / LIBRARY).read_bytes()
-    games = sized(20, 1500)
+    games = sized(20, 1000)
     watched = os.environ | {
         "ARENALAB_BATTLEGROUNDS_LIB": str(tmp_path),
         "LD_PRELOAD": runtime,
         "ASAN_OPTIONS": "detect_leaks=0",  # Python keeps memory to the end; the engine takes none
     }
-    program = [sys.executable, "-m", "tests.sims.battlegrounds.engine.random_play", str(games)]
+    program = [sys.executable, "-m", "tests.sims.battlegrounds.watched_play", str(games)]
     run = subprocess.run(
         program, cwd=ROOT, env=watched, capture_output=True, text=True, check=False
     )

@@ -1,7 +1,6 @@
-"""Random legal play that reaches the late game. As a program, it is what the sanitizers watch."""
+"""Random legal play that reaches the late game."""
 
 import random
-import sys
 
 from sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword, Tribe
 from sims.battlegrounds.engine.lobby import Kind, Lobby
@@ -83,12 +82,3 @@ def wild_lobby(seed):
         seat.c.ongoing = [patch.find(name, "secret") for name in secrets]
         seat.c.ongoing_count = len(secrets)
     return lobby
-
-
-if __name__ == "__main__":
-    games = int(sys.argv[1])
-    for seed in range(games):
-        RandomPlayer(seed).play_game(Lobby(seed, seats=8 if seed % 2 else 1 + seed // 2 % 8))
-    for seed in range(20 * games):
-        RandomPlayer(seed).play_game(wild_lobby(seed))
-    print(f"played {games} lobbies")

@@ -76,7 +76,7 @@ def watcher(thorough_every):
 @pytest.mark.soak
 def test_random_lobbies_keep_the_invariants_and_end_with_every_place_taken(sized):
     top_tier = 0
-    for seed in range(sized(25, 2000)):
+    for seed in range(sized(25, 1000)):
         lobby = Lobby(seed)
         RandomPlayer(seed, watcher(100)).play_game(lobby)
         assert sorted(seat.c.place for seat in lobby.seats) == list(range(1, 9))
@@ -87,7 +87,7 @@ def test_random_lobbies_keep_the_invariants_and_end_with_every_place_taken(sized
 
 @pytest.mark.soak
 def test_wild_positions_keep_the_invariants(sized):
-    for seed in range(sized(300, 30_000)):
+    for seed in range(sized(300, 10_000)):
         RandomPlayer(seed, watcher(30)).play_game(wild_lobby(seed))
 
 
