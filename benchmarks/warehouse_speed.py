@@ -57,6 +57,7 @@ def take_in(folder: Path, steps: int) -> tuple[int, float, float, float]:
 
     started = time.perf_counter()
     with duckdb.connect(folder / f"peer-{steps}.duckdb") as peer:
+        peer.execute("SET enable_progress_bar = false")
         peer.register("chunk", pa.concat_tables(chunk.steps for chunk in chunks))
         peer.execute("CREATE TABLE steps AS FROM chunk LIMIT 0")
         for _ in range(copies):

@@ -42,7 +42,9 @@ def scan(files: Sequence[str], options: str = "") -> str:
 
 def scratch_database() -> duckdb.DuckDBPyConnection:
     """An empty database in memory, which never spills into the working directory."""
-    return duckdb.connect(config={"temp_directory": ""})
+    connection = duckdb.connect(config={"temp_directory": ""})
+    connection.execute("SET enable_progress_bar = false")
+    return connection
 
 
 def fetch(connection: duckdb.DuckDBPyConnection, query: str, given: Parameters = None) -> pa.Table:
