@@ -53,7 +53,8 @@ def published(
                 with run.store.stage(key, partition, run.profile.hash) as stage:
                     fill(run, stage)
                     receipt = run.store.publish(stage)
-            except InputError as error:
+            except (InputError, OSError) as error:
+                progress_log.error("%s: failed: %s", key, error)
                 raise dg.Failure(str(error), allow_retries=False) from None
             checks = [_check_result(receipt, *check) for check in _checks(tables)]
             if receipt.quarantine is not None:

@@ -5,7 +5,10 @@ Each state of the manifest gets a new one, and the link `warehouse.duckdb` moves
 """
 
 import hashlib
-from collections.abc import Sequence
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -14,8 +17,8 @@ import pyarrow as pa
 
 from warehouse.files import replacing
 from warehouse.manifest import Manifest
-from warehouse.queries import SQL_FOLDER, parquet_files, quoted, read_sql, scan
-from warehouse.schema import Table, declarations, tables
+from warehouse.queries import SQL_FOLDER, quoted, read_sql, scratch_database
+from warehouse.schema import declarations, tables
 
 LINK_NAME = "warehouse.duckdb"
 
@@ -28,6 +31,11 @@ def catalogue_path(home: Path, manifest: Manifest) -> Path:
     facts = "\n".join([str(home), _sql_digest(), manifest.model_dump_json()])
     digest = hashlib.sha256(facts.encode()).hexdigest()[:16]
     return home / "catalogues" / f"warehouse_{digest}.duckdb"
+
+
+def outline_path(home: Path) -> Path:
+    """The empty catalogue that the others are copied from."""
+    return home / "catalogues" / f"{_sql_digest()}.outline"
 
 
 def is_linked(home: Path, catalogue: Path) -> bool:
@@ -65,34 +73,62 @@ def show(home: Path, manifest: Manifest, *, store: bool = False) -> Path:
 
 
 def _build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> None:
-    paths = [f"{home}/{file}" for file in files]
-    with duckdb.connect() as connection:
-        connection.execute(f"ATTACH {quoted(path)} AS catalogue ({_STORAGE}); USE catalogue; BEGIN")
-        connection.execute(read_sql("macros"))
-        for table in tables().values():
-            if table.name == "batches":
-                _store_batches(connection, manifest)
-            else:
-                rows = _typed_rows(table, parquet_files(paths, table.name))
-                connection.execute(f"CREATE VIEW {table.name} AS {rows}")
-        for view in declarations("views"):
-            connection.execute(view.sql)
-        _comment(connection)
-        connection.execute("COMMIT; USE memory; DETACH catalogue")
+    """Copy the outline, and point each table's macro at its files.
+
+    DuckDB looks at every file of a view when it is created, but at none of a macro's. So the
+    time that this takes hardly grows with the number of views or nights.
+    """
+    outline = outline_path(home)
+    if not outline.exists():
+        with replacing(outline) as scratch, _writing(scratch) as connection:
+            _declare(connection)
+    shutil.copyfile(outline, path)
+    names = defaultdict(list)
+    for file in files:
+        folder, _, name = file.rpartition("/")
+        if name.endswith(".parquet"):
+            names[folder].append(name)
+    with _writing(path) as connection:
+        for folder, listed in names.items():
+            paths = (
+                f"[{quoted(f'{home}/{folder}/')} || name "
+                f"FOR name IN string_split({quoted(' '.join(listed))}, ' ')]"
+            )
+            rows = f"FROM read_parquet({paths}, hive_partitioning = false)"
+            _define_rows(connection, folder.rpartition("/")[2], rows)
+        batches = [vars(batch) | vars(batch.partition) for batch in manifest.batches]
+        connection.register("listed", pa.Table.from_pylist(batches, tables()["batches"].arrow))
+        connection.execute("INSERT INTO batches FROM listed")
 
 
-def _typed_rows(table: Table, files: Sequence[str]) -> str:
-    if not files:
-        nulls = ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in table.types.items())
-        return f"SELECT {nulls} WHERE false"
-    columns = ", ".join(f'"{name}"::{kind} AS "{name}"' for name, kind in table.types.items())
-    return f"SELECT {columns} FROM {scan(files)}"
+@contextmanager
+def _writing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    with scratch_database() as connection:
+        options = "" if path.exists() else f"({_STORAGE})"
+        connection.execute(f"ATTACH {quoted(path)} AS catalogue {options}; USE catalogue; BEGIN")
+        yield connection
+        connection.execute("COMMIT; CHECKPOINT catalogue; USE memory; DETACH catalogue")
 
 
-def _store_batches(connection: duckdb.DuckDBPyConnection, manifest: Manifest) -> None:
-    rows = [dict(batch) | dict(batch.partition) for batch in manifest.batches]
-    connection.register("listed", pa.Table.from_pylist(rows, tables()["batches"].arrow))
-    connection.execute("CREATE TABLE batches AS FROM listed")
+def _declare(connection: duckdb.DuckDBPyConnection) -> None:
+    """Every table and view, commented and empty."""
+    connection.execute(read_sql("macros"))
+    for name, table in tables().items():
+        columns = table.types.items()
+        nulls = ", ".join(f'NULL::{kind} AS "{column}"' for column, kind in columns)
+        if name == "batches":
+            connection.execute(f"CREATE TABLE batches AS SELECT {nulls} WHERE false")
+            continue
+        _define_rows(connection, name, f"SELECT {nulls} WHERE false")
+        typed = ", ".join(f'"{column}"::{kind} AS "{column}"' for column, kind in columns)
+        connection.execute(f"CREATE VIEW {name} AS SELECT {typed} FROM _stored_{name}()")
+    for view in declarations("views"):
+        connection.execute(view.sql)
+    _comment(connection)
+
+
+def _define_rows(connection: duckdb.DuckDBPyConnection, table: str, rows: str) -> None:
+    connection.execute(f"CREATE OR REPLACE MACRO _stored_{table}() AS TABLE {rows}")
 
 
 def _comment(connection: duckdb.DuckDBPyConnection) -> None:
@@ -112,4 +148,4 @@ def _comment(connection: duckdb.DuckDBPyConnection) -> None:
 @cache
 def _sql_digest() -> str:
     texts = [path.read_bytes() for path in sorted(SQL_FOLDER.rglob("*.sql"))]
-    return hashlib.sha256(b"".join(texts)).hexdigest()
+    return hashlib.sha256(b"".join(texts)).hexdigest()[:16]

@@ -5,7 +5,7 @@ import time
 from datetime import date
 from pathlib import Path
 
-from warehouse.catalogue import show
+from warehouse.catalogue import outline_path, show
 from warehouse.files import locked
 from warehouse.manifest import MANIFEST_NAME, Manifest
 from warehouse.staging import DATA_FOLDER
@@ -26,7 +26,7 @@ def tidy(store: Warehouse, keep_steps_from: date | None = None) -> None:
             manifest = _without_old_steps(manifest, keep_steps_from)
         current = show(home, manifest, store=keep_steps_from is not None)
         needed = {file for batch in manifest.batches for file in (*batch.files, *batch.uses)}
-        keep = set()
+        keep = {outline_path(home)}
         for catalogue in current.parent.glob("*.duckdb"):
             listing = catalogue.with_suffix(".files")
             if catalogue == current or _is_recent(catalogue) or _is_open(catalogue):

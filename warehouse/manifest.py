@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -56,6 +57,8 @@ class Batch(BaseModel):
 class Manifest(BaseModel):
     """Every batch that the warehouse shows."""
 
+    model_config = ConfigDict(frozen=True)
+
     format_version: int = FORMAT_VERSION
     batches: tuple[Batch, ...] = ()
 
@@ -64,22 +67,9 @@ class Manifest(BaseModel):
         """The home's manifest, which is empty until something is published."""
         path = home / MANIFEST_NAME
         try:
-            stored = json.loads(path.read_bytes())
-            version = stored["format_version"]
-            if version <= FORMAT_VERSION:
-                for step in range(version, FORMAT_VERSION):
-                    stored = MIGRATIONS[step](stored)
-                return cls.model_validate(stored | {"format_version": FORMAT_VERSION})
+            return _parse(path, path.read_bytes())
         except FileNotFoundError:
             return cls()
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(
-                f"{path} is damaged, and was left as it is. Restore it from a copy."
-            ) from error
-        raise InputError(
-            f"{path} has format {version}, and this ArenaLab reads up to {FORMAT_VERSION}. "
-            "Nothing was changed. Upgrade ArenaLab to open it."
-        )
 
     def write(self, home: Path) -> None:
         """Replace the home's manifest. This is the moment at which a batch is published."""
@@ -96,3 +86,22 @@ class Manifest(BaseModel):
         return Manifest(
             batches=(*(old for old in self.batches if not batch.supersedes(old)), batch)
         )
+
+
+@lru_cache(maxsize=1)
+def _parse(path: Path, text: bytes) -> Manifest:
+    try:
+        stored = json.loads(text)
+        version = stored["format_version"]
+        if version <= FORMAT_VERSION:
+            for step in range(version, FORMAT_VERSION):
+                stored = MIGRATIONS[step](stored)
+            return Manifest.model_validate(stored | {"format_version": FORMAT_VERSION})
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{path} is damaged, and was left as it is. Restore it from a copy."
+        ) from error
+    raise InputError(
+        f"{path} has format {version}, and this ArenaLab reads up to {FORMAT_VERSION}. "
+        "Nothing was changed. Upgrade ArenaLab to open it."
+    )

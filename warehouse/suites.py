@@ -10,7 +10,6 @@ from typing import Any, get_args
 from great_expectations.expectations import (
     ExpectColumnValuesToBeBetween,
     ExpectColumnValuesToBeInSet,
-    ExpectColumnValuesToNotBeNull,
 )
 from great_expectations.expectations.expectation import ColumnMapExpectation as Expectation
 
@@ -60,8 +59,6 @@ def expectations(table: Table, columns: Collection[str]) -> Iterator[Expectation
     for column in columns:
         if column not in table.types:
             yield _expect(ExpectColumnValuesToBeInSet, column, column, value_set=[True])
-        if column in table.required:
-            yield _expect(ExpectColumnValuesToNotBeNull, column, f"{column} is present")
         if choices := _CHOICES.get(column):
             claim = f"{column} is one of {', '.join(choices)}"
             yield _expect(ExpectColumnValuesToBeInSet, column, claim, value_set=list(choices))

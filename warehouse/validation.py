@@ -102,7 +102,11 @@ def _frames(connection: duckdb.DuckDBPyConnection, table: Table) -> Iterator[pd.
             name: column if name in table.types else column.fill_null(False)
             for name, column in zip(chunk.column_names, chunk.columns, strict=True)
         }
-        yield pa.table(columns).to_pandas()
+        frame = pa.table(columns).to_pandas()
+        required = frame.columns.intersection(table.required)
+        # As one claim, since each expectation takes 10 ms however few the rows.
+        frame["has no NULL or NaN in a required column"] = frame[required].notna().all(axis=1)
+        yield frame
 
 
 def _replay_sample(connection: duckdb.DuckDBPyConnection) -> Finding:

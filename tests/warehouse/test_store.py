@@ -57,6 +57,14 @@ def test_every_table_and_column_has_a_comment_and_can_be_read(store):
     assert (rows["episodes"], rows["nethack_fights"], rows["models"]) == (6, 6, 0)
 
 
+def test_users_can_attach_it_beside_tables_of_their_own(store):
+    publish(store)
+    with duckdb.connect() as own:
+        own.execute(f"ATTACH '{store.path}' AS lab (READ_ONLY)")
+        query = "SELECT sum(episodes) FROM lab.nethack_win_rate_by_weapon WHERE monster = 'all'"
+        assert own.execute(query).fetchall() == [(6,)]
+
+
 def test_an_empty_home_says_what_to_do(store):
     with pytest.raises(InputError, match="Run `arenalab run`"):
         store.connect()

@@ -31,7 +31,7 @@ FAULTS = {
     "a sample replays to the same steps": ("steps", halve_the_first_values),
     "belongs to an episode": ("episodes", lambda rows: rows.pop()),
     "its key is unique": ("episodes", lambda rows: rows.append(rows[0])),
-    "opponent is present": ("episodes", change(0, opponent=None)),
+    "has no NULL or NaN in a required column": ("episodes", change(0, opponent=None)),
     "seed is 0 or more": ("episodes", change(0, seed=-1)),
     "has an outcome of its game": ("episodes", change(0, outcome="ascended")),
     "game is one of nethack, battlegrounds": ("episodes", change(0, game="chess")),
