@@ -33,6 +33,8 @@ struct fight {
     struct {
         int16_t kind, attacks;
     } weapons[16];
+    int melee_hits, missile_hits;
+    struct deed deeds[MAX_PACK];
 };
 
 /* Text that no rule reads back, so it stays with its slot and is not swapped. */
@@ -92,6 +94,7 @@ void fill_view(struct view *);
 /* steps.c */
 int direction_for(enum verb);
 int aim(void);
+int squares_to_wall(int direction);
 int random_direction(void);
 
 /* pack.c */
@@ -106,6 +109,11 @@ void fill_pack(struct pack_entry *);
 /* commands.c */
 void play_command(struct command command);
 int legal_primitives(void);
+
+/* tally.c */
+void count_attack(int kind);
+void count_deed(enum verb, int kind);
+int wielded_kind(void);
 int favourite_weapon(void);
 
 /* render.c */

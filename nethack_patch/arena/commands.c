@@ -9,32 +9,6 @@ static void press(char first, char second)
     rhack(keys);
 }
 
-static void count_attack(int kind)
-{
-    for (int i = 0; i < SIZE(fight.weapons); i++)
-        if (!fight.weapons[i].attacks || fight.weapons[i].kind == kind) {
-            fight.weapons[i].kind = kind;
-            fight.weapons[i].attacks++;
-            return;
-        }
-}
-
-static int wielded_kind(void)
-{
-    return uwep ? uwep->otyp : STRANGE_OBJECT;
-}
-
-/* Before any attack, the weapon in hand. */
-int favourite_weapon(void)
-{
-    int best = 0;
-
-    for (int i = 1; i < SIZE(fight.weapons); i++)
-        if (fight.weapons[i].attacks > fight.weapons[best].attacks)
-            best = i;
-    return fight.weapons[best].attacks ? fight.weapons[best].kind : wielded_kind();
-}
-
 static void move(enum verb verb, int direction)
 {
     if (direction == NO_DIRECTION) {
@@ -61,6 +35,17 @@ static struct obj *find_item(struct command command)
     return found;
 }
 
+/* As far as the player can tell beforehand. */
+static boolean has_effect(const struct obj *item, enum verb verb)
+{
+    boolean in_line = is_lined_up()
+                      && distmin(u.ux, u.uy, fight.target.x, fight.target.y) <= BOLT_LIM;
+
+    if (verb == ZAP)
+        return item->spe > 0 && (in_line || objects[item->otyp].oc_dir == NODIR);
+    return verb != THROW || in_line;
+}
+
 static void use_item(struct command command)
 {
     static const char keys[] = {
@@ -74,6 +59,8 @@ static void use_item(struct command command)
     }
     if (command.verb == FIRE)
         count_attack(ammo_and_launcher(item, uwep) ? uwep->otyp : item->otyp);
+    else if (command.verb != EQUIP && has_effect(item, command.verb))
+        count_deed(command.verb, item->otyp);
     queue_answers(item->invlet, Cmd.dirchars[aim()]);
     press(item->oclass == ARMOR_CLASS ? 'W' : keys[command.verb], '\0');
 }

@@ -102,10 +102,12 @@ static uint32_t facts(int distance)
 #undef FACT
 }
 
-/* The pack's entries follow the view. */
+/* The pack's entries and the deeds follow the view. */
 void fill_view(struct view *view)
 {
     int distance = distmin(u.ux, u.uy, fight.target.x, fight.target.y);
+    int facing = aim();
+    struct pack_entry *pack = (struct pack_entry *) (view + 1);
 
     *view = (struct view){
         .facts = facts(distance),
@@ -117,7 +119,6 @@ void fill_view(struct view *view)
         .alignment = u.ualign.type,
         .place = {u.ux - LEFT, u.uy - TOP},
         .target = {fight.target.x - LEFT, fight.target.y - TOP},
-        .still = fight.still,
         .max_health = Upolyd ? u.mhmax : u.uhpmax,
         .max_power = u.uenmax,
         .level = u.ulevel,
@@ -127,6 +128,12 @@ void fill_view(struct view *view)
         .attributes = {ACURRSTR, ACURR(A_DEX), ACURR(A_CON), ACURR(A_INT), ACURR(A_WIS),
                        ACURR(A_CHA)},
         .distance = fight.located ? distance : 0,
+        .still = fight.still,
+        .melee_hits = fight.melee_hits,
+        .missile_hits = fight.missile_hits,
+        .room_ahead = squares_to_wall(facing),
+        .room_behind = squares_to_wall((facing + 4) % 8),
     };
-    fill_pack((struct pack_entry *) (view + 1));
+    fill_pack(pack);
+    memcpy(pack + rules.pack_size, fight.deeds, rules.deed_count * sizeof *fight.deeds);
 }

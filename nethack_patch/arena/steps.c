@@ -62,6 +62,14 @@ int aim(void)
     return step_x || step_y ? xytod(step_x, step_y) : xytod(1, 0);
 }
 
+int squares_to_wall(int direction)
+{
+    int across = xdir[direction] > 0 ? LEFT + rules.width - 1 - u.ux : u.ux - LEFT;
+    int down = ydir[direction] > 0 ? TOP + rules.height - 1 - u.uy : u.uy - TOP;
+
+    return !xdir[direction] ? down : !ydir[direction] ? across : min(across, down);
+}
+
 /* The opponent if it is in reach, else any other hostile monster that is. */
 static int attack_direction(void)
 {

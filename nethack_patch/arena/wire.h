@@ -31,6 +31,7 @@ struct rules {
     int16_t slots, role, width, height, summoning;
     int16_t kit_size;  /* entries that follow each struct opening */
     int16_t pack_size; /* entries that follow each struct view */
+    int16_t deed_count; /* deeds that follow those */
     uint8_t projectile[512]; /* by object type */
 };
 
@@ -62,9 +63,11 @@ struct view {
     int16_t species;    /* as last recognised, or -1 */
     int16_t weapon;     /* the object type attacked with most, or 0 */
     int16_t alignment, place[2], target[2];
-    int16_t still; /* actions since the monster was last seen to move or strike */
     int16_t max_health, max_power;
     int16_t level, health, power, armor_class, attributes[6], distance;
+    int16_t still; /* actions since the monster was last seen to move or strike */
+    int16_t melee_hits, missile_hits;
+    int16_t room_ahead, room_behind; /* squares up to the wall, toward the monster and away */
     int16_t padding;
 };
 
@@ -77,6 +80,12 @@ struct pack_entry {
     uint8_t usable;  /* its own verb is legal */
     uint8_t throwable;
     uint8_t skilled; /* the hero has at least basic skill with it */
+};
+
+/* A scroll, potion or wand that the hero has used. */
+struct deed {
+    int16_t kind;
+    uint8_t verb, times;
 };
 
 #endif

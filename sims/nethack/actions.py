@@ -24,7 +24,8 @@ class Actions:
     def __init__(self, scenario: ArenaScenario) -> None:
         terms = [Term(verb.name.lower().replace("_", " ")) for verb in _PRIMITIVES]
         commands = [(verb, 0, 0) for verb in _PRIMITIVES]
-        self._uses, self._throws = np.full((2, KINDS * VARIANTS), -1, np.int32)
+        self._uses = np.full(KINDS * VARIANTS, -1, np.int32)
+        self._throws = self._uses.copy()
         for item in scenario.items:
             tables = {_OWN_VERB[item.category]: self._uses}
             if item.category == "potion":
@@ -48,11 +49,11 @@ class Actions:
 
     def uses(self, views: Records, keys: NDArray[np.intp]) -> NDArray[np.int32]:
         """For each pack entry, the action that equips, fires, reads, zaps or quaffs it, or -1."""
-        return self._uses.take(keys * views["pack"]["usable"])
+        return np.asarray(self._uses.take(keys * views["pack"]["usable"]))
 
     def throws(self, views: Records, keys: NDArray[np.intp]) -> NDArray[np.int32]:
         """For each pack entry, the action that throws it, or -1."""
-        return self._throws.take(keys * views["pack"]["throwable"])
+        return np.asarray(self._throws.take(keys * views["pack"]["throwable"]))
 
     def legal(self, views: Records, keys: NDArray[np.intp]) -> NDArray[np.int32]:
         """Ascending, and padded with -1."""

@@ -28,7 +28,6 @@ _REFUSED_ITEMS = {
     "scroll of genocide": "it asks for a species to be typed",
     "scroll of charging": "it asks for an item to be chosen",
     "scroll of identify": "every item is identified already",
-    "scroll of magic mapping": "the whole level is one room in plain sight",
     "loadstone": "it curses itself and cannot be let go",
 }
 

@@ -75,9 +75,10 @@ class Engine:
 class _Worker:
     def __init__(self, address: str, reply_bytes: int) -> None:
         arguments = [os.getpid(), library.built(library.LIBRARY), address, reply_bytes]
-        self._socket = zmq.Context.instance().socket(zmq.PAIR)
-        self._socket.linger = 0
-        self._socket.rcvtimeo = self._socket.sndtimeo = _POLL_MILLISECONDS
+        self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.PAIR)
+        self._socket.setsockopt(zmq.LINGER, 0)
+        self._socket.setsockopt(zmq.RCVTIMEO, _POLL_MILLISECONDS)
+        self._socket.setsockopt(zmq.SNDTIMEO, _POLL_MILLISECONDS)
         self._socket.bind(address)
         self.process = subprocess.Popen(
             [sys.executable, "-P", _WORKER, *map(str, arguments)],

@@ -1,4 +1,4 @@
-"""The scripted expert: fixed rules over what the player sees, with no search and no memory."""
+"""The scripted expert: fixed rules over what the player sees, with no search."""
 
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ _POTION_RANGE = (2, 4)  # any nearer, and the hero breathes the vapour
 _RAY_CLEARANCE = 4  # squares up to the wall, short of which a ray tends to come back
 _ASLEEP_AFTER = 2  # actions in which the monster neither moved nor struck
 _WORTH_POLYMORPHING = 10  # difficulty
+_TRIES = 2  # with a wand whose effect lasts
 _SHIELD_WORTH = 1.2  # in damage
 _SWITCHING_MARGIN = 1.1
 _CURSE_DISCOUNT = 0.7
@@ -93,7 +94,7 @@ class Expert:
             (~lined_up & (shoots | worths.any(axis=1)), Verb.LINE_UP_CLOSER.value),
         ]
         conditions, actions = zip(*rules, strict=True)
-        return np.select(conditions, actions, Verb.APPROACH.value).astype(np.int64)
+        return np.asarray(np.select(conditions, actions, Verb.APPROACH.value), np.int64)
 
     def _pack(self, views: Records) -> _Pack:
         entries, keys = views["pack"], keys_of(views)
@@ -146,6 +147,9 @@ class Expert:
         lore, kinds, species = self._lore, pack.kinds, views["species"][:, None]
         wasted = lore.puts_to_sleep[kinds] & (views["still"] >= _ASLEEP_AFTER)[:, None]
         wasted |= lore.polymorphs[kinds] & (lore.difficulty[species] < _WORTH_POLYMORPHING)
+        deeds = views["deeds"][:, None, :]
+        tries = (deeds["times"] * (deeds["kind"] == kinds[:, :, None])).sum(axis=2)
+        wasted |= lore.works_once[kinds] & (tries >= _TRIES)
         wasted |= views["pack"]["amount"] == 0
         return np.asarray(lore.missile_worth[species, kinds] * ~wasted)
 
@@ -154,7 +158,7 @@ class Expert:
         place, toward = self._bearings(views)
         ahead = np.where(toward > 0, self._room - 1 - place, np.where(toward < 0, place, 99))
         glances_off = toward.all(axis=1) & (ahead[:, 0] != ahead[:, 1])
-        safe = (ahead.min(axis=1) >= _RAY_CLEARANCE) | glances_off
+        safe = (views["room_ahead"] >= _RAY_CLEARANCE) | glances_off
         distance = views["distance"][:, None]
         zaps = (distance <= _WAND_RANGE) & (safe[:, None] | ~self._lore.is_ray[pack.kinds])
         throws = (distance >= _POTION_RANGE[0]) & (distance <= _POTION_RANGE[1])

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from sims.nethack.catalog import Item, Species, catalog, species_named
 from sims.nethack.scenario import MAX_LEVEL, ArenaScenario
 from sims.nethack.variants import variants_of
-from sims.nethack.wire import KINDS, VARIANTS, Fact, Records
+from sims.nethack.wire import KINDS, VARIANTS, Fact, Records, Verb
 from sims.spec import Term
 
 _FACTS = {
@@ -36,10 +36,26 @@ _FACTS = {
     Fact.SAME_TURN: "same turn",
 }
 _ATTRIBUTES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-_MEASURES = (
-    *("experience level", "hit points", "power", "armor class", *_ATTRIBUTES, "distance"),
-    *("health", "monster still"),
-)
+_MEASURES = {
+    "experience level": MAX_LEVEL,
+    "hit points": 300,
+    "power": 300,
+    "armor class": 20,
+    **dict.fromkeys(_ATTRIBUTES, 25),
+    "distance": 0,
+    "monster still": 10,
+    "melee hits": 20,
+    "missile hits": 10,
+    "room ahead": 0,
+    "room behind": 0,
+}
+"""In the view's order, each with the amount that gives 1, where 0 stands for the room's length."""
+_DEEDS = {
+    "potion": {Verb.QUAFF: "has quaffed", Verb.THROW: "has thrown"},
+    "scroll": {Verb.READ: "has read"},
+    "wand": {Verb.ZAP: "has zapped"},
+}
+_MOST_ZAPS = 4
 _ALIGNMENTS = ("chaotic", "neutral", "lawful")
 _MOST_CHARGES = 8  # of a new wand that is aimed
 
@@ -48,11 +64,12 @@ class Features:
     """Each column of an observation has one job, so no row needs compacting."""
 
     def __init__(self, scenario: ArenaScenario) -> None:
-        terms = [Term(name) for name in (*_MEASURES, *_FACTS.values(), f"role {scenario.role}")]
+        fixed = (*_MEASURES, "health", *_FACTS.values(), f"role {scenario.role}")
+        terms = [Term(name) for name in fixed]
         self._fixed_ids = np.arange(len(terms))
-        self._fact_columns = slice(len(_MEASURES), len(_MEASURES) + len(_FACTS))
+        self._fact_columns = slice(len(_MEASURES) + 1, len(terms) - 1)
         farthest = max(scenario.room_width, scenario.room_height) - 1
-        self._scales = 1 / np.array([MAX_LEVEL, 300, 300, 20, *[25] * 6, farthest], np.float32)
+        self._scales = 1 / np.array([full or farthest for full in _MEASURES.values()], np.float32)
 
         self._neutral = len(terms) + _ALIGNMENTS.index("neutral")
         terms += [Term(f"alignment {name}") for name in _ALIGNMENTS]
@@ -74,8 +91,18 @@ class Features:
                     self._items[variant.key, equipped] = len(terms)
                     terms.append(variant.term(state))
 
+        self._deeds = np.zeros((KINDS, len(Verb)), np.int32)
+        self._deed_scales = np.ones(len(Verb), np.float32)
+        self._deed_scales[Verb.ZAP] = 1 / _MOST_ZAPS
+        for item in scenario.items:
+            for verb, done in _DEEDS.get(item.category, {}).items():
+                self._deeds[item.id, verb] = len(terms)
+                terms.append(Term(f"{done} {item.name}", (f"verb:{done}",)))
+
         self.terms = tuple(terms)
-        self.width = len(self._fixed_ids) + 2 + scenario.pack_size
+        first_item = len(self._fixed_ids) + 2
+        self._pack_columns = slice(first_item, first_item + scenario.pack_size)
+        self.width = self._pack_columns.stop + scenario.deed_count
 
     def encode(
         self, views: Records, keys: NDArray[np.intp]
@@ -86,16 +113,20 @@ class Features:
         ids[:, :fixed] = self._fixed_ids
         ids[:, fixed] = views["alignment"] + self._neutral
         ids[:, fixed + 1] = self._monsters[views["species"]]
-        ids[:, fixed + 2 :] = self._items.take(2 * keys + pack["equipped"])
+        ids[:, self._pack_columns] = self._items.take(2 * keys + pack["equipped"])
 
         values = np.ones((len(views), self.width), np.float32)
         scaled = len(self._scales)
         values[:, :scaled] = views["measures"] * self._scales
         values[:, scaled] = views["health"] / np.maximum(views["max_health"], 1)
-        values[:, scaled + 1] = views["still"] / 10
         bits = views["fact_bytes"]
         values[:, self._fact_columns] = np.unpackbits(bits, 1, len(_FACTS), bitorder="little")
-        values[:, fixed + 2 :] = self._amounts[pack["kind"], pack["amount"]]
+        values[:, self._pack_columns] = self._amounts[pack["kind"], pack["amount"]]
+
+        deeds, rest = views["deeds"], self._pack_columns.stop
+        if deeds.size:
+            ids[:, rest:] = self._deeds[deeds["kind"], deeds["verb"]]
+            values[:, rest:] = deeds["times"] * self._deed_scales[deeds["verb"]]
         return ids, values.clip(-1, 1, out=values)
 
 

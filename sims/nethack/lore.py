@@ -54,6 +54,7 @@ _MISSILES = {
     "potion of booze": (10, "", True),
     "potion of acid": (3, "resists acid", True),
 }
+_LASTING = ("wand of slow monster", "wand of cancellation")
 _RAYS = ("death", "sleep", "fire", "cold", "lightning", "magic missile")
 
 _HEALING = {"potion of healing": 14, "potion of extra healing": 27, "potion of full healing": 400}
@@ -105,6 +106,7 @@ class Lore:
         self.is_ray = np.array([item.name.removeprefix("wand of ") in _RAYS for item in items])
         self.puts_to_sleep = np.array([item.name == "wand of sleep" for item in items])
         self.polymorphs = np.array([item.name == "wand of polymorph" for item in items])
+        self.works_once = np.array([item.name in _LASTING for item in items])
         self.armor_worth = np.array([i.protection + _ARMOR_BONUS.get(i.name, 0) for i in items])
         self.healing = np.array([_HEALING.get(item.name, 0) for item in items])
         self.is_preparation = np.array([item.name in _PREPARATIONS for item in items])

@@ -130,6 +130,11 @@ class ArenaScenario(Scenario):
         """The most stacks that the hero can carry."""
         return self.kit_size + _SPARE_STACKS
 
+    @property
+    def deed_count(self) -> int:
+        """The most potions, scrolls and wands that the hero can have to use."""
+        return sum(map(self.most_drawn, ("potion", "scroll", "wand")))
+
     def level_against(self, monster: str) -> int:
         """The hero's experience level."""
         level = self.level or species_named(monster).difficulty + self.level_offset

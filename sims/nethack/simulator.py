@@ -40,7 +40,7 @@ _OUTCOMES = {
     Status.FLED: "escaped",
     Status.FAILED: ENGINE_ERROR,
 }
-_POLICIES = {"baseline": Baseline, "expert": Expert}
+_POLICIES: dict[str, type[Baseline | Expert]] = {"baseline": Baseline, "expert": Expert}
 
 
 class ArenaSimulator(Simulator):
@@ -65,7 +65,7 @@ class ArenaSimulator(Simulator):
         super().__init__(scenario, spec, size)
 
         self._openings = Openings(scenario)
-        self._view_type = view_type(scenario.pack_size)
+        self._view_type = view_type(scenario.pack_size, scenario.deed_count)
         # Kept as plain bytes, which numpy copies many times faster than structured records.
         self._views = np.zeros((size, self._view_type.itemsize), np.uint8)
         self._kits = np.zeros((size, scenario.kit_size), np.int16)
@@ -203,7 +203,7 @@ def _rules(scenario: ArenaScenario, size: int) -> Records:
     rules = np.zeros((), RULES)
     rules["slots"], rules["role"] = size, ROLES.index(scenario.role)
     rules["width"], rules["height"] = scenario.room_width, scenario.room_height
-    rules["summoning"] = scenario.summoning
+    rules["summoning"], rules["deed_count"] = scenario.summoning, scenario.deed_count
     rules["kit_size"], rules["pack_size"] = scenario.kit_size, scenario.pack_size
     rules["projectile"][[item.id for item in scenario.items if item.category == "projectile"]] = 1
     return rules

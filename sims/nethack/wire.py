@@ -85,13 +85,17 @@ def _shorts(names: str) -> list[tuple[str, str]]:
 
 
 RULES = np.dtype(
-    [*_shorts("slots role width height summoning kit_size pack_size"), ("projectile", "u1", KINDS)]
+    [
+        *_shorts("slots role width height summoning kit_size pack_size deed_count"),
+        ("projectile", "u1", KINDS),
+    ]
 )
 COMMAND = np.dtype(_shorts("verb kind variant"))
 ORDER = np.dtype([("slot", "i2"), ("command", COMMAND)])
 
 _PACK_BYTES = ("variant", "equipped", "amount", "usable", "throwable", "skilled")
 _PACK_ENTRY = np.dtype([("kind", "i2"), *((name, "u1") for name in _PACK_BYTES)])
+_DEED = np.dtype([("kind", "i2"), ("verb", "u1"), ("times", "u1")])
 
 
 def opening_type(kit_size: int) -> np.dtype[np.void]:
@@ -100,7 +104,7 @@ def opening_type(kit_size: int) -> np.dtype[np.void]:
     return np.dtype([*head, ("kit", np.dtype(_shorts("kind count")), (kit_size,))])
 
 
-def view_type(pack_size: int) -> np.dtype[np.void]:
+def view_type(pack_size: int, deed_count: int) -> np.dtype[np.void]:
     """What the player knows."""
     record = np.dtype(
         [
@@ -109,16 +113,17 @@ def view_type(pack_size: int) -> np.dtype[np.void]:
             *_shorts("status primitives species weapon alignment"),
             ("place", "i2", 2),
             ("target", "i2", 2),
-            *_shorts("still max_health max_power level health power armor_class"),
+            *_shorts("max_health max_power level health power armor_class"),
             ("attributes", "i2", 6),
-            *_shorts("distance padding"),
+            *_shorts("distance still melee_hits missile_hits room_ahead room_behind padding"),
             ("pack", _PACK_ENTRY, (pack_size,)),
+            ("deeds", _DEED, (deed_count,)),
         ]
     )
     fields = {name: field[:2] for name, field in (record.fields or {}).items()}
     # Second names for runs of fields, which let the features be computed in a few steps.
     fields["fact_bytes"] = (np.dtype(("u1", 4)), fields["facts"][1])
-    fields["measures"] = (np.dtype(("i2", 11)), fields["level"][1])
+    fields["measures"] = (np.dtype(("i2", 16)), fields["level"][1])
     formats, offsets = zip(*fields.values(), strict=True)
     return np.dtype({"names": list(fields), "formats": formats, "offsets": offsets})
 
