@@ -10,4 +10,4 @@ FROM episodes
 WHERE (day, profile, run_seed) = ($day, $profile, $run_seed)
     AND game = 'battlegrounds' AND scenario = 'six_turns' AND purpose = 'evaluation'
     AND outcome <> 'engine_error'
-ORDER BY game_id, policy, turn
+ORDER BY seed, policy
