@@ -165,6 +165,8 @@ def main() -> None:
     for row in table:
         if prize_tier := tags_of(cards[row["id"]]).get(PRIZE_TAG):
             row["prize_tier"] = prize_tier
+        if tier := sources["tiers"].get(row["id"]):
+            row["tier"] = tier
     lines = ",\n".join(map(json.dumps, table))
     head = f'"format": {FORMAT_VERSION}, "hearthstone_data": "{version}"'
     (folder / "facts.json").write_text(f'{{{head}, "cards": [\n{lines}\n]}}\n', encoding="utf-8")

@@ -57,6 +57,11 @@ def any_minion(*traits: Trait, tier: Number | None = None) -> Source:
     return Source("list", accepts=accepts, tiers=None if tier is None else (tier, tier))
 
 
+def one_named(*names: str) -> Source:
+    """One of these minions, each as likely, for a combat."""
+    return Source("list", accepts=lambda facts: facts.name in names)
+
+
 def another(source: Source) -> Source:
     """Never the card that is being declared."""
     return source._replace(others_only=True)

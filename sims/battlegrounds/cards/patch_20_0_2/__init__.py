@@ -6,6 +6,7 @@ from sims.battlegrounds.cards.facts import Rules, read_facts
 from sims.battlegrounds.cards.language.declarations import CardSet
 from sims.battlegrounds.cards.patch_20_0_2.minions import MINIONS
 from sims.battlegrounds.cards.patch_20_0_2.powers import POWERS
+from sims.battlegrounds.cards.patch_20_0_2.retired import RETIRED
 from sims.battlegrounds.cards.patch_20_0_2.spells import PRIZES, SECRETS, SPELLS
 
 RULES = Rules(
@@ -26,5 +27,5 @@ CARDS = CardSet(
     version="20.0.2",
     rules=RULES,
     facts=read_facts(Path(__file__).with_name("facts.json")),
-    declarations=[*MINIONS, *POWERS, *SPELLS, *PRIZES, *SECRETS],
+    declarations=[*MINIONS, *RETIRED, *POWERS, *SPELLS, *PRIZES, *SECRETS],
 )

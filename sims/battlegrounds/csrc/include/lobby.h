@@ -62,7 +62,7 @@ typedef struct {
     int16_t power_cost, power_used, power_counter;
     int16_t last_result; /* of the last battle: 1 won, 0 tied, -1 lost */
     int16_t last_damage; /* dealt if won, taken if lost */
-    int16_t triples;
+    int16_t triples, hoppers_played;
     int16_t actions;                                      /* applied this turn */
     int16_t bought[ANY_TRIBE + 1], played[ANY_TRIBE + 1]; /* this turn, by tribe */
     int16_t offer_attack[ANY_TRIBE + 1], offer_health[ANY_TRIBE + 1];

@@ -28,7 +28,7 @@ def test_no_card_lacks_behaviour(version):
         and not form.hooks
         and not form.printed.keywords & (Keyword.CLEAVE | Keyword.ATTACKS_WEAKEST)
     ]
-    assert set(idle) <= {"Amalgam"}  # its text only lists its tribes
+    assert set(idle) <= {"Amalgam", "Nightmare Amalgam"}  # their text only lists their tribes
 
 
 def test_the_patch_has_127_minions_and_56_heroes():
