@@ -133,7 +133,7 @@ class ArenaScenario(Scenario):
     @property
     def deed_count(self) -> int:
         """The most potions, scrolls and wands that the hero can have to use."""
-        return sum(map(self.most_drawn, ("potion", "scroll", "wand")))
+        return self.most_drawn("potion", "scroll", "wand")
 
     def level_against(self, monster: str) -> int:
         """The hero's experience level."""
@@ -146,10 +146,10 @@ class ArenaScenario(Scenario):
         skill = item_named(launcher).skill
         return tuple(i.name for i in items if i.skill == skill and "needs launcher" in i.traits)
 
-    def most_drawn(self, category: str) -> int:
-        """The most items of a category that the pools can give together."""
+    def most_drawn(self, *categories: str) -> int:
+        """The most items of these categories that the pools can give together."""
         return sum(
-            min(pool.count, sum(item_named(name).category == category for name in pool.items))
+            min(pool.count, sum(item_named(name).category in categories for name in pool.items))
             for pool in self.pools.values()
         )
 
