@@ -36,9 +36,9 @@ def test_a_loaded_model_plays_as_it_did_in_the_pipeline(smoke_home):
 
 def test_a_model_is_refused_by_an_environment_that_it_does_not_fit(smoke_home):
     ((model_id,),) = ask("SELECT model_id FROM models WHERE scenario = 'weapons' LIMIT 1")
-    with gym.make("ArenaLab/Battlegrounds-v0") as env:
-        with pytest.raises(arenalab.InputError, match="does not fit battlegrounds lobby"):
-            arenalab.load_policy(model_id, env)
+    refusal = pytest.raises(arenalab.InputError, match="does not fit battlegrounds lobby")
+    with gym.make("ArenaLab/Battlegrounds-v0") as env, refusal:
+        arenalab.load_policy(model_id, env)
     with pytest.raises(arenalab.InputError, match="There is no model"):
         arenalab.load_policy("0" * 16)
 

@@ -27,7 +27,7 @@ def first(observation):
 PROFILE = """
 base = "smoke"
 battlegrounds = {{ online = false, offline = false, six_turns.games = {games} }}
-nethack = {{ offline = false, policies.first = "fatal:first", evaluation.fights_per_monster = {games} }}
+nethack = {{ offline = false, policies.first = "fatal:first" }}
 """
 
 
