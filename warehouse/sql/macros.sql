@@ -13,3 +13,11 @@ CREATE MACRO student_t(freedom) AS CASE
     WHEN freedom <= 8 THEN [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306][freedom]
     ELSE 1.96 + 2.372 / freedom + 2.823 / freedom / freedom
 END;
+
+-- Half the width of the 95% Student's t interval of a column's mean, for few rows. An aggregate.
+CREATE MACRO t_margin(x) AS student_t(count(x) - 1) * stddev_samp(x) / sqrt(count(x));
+
+-- Half the width of the 95% interval of a mean over runs, each with its own margin. An aggregate.
+-- A few runs can agree by chance, so it is never less than their sampling error alone.
+CREATE MACRO pooled_margin(x, own_margin) AS
+    greatest(t_margin(x), sqrt(sum(own_margin * own_margin)) / count(own_margin));

@@ -1,0 +1,1 @@
+"""The two papers' claims, each tested against one run."""

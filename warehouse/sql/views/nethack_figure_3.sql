@@ -1,0 +1,8 @@
+-- One row per slice of a bar of the paper's Figure 3, for every policy. The paper's is dqn_paper.
+CREATE VIEW nethack_figure_3 AS
+SELECT
+    day, profile, run_seed, scenario, policy, variant, model_id, monster, wins,
+    if(is_other, 'other', action_name) AS action_name,  -- The action, or other for the rare ones together.
+    sum(share) AS share
+FROM nethack_action_shares
+GROUP BY ALL;
