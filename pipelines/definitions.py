@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from assets.analysis import analysis_assets
 from assets.battlegrounds import battlegrounds_assets
 from assets.nethack import nethack_assets
 from assets.work.home_settings import HomeSettings
@@ -17,7 +18,7 @@ game_jobs = [
 ]
 
 definitions = dg.Definitions(
-    assets=[*nethack_assets, *battlegrounds_assets],
+    assets=[*nethack_assets, *battlegrounds_assets, *analysis_assets],
     jobs=[everything, *game_jobs],
     schedules=[nightly_schedule(everything.name, settings)],
     resources={"run": RunSettings(profile=settings.profile, cluster=settings.cluster)},

@@ -20,7 +20,9 @@ def evaluated(store: Warehouse, partition: Partition, game: str) -> Iterator[Con
 
         def files(purpose: str, table: str) -> list[str]:
             batch = batches.get(f"{game}_{purpose}_episodes")
-            return parquet_files((store.home / file for file in batch.files), table) if batch else []
+            return (
+                parquet_files((store.home / file for file in batch.files), table) if batch else []
+            )
 
         episodes, steps = files("evaluation", "episodes"), files("evaluation", "steps")
         if episodes and not steps:
@@ -28,7 +30,10 @@ def evaluated(store: Warehouse, partition: Partition, game: str) -> Iterator[Con
                 f"The steps of {partition.day} have been dropped, so this asset keeps the rows "
                 f"that it has. Materialise {game}_evaluation_episodes with it to play them again."
             )
-        for table, paths in ("episodes", episodes + files("selection", "episodes")), ("steps", steps):
+        for table, paths in (
+            ("episodes", episodes + files("selection", "episodes")),
+            ("steps", steps),
+        ):
             rows = scan(paths) if paths else f"{table} WHERE false"
             connection.execute(f"CREATE TEMP VIEW run_{table} AS FROM {rows}")
         yield connection

@@ -15,6 +15,7 @@ from great_expectations.expectations.expectation import ColumnMapExpectation as 
 
 from sims.games import GAMES
 from sims.seeds import Purpose
+from warehouse.claims.estimates import Verdict
 from warehouse.schema import Table
 
 _RATE = (0, 1)
@@ -32,6 +33,9 @@ _RANGES: dict[str, dict[str, tuple[float, float | None]]] = {
         **dict.fromkeys(("episodes", "mean_actions"), _COUNT),
         **dict.fromkeys(("over_baseline", "over_expert"), (-1, 1)),
     },
+    "nethack_action_shares": {"wins": _COUNT, "wins_with_action": _COUNT, "share": _RATE},
+    "model_scores": {"selection_episodes": _SIZE, "evaluation_episodes": _SIZE, "discount": _RATE},
+    "paper_claims": {"number": _COUNT},
     "battlegrounds_turn_results": {
         **dict.fromkeys(("win", "tie", "loss"), _RATE),
         **dict.fromkeys(("damage_dealt", "damage_taken"), _SIZE),
@@ -47,6 +51,8 @@ _RANGES: dict[str, dict[str, tuple[float, float | None]]] = {
 
 _CHOICES: dict[str, Collection[str]] = {
     "game": GAMES,
+    "paper": GAMES,
+    "verdict": get_args(Verdict),
     "purpose": get_args(Purpose),
     "kind": ("feature", "action"),
     "learning": ("online", "offline"),

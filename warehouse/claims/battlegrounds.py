@@ -81,7 +81,7 @@ def _declare(measure: _Measure, policy: str, protocol: str, bound: float = 0) ->
     BATTLEGROUNDS.claim(
         f"{_SEARCHES[policy]}, {_PROTOCOLS[protocol]}, {measure.claim} than the player{size}.",
         reported=measure.reported,
-        method=f"{policy}'s mean {measure.column} less the player's, under the protocol {protocol}, "
+        method=f"{policy}'s mean {measure.column} less the player's, under {protocol}, "
         f"paired by turn over turns 1 to 6, is {'above' if measure.sign > 0 else 'below'} "
         f"{bound:g}. The interval is by game.",
     )(partial(_compare, measure, policy, protocol, bound))
