@@ -73,7 +73,8 @@ def _sentence(patch: Patch, event: CData) -> str:
         case lib.EVENT_DEATH:
             return f"{name} dies"
         case lib.EVENT_SUMMON:
-            return f"{name} {stats}{keyword_words(actor.keywords)} is summoned in place {actor.position + 1}"
+            keywords = keyword_words(actor.keywords)
+            return f"{name} {stats}{keywords} is summoned in place {actor.position + 1}"
         case lib.EVENT_BUFF:
             return f"{name} is now {stats}{keyword_words(actor.keywords)}"
         case _:

@@ -13,7 +13,7 @@ from sims.battlegrounds.fights.matchup import Matchup, Progress
 from sims.battlegrounds.fights.minions import short_form
 from sims.battlegrounds.fights.orders import best_order, score
 from sims.battlegrounds.fights.warbands import make_seats
-from sims.errors import InputError
+from sims.battlegrounds.gallery import typical_opponents
 from sims.intervals import Z_95, wilson
 
 
@@ -85,7 +85,9 @@ def fight_odds(
 
 def make_matchup(fight: Fight) -> Matchup:
     if fight.opponent is None:
-        raise InputError("typical opponents are not available yet.")
+        (player,) = make_seats(fight.patch, fight.player)
+        opponents = typical_opponents(fight.patch, fight.turn or 1)
+        return Matchup(fight.patch, player, opponents, fight.tribes)
     player, opponent = make_seats(fight.patch, fight.player, fight.opponent)
     return Matchup(fight.patch, player, [opponent], fight.tribes)
 

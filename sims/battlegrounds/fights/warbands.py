@@ -10,7 +10,7 @@ from sims.battlegrounds.fights.limits import MAX_HEALTH
 from sims.battlegrounds.fights.minions import Written, make_card, read_cards
 from sims.battlegrounds.fights.names import CardNames
 
-KEYS = ("tier", "board", "hero", "health", "power_used", "secrets")
+KEYS = ("tier", "board", "hero", "health", "power", "power_used", "secrets")
 
 
 class Warband(NamedTuple):
@@ -18,6 +18,8 @@ class Warband(NamedTuple):
     board: tuple[Written, ...]
     hero: str | None = None
     health: int | None = None
+    power: str | None = None
+    """In the place of the hero's own."""
     power_used: bool = False
     secrets: tuple[str, ...] = ()
 
@@ -31,8 +33,11 @@ def read_warband(fields: Fields, names: CardNames) -> Warband:
     )
     if len(set(secrets)) < len(secrets):
         refuse(fields.at("secrets"), "a player cannot have the same secret twice.")
-    hero = names.find(fields["hero"], fields.at("hero"), "hero").name if "hero" in fields else None
-    if fields.flag("power_used"):
+    hero, power = (
+        names.find(fields[key], fields.at(key), key).name if key in fields else None
+        for key in ("hero", "power")
+    )
+    if fields.flag("power_used") and not power:
         fields.require("hero", "Without it, power_used means nothing.")
     fields.require("tier", "It is the tavern tier, which counts toward damage.")
     return Warband(
@@ -40,6 +45,7 @@ def read_warband(fields: Fields, names: CardNames) -> Warband:
         board=board,
         hero=hero,
         health=fields.optional_number("health", 1, MAX_HEALTH),
+        power=power,
         power_used=fields.flag("power_used"),
         secrets=secrets,
     )
@@ -79,6 +85,8 @@ def _make_seat(patch: Patch, side: Warband) -> CData:
         power_used=side.power_used,
         secrets=side.secrets,
     )
+    if side.power:
+        seat.power = patch.find(side.power, "power")
     for position, written in enumerate(side.board):
         made = make_card(patch, written)
         seat.board[position] = made[0]

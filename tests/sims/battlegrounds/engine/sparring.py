@@ -1,0 +1,71 @@
+"""Battles for tests. Minions are in the short form, and the longer board attacks first."""
+
+from sims.battlegrounds.engine.native import ffi, lib
+from sims.battlegrounds.fights.fight import parse_fight
+from sims.battlegrounds.fights.minions import keyword_words
+from sims.battlegrounds.fights.odds import fight_odds, make_matchup
+
+WALL = "Plant 100/1000"  # kills whatever it meets, and outlasts it
+DUMMY = "Plant 0/1000"
+SEEDS = range(40)
+
+
+def duel(ours, theirs, tribes=(), **player):
+    sides = {"player": {"tier": 1, "board": ours, **player}}
+    sides["opponent"] = {"tier": 1, "board": theirs}
+    return parse_fight(sides | {"tribes": tribes}, "test")
+
+
+def fight(ours, theirs, battles=2000, **player):
+    return fight_odds(duel(ours, theirs, **player), battles)
+
+
+def battle(ours, theirs=(WALL,), seed=0, **player):
+    """One battle: item 0 is the start of combat, and item n is the nth attack with its results."""
+    matchup = make_matchup(duel(ours, theirs, **player))
+    events = ffi.new("Event[]", 2000)
+    trace = ffi.new("Trace *", {"events": events, "capacity": len(events)})
+    sides = (matchup.player, matchup.opponents[0], matchup.tribes)
+    lib.bg_battle(matchup.patch.c, *sides, ffi.new("Rng *", [seed]), trace)
+    steps = [Step(matchup.patch)]
+    for event in events[0 : min(trace.count, len(events))]:
+        if event.kind == lib.EVENT_ATTACK:
+            steps.append(Step(matchup.patch))
+        steps[-1].note(event)
+    return steps
+
+
+def first_attack(ours, theirs=(WALL,), seed=0, **player):
+    return battle(ours, theirs, seed, **player)[1]
+
+
+class Step:
+    """Minions are written `Imp 1/1 taunt`, as they are just after each event."""
+
+    def __init__(self, patch):
+        self._patch = patch
+        self.attacker = self.target = self.side = self.place = None
+        self.summons, self.places, self.buffs, self.hits, self.deaths = [], [], [], [], []
+
+    def note(self, event):
+        actor = event.actor
+        name = self._patch.cards[actor.card].name
+        if event.kind == lib.EVENT_ATTACK:
+            self.attacker, self.target = self._written(actor), self._written(event.other)
+            self.side, self.place = ("ours", "theirs")[actor.side], actor.position
+        elif event.kind == lib.EVENT_SUMMON:
+            self.summons.append(self._written(actor))
+            self.places.append(actor.position)
+        elif event.kind == lib.EVENT_BUFF:
+            self.buffs.append(self._written(actor))
+        elif event.kind == lib.EVENT_DAMAGE:
+            self.hits.append((name, event.amount))
+        elif event.kind == lib.EVENT_DEATH:
+            self.deaths.append(name)
+
+    def hits_on(self, name):
+        return [amount for victim, amount in self.hits if victim == name]
+
+    def _written(self, glimpse):
+        name = self._patch.cards[glimpse.card].name
+        return f"{name} {glimpse.attack}/{glimpse.health}{keyword_words(glimpse.keywords)}"
