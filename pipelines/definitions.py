@@ -1,4 +1,4 @@
-"""Everything that Dagster loads: assets, jobs, the schedule and the run's resource."""
+"""Everything that Dagster loads: assets, jobs, the schedule, the sensor and the run's resource."""
 
 import dagster as dg
 
@@ -8,6 +8,7 @@ from assets.nethack import nethack_assets
 from assets.work.home_settings import HomeSettings
 from pipelines.resources import RunSettings
 from pipelines.schedules import nightly_schedule
+from pipelines.sensors import import_inbox, inbox
 
 settings = HomeSettings.read()
 
@@ -19,8 +20,9 @@ game_jobs = [
 
 definitions = dg.Definitions(
     assets=[*nethack_assets, *battlegrounds_assets, *analysis_assets],
-    jobs=[everything, *game_jobs],
+    jobs=[everything, *game_jobs, import_inbox],
     schedules=[nightly_schedule(everything.name, settings)],
+    sensors=[inbox],
     resources={"run": RunSettings(profile=settings.profile, cluster=settings.cluster)},
     # Assets take turns and each spreads over all cores, so heavy imports are paid once a run.
     executor=dg.in_process_executor,

@@ -42,6 +42,13 @@ _RANGES: dict[str, dict[str, tuple[float, float | None]]] = {
         **dict.fromkeys(("turn", "battles"), _COUNT),
         "tier": (1, 6),
     },
+    "recorded_games": {"turns": _COUNT, "usable_turns": _SIZE},
+    "recorded_turns": {
+        **dict.fromkeys(("win", "tie", "loss"), _RATE),
+        **dict.fromkeys(("tier", "opponent_tier"), (1, 6)),
+        **dict.fromkeys(("damage", "damage_dealt", "damage_taken", "refreshes"), _SIZE),
+        "turn": _COUNT,
+    },
     "battlegrounds_lobby_results": {
         **dict.fromkeys(("mean_place", "ci_low", "ci_high"), _PLACE),
         **dict.fromkeys(("top4_rate", "first_rate"), _RATE),
@@ -57,6 +64,9 @@ _CHOICES: dict[str, Collection[str]] = {
     "kind": ("feature", "action"),
     "learning": ("online", "offline"),
     "source": ("scripted", "recorded"),
+    "protocol": ("same_position", "carried"),
+    "origin": ("power_log", "hsreplay", "typed"),
+    "result": ("win", "tie", "loss"),
 }
 
 

@@ -3,8 +3,8 @@ CREATE TABLE battlegrounds_turn_results (
     day DATE NOT NULL,
     profile VARCHAR NOT NULL,
     run_seed BIGINT NOT NULL,
-    source VARCHAR NOT NULL,  -- Where the game comes from. scripted: simulated against a scripted opponent.
-    protocol VARCHAR NOT NULL,  -- carried: the policy keeps its own board from turn to turn.
+    source VARCHAR NOT NULL,  -- Where the game comes from. scripted: simulated among scripts. recorded: played by a person, and imported.
+    protocol VARCHAR NOT NULL,  -- carried: the policy keeps its own board from turn to turn. same_position: it starts each turn where the game's own player did.
     game_id VARCHAR NOT NULL,  -- Names the game, and is the same for every policy that played it.
     turn INTEGER NOT NULL,  -- The turn, from 1.
     policy VARCHAR NOT NULL,

@@ -1,0 +1,59 @@
+"""Import recorded Battlegrounds games: Power.log, HSReplay XML or a typed CSV, gzipped or not.
+
+examples:
+  arenalab import Power.log replays/*.xml.gz
+  arenalab import --remove 3bcb2ff585637304
+  arenalab sql "SELECT game_id, turn, reason FROM recorded_turns WHERE NOT usable"
+
+a typed game:
+  turn,tier,tavern,board,opponent_tier,opponent_board,result
+  1,1,Alleycat; Scallywag; Red Whelp,Alleycat; Tabbycat,1,Red Whelp,win
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from arenalab._commands.progress import Progress
+from sims.errors import InputError
+
+_BAD_INPUT = 2
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    choice = parser.add_mutually_exclusive_group(required=True)
+    choice.add_argument("files", type=Path, nargs="*", default=[], metavar="FILE")
+    choice.add_argument("--remove", nargs="+", metavar="GAME_ID", help="take imported games out")
+
+
+def execute(given: argparse.Namespace) -> int:
+    """A file that is refused does not keep the others out, but the exit status is then 2."""
+    from assets.work.importing import import_games, remove_games
+    from sims.battlegrounds.recorded.files import read_games
+    from warehouse.store import Warehouse
+
+    store = Warehouse()
+    if given.remove:
+        remove_games(store, given.remove)
+        print(f"Removed {', '.join(given.remove)}.")
+        return 0
+    found, status, progress = [], 0, Progress(len(given.files), "files")
+    for path in given.files:
+        try:
+            games, notes = read_games(path)
+            found += [(path, game) for game in games]
+            notes = [f"{path}: {note}" for note in notes]
+        except InputError as refusal:
+            notes, status = [str(refusal)], _BAD_INPUT
+        progress.clear()
+        for note in notes:
+            print(f"arenalab: {note}", file=sys.stderr)
+        progress.advance(1)
+    progress.clear()
+    if found:
+        outcomes = import_games(store, [game for _, game in found])
+        for (path, _), outcome in zip(found, outcomes, strict=True):
+            print(f"{path}: {outcome}")
+        print("`arenalab run --only battlegrounds` compares the policies on the usable turns.")
+    return status

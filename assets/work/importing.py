@@ -1,0 +1,61 @@
+"""Putting recorded games into the warehouse, for the command line and the inbox alike."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from sims.battlegrounds.engine.patch import load_patch
+from sims.battlegrounds.recorded.record import Game
+from sims.battlegrounds.recorded.tabulating import game_row, turn_rows
+from sims.errors import InputError, did_you_mean
+from warehouse.recorded import GameRows, one_import_at_a_time, publish_games, stored_games
+from warehouse.store import Warehouse
+
+
+class Imported(NamedTuple):
+    """What became of one game."""
+
+    change: Literal["new", "updated", "unchanged"]
+    rows: GameRows
+
+    def __str__(self) -> str:
+        game = self.rows.game
+        return (
+            f"game {game['game_id']} ({game['hero'] or 'no hero'}), "
+            f"{game['usable_turns']} of {game['turns']} turns usable: {self.change}"
+        )
+
+
+def import_games(store: Warehouse, games: Iterable[Game]) -> list[Imported]:
+    """Join each game with what is stored of it. Nothing is published unless that adds something."""
+    patch, outcomes = load_patch(), []
+    with one_import_at_a_time(store):
+        stored = stored_games(store)
+        for game in games:
+            if before := stored.get(game.game_id):
+                game = game.completed_by(Game.from_json(before.game["record"]))
+            rows = GameRows.of(game_row(patch, game), list(turn_rows(patch, game)))
+            change = "new" if before is None else "unchanged" if rows == before else "updated"
+            outcomes.append(Imported(change, rows))
+            stored[game.game_id] = rows
+        if any(outcome.change != "unchanged" for outcome in outcomes):
+            _publish(store, stored)
+    return outcomes
+
+
+def remove_games(store: Warehouse, game_ids: Iterable[str]) -> None:
+    """Results that were computed from them stay until their day is run again."""
+    with one_import_at_a_time(store):
+        stored = stored_games(store)
+        for game_id in dict.fromkeys(game_ids):
+            if stored.pop(game_id, None) is None:
+                raise InputError(f'no imported game "{game_id}".{did_you_mean(game_id, stored)}')
+        _publish(store, stored)
+
+
+def _publish(store: Warehouse, games: dict[str, GameRows]) -> None:
+    receipt = publish_games(store, games)
+    if broken := [f'"{f.expectation}" {f.offending[:3]}' for f in receipt.findings if f.blocks]:
+        raise InputError(
+            f"Nothing was changed, as these checks failed: {', '.join(broken)}. "
+            f"The rows are in {receipt.quarantine}."
+        )

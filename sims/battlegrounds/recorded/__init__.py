@@ -1,0 +1,1 @@
+"""Games that people played: reading their files, and comparing policies on their turns."""

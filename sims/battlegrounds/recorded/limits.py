@@ -1,0 +1,9 @@
+"""Limits on the files that are imported. A ten-turn log is about 4 MB, or 40,000 XML elements."""
+
+MAX_BYTES = 256_000_000  # of a file, and of what it unzips to
+MAX_EXPANSION = 100  # logs shrink to about a twentieth
+MAX_XML_ELEMENTS = 1_000_000
+MAX_LOG_LINE = 1000
+MAX_TYPED_CHARACTERS = 4_000_000
+MAX_TURN = 99
+MAX_REFRESHES = 100  # kept for one turn

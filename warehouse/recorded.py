@@ -1,0 +1,72 @@
+"""The imported games. They are one batch of no profile, which each import that adds replaces."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from warehouse.files import locked
+from warehouse.manifest import Partition
+from warehouse.queries import parquet_files
+from warehouse.schema import tables
+from warehouse.store import Receipt, Warehouse
+
+Row = dict[str, Any]
+
+ASSET = "recorded_games"
+INBOX_FOLDER = "inbox"
+
+_PARTITION = Partition(day=date(2026, 1, 1), profile="", run_seed=0)
+
+
+class GameRows(NamedTuple):
+    """One game's row of `recorded_games` and its rows of `recorded_turns`, with every column."""
+
+    game: Row
+    turns: list[Row]
+
+    @classmethod
+    def of(cls, game: Row, turns: list[Row]) -> "GameRows":
+        """Columns that are left out become NULL, as they would be when read back."""
+        blank = dict.fromkeys(tables()["recorded_turns"].types)
+        return cls(game, [blank | turn for turn in turns])
+
+
+def stored_games(store: Warehouse) -> dict[str, GameRows]:
+    """Every imported game, by id."""
+    batch = store.manifest().published(_PARTITION).get(ASSET)
+    files = [store.home / file for file in batch.files] if batch else []
+
+    def rows(table: str) -> Iterator[Row]:
+        for file in parquet_files(files, table):
+            yield from pq.read_table(file, partitioning=None).to_pylist()
+
+    games = {row["game_id"]: GameRows(row, []) for row in rows("recorded_games")}
+    for row in rows("recorded_turns"):
+        games[row["game_id"]].turns.append(row)
+    return games
+
+
+@contextmanager
+def one_import_at_a_time(store: Warehouse) -> Iterator[None]:
+    """Hold this from reading the games to publishing them, or another import's could be lost."""
+    inbox = store.home / INBOX_FOLDER
+    inbox.mkdir(parents=True, exist_ok=True)
+    with locked(inbox):
+        yield
+
+
+def publish_games(store: Warehouse, games: dict[str, GameRows]) -> Receipt:
+    """Make these the imported games, unless they fail validation."""
+    ordered = [games[game_id] for game_id in sorted(games)]
+    with store.stage(ASSET, _PARTITION, profile_hash="") as stage:
+        for table, rows in (
+            ("recorded_games", [own.game for own in ordered]),
+            ("recorded_turns", [turn for own in ordered for turn in own.turns]),
+        ):
+            if rows:
+                stage.part().write_rows(table, pa.Table.from_pylist(rows, tables()[table].arrow))
+        return store.publish(stage)
