@@ -2,6 +2,7 @@
 
 from assets.experiment import LOGS, experiment
 from assets.publishing import published
+from assets.work.comparing import compare_on_turns
 from assets.work.lab import Lab
 from assets.work.playing import play_matches
 from warehouse.results import derive
@@ -25,7 +26,8 @@ def battlegrounds_six_turn_episodes(run: Lab, stage: Stage) -> None:
 @published("battlegrounds", ["battlegrounds_turn_results"], after=[battlegrounds_six_turn_episodes])
 def battlegrounds_turn_results(run: Lab, stage: Stage) -> None:
     """One row per turn and policy: the odds of the board that it took into battle."""
-    derive(run.store, stage.part(), "battlegrounds_turn_results")
+    free_part = compare_on_turns(run, stage)
+    derive(run.store, stage.part(free_part), "battlegrounds_turn_results")
 
 
 battlegrounds_assets = [

@@ -1,9 +1,10 @@
 """A checked profile: the list of things that a run plays and trains."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from learning.settings import OfflineSettings, OnlineSettings
+from sims.battlegrounds.search import SearchSettings
 from sims.simulator import Policy, Scenario, Simulator
 from warehouse.selection import EpisodeFilter
 from warehouse.staging import Player
@@ -67,6 +68,17 @@ class GamePlan:
 
 
 @dataclass(frozen=True)
+class TurnComparison:
+    """The policies that are set down in the positions of recorded games."""
+
+    policies: Mapping[str, str | SearchSettings]
+    """By name: a bot's name, or a search's settings."""
+    battles: int
+    scripted_games: int
+    """How many stand in while no game is imported."""
+
+
+@dataclass(frozen=True)
 class Profile:
     """Everything that sizes a run."""
 
@@ -75,3 +87,4 @@ class Profile:
     nethack: GamePlan
     battlegrounds: GamePlan
     six_turns: tuple[Match, ...]
+    turn_comparison: TurnComparison

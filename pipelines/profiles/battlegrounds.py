@@ -1,14 +1,13 @@
 """The `[battlegrounds]` section of a profile."""
 
-from functools import partial
 
 from pydantic import Field
-from sims.battlegrounds.scenario import BOTS, LobbyScenario, SixTurnScenario
-from sims.battlegrounds.search import SEARCHES
 
-from assets.work.plan import GamePlan, Match, PolicyFactory, Trial
+from assets.work.plan import GamePlan, Match, PolicyFactory, Trial, TurnComparison
 from pipelines.profiles.learners import offline_learners, online_learners
 from pipelines.profiles.sections import Count, GameSection, Keys, Place
+from sims.battlegrounds.scenario import BOTS, LobbyScenario, SixTurnScenario
+from sims.battlegrounds.search import SEARCHES, SearchSettings
 from sims.errors import InputError
 from sims.settings import Settings
 from sims.simulator import Scenario
@@ -23,6 +22,9 @@ class SixTurns(Settings):
 
     games: Count = 0
     policies: tuple[str, ...] = ()
+    """Of these, `greedy`, `expert` and the searches also play the turns of imported games."""
+    stand_in_games: Count = 0
+    """Scripted games for the `same_position` protocol, played while no real game is imported."""
 
 
 class Evaluation(Settings):
@@ -72,12 +74,24 @@ class BattlegroundsSection(GameSection):
 
     def six_turn_matches(self, place: Place) -> tuple[Match, ...]:
         """The same six-turn games for each policy of the comparison."""
-        keys = self.scenarios.get("six_turns", {}) | {"name": "six_turns"}
-        scenario = SixTurnScenario.parse(keys, str(place / "scenarios" / "six_turns"))
+        scenario = self._six_turns(place)
         factories, names = self._factories(place), dict.fromkeys(self.six_turns.policies)
         for name in names:
             (place / "six_turns" / "policies").check(name, factories, "policy")
         return tuple(_match(scenario, name, factories, self.six_turns.games) for name in names)
+
+    def turn_comparison(self, place: Place) -> TurnComparison:
+        """Those policies of the comparison that can start from any position."""
+        able: dict[str, str | SearchSettings] = {"greedy": "greedy", "expert": "expert"}
+        able |= self._searches(place)
+        policies = {name: able[name] for name in self.six_turns.policies if name in able}
+        return TurnComparison(
+            policies, self._six_turns(place).battles, self.six_turns.stand_in_games
+        )
+
+    def _six_turns(self, place: Place) -> SixTurnScenario:
+        keys = self.scenarios.get("six_turns", {}) | {"name": "six_turns"}
+        return SixTurnScenario.parse(keys, str(place / "scenarios" / "six_turns"))
 
     def _lobby(self, place: Place, field: str | None = None, games: int = 0) -> LobbyScenario:
         keys = self.scenarios.get("lobby", {}) | {"name": "lobby"}
@@ -88,16 +102,17 @@ class BattlegroundsSection(GameSection):
             raise InputError(f"{place / 'evaluation'}: an interval needs at least 2 games, not 1.")
         return LobbyScenario.parse(keys, str(place / "scenarios" / "lobby"))
 
-    def _factories(self, place: Place) -> dict[str, PolicyFactory]:
+    def _searches(self, place: Place) -> dict[str, SearchSettings]:
         for name in self.search:
             (place / "search").check(name, SEARCHES, "search")
-        searches: dict[str, PolicyFactory] = {
-            name: partial(
-                kind.policy, kind.parse(self.search.get(name, {}), str(place / "search" / name))
-            )
+        return {
+            name: kind.parse(self.search.get(name, {}), str(place / "search" / name))
             for name, kind in SEARCHES.items()
         }
-        return self.factories(place, BOTS, searches)
+
+    def _factories(self, place: Place) -> dict[str, PolicyFactory]:
+        searches = {name: search.policy for name, search in self._searches(place).items()}
+        return self.factories(place, BOTS, dict(searches))
 
 
 def _match(scenario: Scenario, name: str, factories: dict[str, PolicyFactory], games: int) -> Match:

@@ -51,6 +51,7 @@ def load_profile(source: str) -> Profile:
         nethack=checked.nethack.plan(place / "nethack"),
         battlegrounds=checked.battlegrounds.plan(place / "battlegrounds"),
         six_turns=checked.battlegrounds.six_turn_matches(place / "battlegrounds"),
+        turn_comparison=checked.battlegrounds.turn_comparison(place / "battlegrounds"),
     )
 
 

@@ -71,6 +71,12 @@ class Entities:
             self._live.pop(number, None)
         return entity
 
+    def sweep_tavern(self) -> None:
+        """Later builds do not always log that the offers leave before a battle."""
+        offers = self.minions(self.bob)
+        for number in [number for number, entity in self._live.items() if entity in offers]:
+            self.update(number, [(GameTag.ZONE, Zone.REMOVEDFROMGAME)])
+
     def game_id(self) -> str:
         """From the lobby's heroes, and the numbers that the server gave to them and their seats."""
         heroes = {
@@ -159,7 +165,7 @@ class Entities:
         return Hero(card=hero)
 
     def _cost(self, button: str) -> int | None:
-        shown = self._held(self.human, Zone.PLAY)
+        shown = reversed(self._held(self.human, Zone.PLAY))  # the newest, if old ones linger
         return next((e[GameTag.COST] for e in shown if e.card_id.startswith(button)), None)
 
     def _held(self, player: Entity, zone: int, card_type: int | None = None) -> list[Entity]:

@@ -141,6 +141,8 @@ class _Follower:
                 self._end_battle()
                 self.end_turn()
                 self._begin_turn()
+            elif tag == GameTag.TURN:
+                table.sweep_tavern()
             elif tag == GameTag.STEP and self._recruiting:
                 if value == Step.MAIN_ACTION and "opening" not in self._turn:
                     self._open()
