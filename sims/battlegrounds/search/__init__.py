@@ -1,7 +1,7 @@
 """The searches, by policy name. Importing this package does not load the engine."""
 
-from sims.battlegrounds.search.settings import PaperSearch, SearchSettings
+from sims.battlegrounds.search.settings import PaperSearch, SearchSettings, ValueSearch
 
-SEARCHES: dict[str, type[SearchSettings]] = {"mcts_paper": PaperSearch}
+SEARCHES: dict[str, type[SearchSettings]] = {"mcts_paper": PaperSearch, "mcts": ValueSearch}
 
-__all__ = ["SEARCHES", "PaperSearch", "SearchSettings"]
+__all__ = ["SEARCHES", "PaperSearch", "SearchSettings", "ValueSearch"]

@@ -9,6 +9,7 @@ from sims.battlegrounds.engine.minion import Minion
 from sims.battlegrounds.engine.native import CData, ffi, lib
 from sims.battlegrounds.gallery import gallery_of
 from sims.battlegrounds.lore import compile_lore
+from sims.battlegrounds.search.network import fitted_network
 from sims.battlegrounds.search.settings import PaperSearch, SearchSettings
 from sims.errors import InputError
 from sims.seeds import named_seed
@@ -117,10 +118,10 @@ def play_turn(
 
 def _run(settings: SearchSettings, seat: Seat, search: CData, plan: CData) -> bool:
     position = (seat.lobby.c, seat.index, search)
-    assert isinstance(settings, PaperSearch)
-    return bool(
-        lib.bg_search_as_paper(*position, settings.battles_per_node, settings.exploration, plan)
-    )
+    if isinstance(settings, PaperSearch):
+        constants = (settings.battles_per_node, settings.exploration)
+        return bool(lib.bg_search_as_paper(*position, *constants, plan))
+    return bool(lib.bg_search(*position, fitted_network(seat.lobby.patch).c, plan))
 
 
 def _read_line(line: CData) -> Line:

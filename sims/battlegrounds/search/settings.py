@@ -30,3 +30,10 @@ class PaperSearch(SearchSettings):
     """Simulated battles that score one node."""
     exploration: float = Field(default=2**0.5, ge=0, le=1000)
     """The constant c of the UCB formula."""
+
+
+class ValueSearch(SearchSettings):
+    """`mcts`: plays for the final place, which a fitted network estimates."""
+
+    battles: int = Field(default=8_000, strict=True, ge=1, le=10**12)
+    """The budget of one search. A turn has another after each random event."""

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Seat boards[GALLERY_TURNS][GALLERY_BOARDS];
     int16_t counts[GALLERY_TURNS];
+    int16_t players[GALLERY_TURNS]; /* those left in its lobby, summed over the boards */
 } Gallery;
 
 /* The next action of the greedy bot or the expert, for a seat that is not ready. */

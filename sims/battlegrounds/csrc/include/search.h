@@ -1,6 +1,6 @@
 /* Searches over one seat's turn. They work on a copy that holds only what the player knows. */
 #pragma once
-#include "bots.h"
+#include "value.h"
 #pragma GCC visibility push(default)
 
 enum { MAX_PLAN = 32, MAX_LINES = 4 };
@@ -31,7 +31,9 @@ typedef struct {
 /* A hash of the turn and of the seat's cards, gold and counters. */
 uint64_t bg_fingerprint(const Lobby *lobby, int seat);
 
-/* Returns false if there is no memory for the tree. */
+/* Each returns false if there is no memory for its tree. */
+bool bg_search(const Lobby *lobby, int seat, const Search *search, const Network *network,
+               Plan *plan);
 bool bg_search_as_paper(const Lobby *lobby, int seat, const Search *search, int battles_per_node,
                         double exploration, Plan *plan);
 

@@ -30,7 +30,7 @@ static bool is_friend(const Lore *lore, const Minion *minion) {
     return (minion->tribes & lore->friend_tribes) || (minion->keywords & lore->friend_keywords);
 }
 
-static float count_friends(const Seat *seat, const Lore *lore, const Minion *self) {
+float count_friends(const Seat *seat, const Lore *lore, const Minion *self) {
     if (!lore->friend_tribes && !lore->friend_keywords) return 0;
     int friends = 0, tribes = 0;
     for (const Minion *other = seat->board; other < seat->board + seat->board_count; other++) {

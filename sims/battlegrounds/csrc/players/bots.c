@@ -40,6 +40,7 @@ static void hang_boards(Gallery *gallery, const Lobby *lobby) {
     for (int i = 0; i < lobby->seat_count && *count < GALLERY_BOARDS && wanted; i++) {
         if (lobby->seats[i].place) continue;
         gallery->boards[lobby->turn - 1][(*count)++] = lobby->seats[i];
+        gallery->players[lobby->turn - 1] += lobby->alive;
         wanted--;
     }
 }

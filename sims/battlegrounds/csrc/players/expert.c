@@ -62,6 +62,10 @@ static Thought think(const Lobby *lobby, int index, const Lore *lore) {
     return thought;
 }
 
+int least_wanted(const Lobby *lobby, int seat, const Lore *lore) {
+    return think(lobby, seat, lore).weakest;
+}
+
 static float target_score(const Thought *thought, int aim, int target) {
     bool offer = target >= TAVERN_TARGET;
     const Seat *seat = thought->seat;

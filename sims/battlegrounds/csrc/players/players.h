@@ -23,9 +23,11 @@ bool position_matters(const Patch *patch, int card);
 /* greedy.c, expert.c */
 Action greedy_action(const Lobby *lobby, int seat);
 Action expert_action(const Lobby *lobby, int seat, const Lore *lore);
+int least_wanted(const Lobby *lobby, int seat, const Lore *lore);
 
 /* appraisal.c */
 int main_tribe(const Seat *seat);
+float count_friends(const Seat *seat, const Lore *lore, const Minion *self);
 float body_worth(const Lobby *lobby, const Minion *minion);
 float keeping_worth(const Lobby *lobby, const Seat *seat, const Lore *lore, const Minion *minion,
                     int tribe);

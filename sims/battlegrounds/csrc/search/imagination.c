@@ -70,3 +70,25 @@ uint64_t bg_fingerprint(const Lobby *lobby, int index) {
     hash = fold_cards(hash, seat->tavern, seat->tavern_count);
     return fold_cards(hash, seat->choices, seat->choice_count);
 }
+
+static uint64_t sum_cards(uint64_t zone, const Minion *cards, int count, uint32_t having) {
+    uint64_t sum = 0;
+    for (const Minion *card = cards; card < cards + count; card++)
+        if ((card->keywords & having) == having)
+            sum += fold(zone << 60 ^ (uint64_t)card->keywords << 40 ^ (uint64_t)card->attack << 26,
+                        (uint64_t)card->health << 10 ^ card->card);
+    return sum;
+}
+
+/* As a fingerprint, but the same for any order of cards and of the moves that brought them. */
+uint64_t unordered_key(const Seat *seat, bool with_tavern) {
+    uint64_t counters = (uint64_t)(seat->ready ? 0 : seat->gold);
+    const int facts[] = {seat->tier,  seat->health,     seat->upgrade_cost, seat->free_refreshes,
+                         seat->power, seat->power_used, seat->wager};
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
+        counters = counters * 521 + (uint64_t)facts[i];
+    for (int i = 0; i < seat->ongoing_count; i++) counters += fold(4, seat->ongoing[i]);
+    return fold(0, counters) + sum_cards(1, seat->board, seat->board_count, 0) +
+           sum_cards(2, seat->hand, seat->hand_count, 0) +
+           sum_cards(3, seat->tavern, seat->tavern_count, with_tavern ? 0 : KW_FROZEN);
+}

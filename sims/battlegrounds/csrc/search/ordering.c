@@ -1,0 +1,63 @@
+/* The order of battle: races between an order and those that are one move from it. */
+#include <math.h>
+
+#include "judgement.h"
+#include "race.h"
+
+enum { PASSES = 3, BATTLES_PER_TRIAL = 2 };
+
+typedef struct {
+    const Search *search;
+    int turn, tribes;
+    const Patch *patch;
+    int orders[MAX_CONTESTANTS][MAX_BOARD];
+    Seat seats[MAX_CONTESTANTS]; /* in those orders, after the end of the turn */
+} Field;
+
+static float fight_once(void *context, int index, uint64_t seed) {
+    const Field *field = context;
+    Rng rng = {seed};
+    Tally tally = {0};
+    bg_simulate(field->patch, &field->seats[index],
+                sample_opponent(field->search, field->turn, &rng), field->tribes, BATTLES_PER_TRIAL,
+                &rng, &tally);
+    return battle_score(&tally);
+}
+
+static void enter(Field *field, int index, const Lobby *imagined, const int *order, int from,
+                  int to) {
+    int *moved = field->orders[index], step = to > from ? 1 : -1;
+    memcpy(moved, order, MAX_BOARD * sizeof(int));
+    for (int at = from; at != to; at += step) moved[at] = order[at + step];
+    moved[to] = order[from];
+    Lobby ended;
+    memcpy(&ended, imagined, SOLO_SIZE);
+    line_up(ended.seats, moved);
+    bg_apply(&ended, 0, act_on(ACT_END_TURN, 0));
+    field->seats[index] = ended.seats[0];
+}
+
+/* Changes `order`, which is as in line_up, for the better. Returns the number of battles fought. */
+int64_t improve_order(const Search *search, const Lobby *imagined, int64_t battles, double deadline,
+                      Rng *rng, int *order) {
+    Field field = {search,          imagined->turn, imagined->tribes,
+                   imagined->patch, {{0}},          {{.ready = 0}}};
+    int size = imagined->seats[0].board_count;
+    int64_t fought = 0;
+    for (int passes = min_int(PASSES, size - 1); passes > 0; passes--) {
+        int count = 0;
+        enter(&field, count++, imagined, order, 0, 0);
+        for (int from = 0; from < size; from++)
+            for (int to = 0; to < size; to++)
+                if (to != from && to != from - 1) enter(&field, count++, imagined, order, from, to);
+        Contestant contestants[MAX_CONTESTANTS];
+        for (int i = 0; i < count; i++) contestants[i] = (Contestant){i, 0, 1};
+        Race race = {fight_once, &field, (battles - fought) / passes / BATTLES_PER_TRIAL, 0,
+                     INFINITY};
+        if (deadline) race.deadline = read_clock() + (deadline - read_clock()) / passes;
+        fought += BATTLES_PER_TRIAL * run_race(&race, contestants, count, rng);
+        if (contestants[0].index == 0) break;
+        memcpy(order, field.orders[contestants[0].index], MAX_BOARD * sizeof(int));
+    }
+    return fought;
+}

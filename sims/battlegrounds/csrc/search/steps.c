@@ -1,0 +1,181 @@
+/* The steps that can be taken from a state, each valued by the network. */
+#include "judgement.h"
+
+typedef struct {
+    const Judge *judge;
+    Step *steps;
+    int count;
+    uint16_t sellers[MAX_BOARD]; /* the positions that are missed least, in that order */
+    int seller_count;
+} Lister;
+
+/* order[k] is the present position of the minion that goes to k. */
+void line_up(Seat *seat, const int *order) {
+    Minion board[MAX_BOARD];
+    memcpy(board, seat->board, sizeof board);
+    for (int i = 0; i < seat->board_count; i++) seat->board[i] = board[order[i]];
+}
+
+/* Applies moves while they are legal. Before the turn ends, the board takes the expert's order. */
+bool take_moves(Lobby *lobby, int seat, const Lore *lore, const Action *moves, int count) {
+    for (int i = 0; i < count; i++) {
+        if (moves[i].kind == ACT_END_TURN) {
+            int order[MAX_BOARD];
+            plan_line_up(&lobby->seats[seat], lore, order);
+            line_up(&lobby->seats[seat], order);
+        }
+        if (!bg_apply(lobby, seat, moves[i])) return false;
+    }
+    return true;
+}
+
+/* Makes `to` the state after one more move of the step. */
+static bool extend(const Lister *lister, Lobby *to, const Lobby *from, Step *step, Action move) {
+    if (!bg_is_legal(from, 0, move)) return false;
+    memcpy(to, from, SOLO_SIZE);
+    take_moves(to, 0, lister->judge->lore, &move, 1);
+    const Seat *before = from->seats, *after = to->seats;
+    step->moves[step->count++] = move;
+    step->chance |= before->effect_rng.state != after->effect_rng.state ||
+                    before->tavern_rng.state != after->tavern_rng.state;
+    step->phase = after->ready               ? PHASE_ENDED
+                  : after->choice_count      ? PHASE_DISCOVERING
+                  : move.kind == ACT_REFRESH ? PHASE_REFRESHED
+                                             : PHASE_SHOPPING;
+    return true;
+}
+
+static void add_step(Lister *lister, const Lobby *state, Step step) {
+    if (lister->count == MAX_STEPS) return;
+    step.value = judge_state(lister->judge, state, step.phase, NULL);
+    step.key = unordered_key(state->seats, step.phase == PHASE_SHOPPING) + step.phase;
+    lister->steps[lister->count++] = step;
+}
+
+static bool try_move(Lister *lister, const Lobby *state, Step step, Action move) {
+    Lobby next;
+    if (!extend(lister, &next, state, &step, move)) return false;
+    add_step(lister, &next, step);
+    return true;
+}
+
+static void try_targets(Lister *lister, const Lobby *state, Step step, Action move, int card) {
+    if (try_move(lister, state, step, move)) return;
+    for (uint32_t left = bg_targets(state, 0, card); left; left &= left - 1) {
+        move.target = (int8_t)__builtin_ctz(left);
+        try_move(lister, state, step, move);
+    }
+}
+
+static void try_plays(Lister *lister, const Lobby *state, Step step, int held) {
+    const Seat *seat = state->seats;
+    const Minion *card = &seat->hand[held];
+    int last = is_minion(state->patch, card) ? seat->board_count : 0;
+    for (int at = position_matters(state->patch, card->card) ? 0 : last; at <= last; at++)
+        try_targets(lister, state, step, act(ACT_PLAY, held, at, NO_TARGET), card->card);
+    for (int host = 0; (card->keywords & KW_MAGNETIC) && host < seat->board_count; host++)
+        try_move(lister, state, step, act(ACT_MAGNETISE, held, 0, host));
+}
+
+static void try_making_room(Lister *lister, const Lobby *state, Step step, int held) {
+    const Seat *seat = state->seats;
+    if (seat->board_count < MAX_BOARD || !is_minion(state->patch, &seat->hand[held])) {
+        try_plays(lister, state, step, held);
+        return;
+    }
+    for (int i = 0; i < lister->seller_count && step.count + 2 <= MAX_STEP_MOVES; i++) {
+        Lobby sold;
+        Step longer = step;
+        if (extend(lister, &sold, state, &longer, act_on(ACT_SELL, lister->sellers[i])) &&
+            held < sold.seats[0].hand_count)
+            try_plays(lister, &sold, longer, held);
+    }
+}
+
+/* Buying or choosing a card, and then holding it or playing it. */
+static bool try_taking(Lister *lister, const Lobby *state, Step step, Action move) {
+    Lobby taken;
+    if (!extend(lister, &taken, state, &step, move)) return false;
+    add_step(lister, &taken, step);
+    const Seat *seat = taken.seats;
+    bool gained =
+        seat->hand_count > state->seats[0].hand_count || seat->triples > state->seats[0].triples;
+    if (gained && seat->hand_count && step.phase == PHASE_SHOPPING)
+        try_making_room(lister, &taken, step, seat->hand_count - 1);
+    return true;
+}
+
+static void try_offer(Lister *lister, const Lobby *state, int offer) {
+    Action buy = act_on(ACT_BUY, offer);
+    if (try_taking(lister, state, (Step){0}, buy)) return;
+    const Seat *seat = state->seats;
+    for (int i = 0; i < lister->seller_count; i++) {
+        int seller = lister->sellers[i];
+        if (seat->gold + bg_sell_price(state->patch, &seat->board[seller]) < seat->minion_cost)
+            continue;
+        Lobby sold;
+        Step step = {0};
+        if (extend(lister, &sold, state, &step, act_on(ACT_SELL, seller)))
+            try_taking(lister, &sold, step, buy);
+    }
+}
+
+static void try_sales(Lister *lister, const Lobby *state, int sellers) {
+    int first = lister->count, count = 0;
+    for (; try_move(lister, state, (Step){0}, act_on(ACT_SELL, count)); count++) {
+        const Step *sales = &lister->steps[first];
+        int place = count;
+        for (; place > 0 && sales[lister->sellers[place - 1]].value < sales[count].value; place--)
+            lister->sellers[place] = lister->sellers[place - 1];
+        lister->sellers[place] = (uint16_t)count;
+    }
+    lister->seller_count = min_int(count, sellers);
+}
+
+static void try_endings(Lister *lister, const Lobby *state) {
+    Lobby frozen;
+    Step step = {0};
+    try_move(lister, state, step, act_on(ACT_END_TURN, 0));
+    if (extend(lister, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
+        try_move(lister, &frozen, step, act_on(ACT_END_TURN, 0));
+}
+
+/* There is always one. To make room or gold, it tries the `sellers` minions that it misses least.
+ */
+int list_steps(const Judge *judge, const Lobby *state, int sellers, Step *steps) {
+    const Seat *seat = state->seats;
+    Lister lister = {.judge = judge, .steps = steps};
+    if (seat->choosing_wager) {
+        int healthier =
+            judge->healths[seat->choices[1].level] > judge->healths[seat->choices[0].level];
+        try_move(&lister, state, (Step){0}, act_on(ACT_CHOOSE, healthier));
+        return lister.count;
+    }
+    if (seat->choice_count) {
+        lister.sellers[0] = (uint16_t)smallest_minion(seat);
+        lister.sellers[1] = (uint16_t)least_wanted(state, 0, judge->lore);
+        lister.seller_count = 1 + (lister.sellers[0] != lister.sellers[1]);
+        for (int i = 0; i < seat->choice_count; i++)
+            if (!is_repeat(seat->choices, i))
+                try_taking(&lister, state, (Step){0}, act_on(ACT_CHOOSE, i));
+        return lister.count;
+    }
+    try_endings(&lister, state);
+    if (seat->actions >= MAX_TURN_ACTIONS - MAX_STEP_MOVES - MAX_BOARD) return lister.count;
+    try_move(&lister, state, (Step){0}, act_on(ACT_REFRESH, 0));
+    try_move(&lister, state, (Step){0}, act_on(ACT_UPGRADE, 0));
+    try_sales(&lister, state, sellers);
+    try_targets(&lister, state, (Step){0}, act_on(ACT_POWER, 0), seat->power);
+    for (int held = 0; held < seat->hand_count; held++)
+        if (!is_repeat(seat->hand, held)) try_making_room(&lister, state, (Step){0}, held);
+    for (int offer = 0; offer < seat->tavern_count; offer++)
+        if (!is_repeat(seat->tavern, offer)) try_offer(&lister, state, offer);
+    return lister.count;
+}
+
+const Step *best_step(const Step *steps, int count) {
+    const Step *best = steps;
+    for (const Step *step = steps; step < steps + count; step++)
+        if (step->value > best->value) best = step;
+    return best;
+}

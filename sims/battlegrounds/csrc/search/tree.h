@@ -1,0 +1,17 @@
+/* The tree of a turn's certain moves. A branch stops where the turn ends or chance has a say. */
+#pragma once
+#include "judgement.h"
+
+enum { MAX_CANDIDATES = 24, MAX_LINE_MOVES = MAX_PLAN - MAX_BOARD };
+
+/* The moves to a leaf, with the network's value of it. */
+typedef struct {
+    Action moves[MAX_LINE_MOVES];
+    int count;
+    float value;
+    uint64_t key;
+} Candidate;
+
+/* Writes the best leaves, best first, and returns how many; or 0 without memory. */
+int find_candidates(const Judge *judge, const Lobby *imagined, int expansions, int wanted,
+                    Candidate *candidates, int64_t *nodes);
