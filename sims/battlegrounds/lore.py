@@ -172,7 +172,6 @@ MINIONS = {
     "Argent Braggart": Opinion(battlecry=30),
 }
 
-# A power's `effect` is how much the expert likes to pick it, or its hero.
 POWERS = {
     "Buried Treasure": Opinion(timing=lib.USE_FIRST),
     "Trash for Treasure": Opinion(timing=lib.USE_NEVER),
@@ -198,6 +197,68 @@ POWERS = {
     "Three Wishes": Opinion(timing=lib.USE_FIRST, earliest_turn=7),
 }
 
+# The expert picks a hero by how well it does with that power against other experts.
+LIKING = {
+    **dict.fromkeys(
+        (
+            "DIE, INSECTS!",
+            "Sulfuras",
+            "Swatting Insects",
+            "Verdant Spheres",
+            "Boon of Light",
+            "Clairvoyance",
+            "Three Wishes",
+            "Tavern Lighting",
+            "Wax Warband",
+            "Reborn Rites",
+            "Sharpen Blades",
+            "Everbloom",
+            "Prize Wall",
+            "Lead Explorer",
+        ),
+        2,
+    ),
+    **dict.fromkeys(
+        (
+            "Piggy Bank",
+            "Prestidigitation",
+            "Manastorm",
+            "Pirate Parrrrty!",
+            "All Patched Up",
+            "Tinker",
+            "For the Horde!",
+            "Come One, Come All!",
+            "Puzzle Box",
+            "I'll Take That!",
+            "Adventure!",
+            "Sprout It Out!",
+            "Dream Portal",
+            "A Tale of Kings",
+            "Avatar of N'Zoth",
+        ),
+        1,
+    ),
+    **dict.fromkeys(
+        (
+            "Gone Fishing",
+            "Stay Frosty",
+            "Procrastinate",
+            "Avalanche",
+            "Friendly Wager",
+            "Trash for Treasure",
+            "Embrace Your Rage",
+            "Battle Brand",
+            "Wingmen",
+            "Graveyard Shift",
+            "Buried Treasure",
+            "Swap, Lock, & Shop It",
+            "Burbling",
+            "Imprison",
+        ),
+        -1,
+    ),
+}
+
 
 @cache
 def compile_lore(patch: Patch) -> CData:
@@ -205,6 +266,8 @@ def compile_lore(patch: Patch) -> CData:
     rows = []
     for card in patch.cards:
         fields = (POWERS if card.type == "power" else MINIONS).get(card.name, Opinion())._asdict()
+        if card.type == "power":
+            fields["effect"] = LIKING.get(card.name, 0)
         friends = fields.pop("friends")
         if friends is not None:
             fields["friend_tribes" if isinstance(friends, Tribe) else "friend_keywords"] = friends

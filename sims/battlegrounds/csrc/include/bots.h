@@ -12,7 +12,7 @@ enum Aim { AIM_STRONGEST, AIM_WEAKEST, AIM_BEST_OFFER, AIM_WORST_OFFER, AIM_BEST
 
 /* The expert's opinion of a card. Worth counts in points of attack or health. lore.py fills it. */
 typedef struct {
-    float effect, effect_per_friend;       /* while it is on the board */
+    float effect, effect_per_friend;       /* while on the board; of a power, the liking for it */
     float battlecry, battlecry_per_friend; /* once */
     float growth, growth_per_friend;       /* each turn */
     float feeds;                           /* whenever a friend is played */
