@@ -170,6 +170,18 @@ MINIONS = {
     "Zapp Slywick": Opinion(effect=2, rank=EARLY),
     "Fish of N'Zoth": Opinion(DEATHRATTLE, effect_per_friend=2.5, rank=LAST),
     "Argent Braggart": Opinion(battlecry=30),
+    # Retired before this patch, and met only in recorded games
+    "Dire Wolf Alpha": Opinion(effect=2),
+    "Mecharoo": Opinion(effect=2),
+    "Mounted Raptor": Opinion(effect=3.5),
+    "Pogo-Hopper": Opinion(battlecry=1),
+    "Zoobot": Opinion(BEAST | DRAGON | MURLOC, battlecry=2.5),
+    "Cobalt Guardian": Opinion(MECH, effect_per_friend=2.5, rank=EARLY),
+    "Crowd Favorite": Opinion(BATTLECRY, growth=1, feeds=2),
+    "Phalanx Commander": Opinion(TAUNT, effect_per_friend=1.5, rank=LATE),
+    "Piloted Shredder": Opinion(effect=5),
+    "Tortollan Shellraiser": Opinion(effect=2),
+    "Menagerie Magician": Opinion(BEAST | DRAGON | MURLOC, battlecry=5),
 }
 
 POWERS = {

@@ -123,7 +123,7 @@ def fit(patch: Patch, lobbies: int, seed: int, destination: Path, start: Path | 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lobbies", type=int, default=40_000, help="how many to play")
+    parser.add_argument("--lobbies", type=int, default=14_000, help="how many to play")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start", type=Path, help="weights to go on from")
     parser.add_argument("--out", type=Path, default=WEIGHTS)

@@ -1,11 +1,10 @@
 """Searching from any position, and playing a turn by it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sims.battlegrounds.bots import read_action
 from sims.battlegrounds.engine.lobby import Action, Kind, Seat
-from sims.battlegrounds.engine.minion import Minion
 from sims.battlegrounds.engine.native import CData, ffi, lib
 from sims.battlegrounds.gallery import gallery_of
 from sims.battlegrounds.lore import compile_lore
@@ -62,12 +61,7 @@ def plan_turn(
     """
     if seat.c.ready:
         raise InputError("This seat has ended its turn, so there is nothing to plan.")
-    lobby = seat.lobby
-    search = ffi.new("Search *")
-    search.lore = compile_lore(lobby.patch)
-    search.gallery = gallery_of(lobby.patch, heroes=bool(seat.c.hero) or lobby.turn == 0)
-    search.opponent = ffi.NULL if opponent is None else opponent
-    search.seed = seed % 2**64
+    search = _new_search(seat, opponent, seed)
     search.battles, search.seconds = (_NO_BUDGET, seconds) if seconds else (settings.battles, 0)
     plan = ffi.new("Plan *")
     if not _run(settings, seat, search, plan):
@@ -94,26 +88,35 @@ class SearchPlayer:
         return self.plans[-1].best.moves[0]
 
 
-def play_turn(
-    player: Callable[[Seat], Action],
-    seat: Seat,
-    offers: Iterable[Sequence[Minion | str]] = (),
-    offers_tier: int | None = None,
-) -> list[Action]:
-    """Play a seat's turn to its end, and return the moves.
-
-    Each refresh shows the next of `offers`, which the player does not see beforehand. It shows the
-    lobby's own draws once they run out, and while the seat is not at a given `offers_tier`.
-    """
-    taverns, moves = iter(offers), []
+def play_turn(player: Callable[[Seat], Action], seat: Seat) -> list[Action]:
+    """Play a seat's turn to its end, and return the moves."""
+    moves = []
     while not seat.c.ready:
         out_of_time = seat.c.actions >= lib.MAX_TURN_ACTIONS and not seat.c.choice_count
         moves.append(Action(Kind.END_TURN) if out_of_time else player(seat))
         seat.apply(moves[-1])
-        scripted = moves[-1].kind == Kind.REFRESH and offers_tier in (None, seat.c.tier)
-        if scripted and (tavern := next(taverns, None)) is not None:
-            seat.set_tavern(tavern)
     return moves
+
+
+def plan_order(
+    seat: Seat, *, battles: int, opponent: CData | None = None, seed: int = 0
+) -> tuple[int, ...]:
+    """The best order found for the board as it stands: present positions, from left to right."""
+    order = ffi.new("int[]", lib.MAX_BOARD)
+    search = _new_search(seat, opponent, seed)
+    search.battles = battles
+    lib.bg_search_order(seat.lobby.c, seat.index, search, order)
+    return tuple(order[0 : seat.c.board_count])
+
+
+def _new_search(seat: Seat, opponent: CData | None, seed: int) -> CData:
+    lobby = seat.lobby
+    search = ffi.new("Search *")
+    search.lore = compile_lore(lobby.patch)
+    search.gallery = gallery_of(lobby.patch, bool(seat.c.hero) or lobby.turn == 0)
+    search.opponent = ffi.NULL if opponent is None else opponent
+    search.seed = seed % 2**64
+    return search
 
 
 def _run(settings: SearchSettings, seat: Seat, search: CData, plan: CData) -> bool:

@@ -36,5 +36,7 @@ bool bg_search(const Lobby *lobby, int seat, const Search *search, const Network
                Plan *plan);
 bool bg_search_as_paper(const Lobby *lobby, int seat, const Search *search, int battles_per_node,
                         double exploration, Plan *plan);
+/* Writes the present position of the minion that should stand at each place. */
+void bg_search_order(const Lobby *lobby, int seat, const Search *search, int *order);
 
 #pragma GCC visibility pop

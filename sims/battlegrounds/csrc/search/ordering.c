@@ -40,8 +40,10 @@ static void enter(Field *field, int index, const Lobby *imagined, const int *ord
 /* Changes `order`, which is as in line_up, for the better. Returns the number of battles fought. */
 int64_t improve_order(const Search *search, const Lobby *imagined, int64_t battles, double deadline,
                       Rng *rng, int *order) {
-    Field field = {search,          imagined->turn, imagined->tribes,
-                   imagined->patch, {{0}},          {{.ready = 0}}};
+    Field field = {.search = search,
+                   .turn = imagined->turn,
+                   .tribes = imagined->tribes,
+                   .patch = imagined->patch};
     int size = imagined->seats[0].board_count;
     int64_t fought = 0;
     for (int passes = min_int(PASSES, size - 1); passes > 0; passes--) {
@@ -60,4 +62,13 @@ int64_t improve_order(const Search *search, const Lobby *imagined, int64_t battl
         memcpy(order, field.orders[contestants[0].index], MAX_BOARD * sizeof(int));
     }
     return fought;
+}
+
+void bg_search_order(const Lobby *lobby, int seat, const Search *search, int *order) {
+    Lobby imagined;
+    Rng rng = {search->seed};
+    imagine(&imagined, lobby, seat, rng_next(&rng));
+    imagined.seats[0].choice_count = imagined.seats[0].pending_count = 0;
+    plan_line_up(imagined.seats, search->lore, order);
+    improve_order(search, &imagined, search->battles, 0, &rng, order);
 }

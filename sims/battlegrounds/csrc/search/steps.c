@@ -120,6 +120,15 @@ static void try_offer(Lister *lister, const Lobby *state, int offer) {
     }
 }
 
+/* A sale that can pay for nothing is not left to the network, which may err far from its games. */
+static bool is_worth_selling(const Lobby *state, const Minion *minion) {
+    const Seat *seat = state->seats;
+    int gold = seat->gold + bg_sell_price(state->patch, minion);
+    return seat->board_count == MAX_BOARD || (minion->hooks & HOOK(ON_SOLD)) ||
+           gold >= seat->minion_cost - 1 || (seat->tier < MAX_TIER && gold >= seat->upgrade_cost) ||
+           (!seat->power_used && gold == seat->power_cost);
+}
+
 static void try_sales(Lister *lister, const Lobby *state, int sellers) {
     int first = lister->count, count = 0;
     for (; try_move(lister, state, (Step){0}, act_on(ACT_SELL, count)); count++) {
@@ -130,6 +139,10 @@ static void try_sales(Lister *lister, const Lobby *state, int sellers) {
         lister->sellers[place] = (uint16_t)count;
     }
     lister->seller_count = min_int(count, sellers);
+    lister->count = first;
+    for (int i = 0; i < count; i++)
+        if (is_worth_selling(state, &state->seats[0].board[i]))
+            lister->steps[lister->count++] = lister->steps[first + i];
 }
 
 static void try_endings(Lister *lister, const Lobby *state) {
