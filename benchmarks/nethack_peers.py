@@ -6,34 +6,19 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-# The arena's room, with a hell hound in the far corner.
-_ROOM = """
-MAZE: "mylevel", ' '
-FLAGS: premapped
-GEOMETRY: center, center
-MAP
-{floor}
-ENDMAP
-REGION: (0,0,15,7), lit, "ordinary"
-BRANCH: (0,0,0,0), (1,1,1,1)
-MONSTER: "{monster}", (15,7), hostile, awake
-"""
+_LEAN = ("glyphs", "blstats", "message")
 
 
-def minihack_player(monster: str) -> Callable[[], None]:
-    """One step of MiniHack's skill environment, with its default observations."""
+def minihack_player(**options: Any) -> Callable[[], None]:
+    """One step in MiniHack's room with monsters, without Gymnasium's wrappers.
+
+    Its episodes last about 100 steps. A room like the arena's would slow it down, as its hero
+    dies within a few blows and a reset is dear.
+    """
     import gymnasium
     import minihack  # noqa: F401
-    from nle import nethack
 
-    room = _ROOM.format(floor="\n".join(["." * 16] * 8), monster=monster)
-    environment: Any = gymnasium.make(
-        "MiniHack-Skill-Custom-v0",
-        des_file=room,
-        character="bar-hum-cha-mal",
-        actions=tuple(nethack.CompassDirection),
-        max_episode_steps=200,
-    ).unwrapped
+    environment = gymnasium.make("MiniHack-Room-Monster-15x15-v0", **options).unwrapped
     environment.reset()
 
     def step() -> None:
@@ -48,7 +33,7 @@ def nle_player() -> Callable[[], None]:
     """One step of NLE's lowest layer, without Gymnasium, recording or screen descriptions."""
     from nle import nethack
 
-    game = nethack.Nethack(observation_keys=("glyphs", "blstats", "message"), ttyrec=None)
+    game = nethack.Nethack(observation_keys=_LEAN, ttyrec=None)
     game.reset()
     keys = [*nethack.CompassDirection, nethack.MiscAction.MORE]
 
@@ -70,5 +55,9 @@ def steps_per_cpu_second(step: Callable[[], None], seconds: float) -> float:
 
 if __name__ == "__main__":
     random.seed(0)
-    player = nle_player() if sys.argv[1] == "nle" else minihack_player(sys.argv[1])
-    print(steps_per_cpu_second(player, float(sys.argv[2])))
+    players: dict[str, Callable[[], Callable[[], None]]] = {
+        "default": minihack_player,
+        "lean": lambda: minihack_player(observation_keys=_LEAN),
+        "nle": nle_player,
+    }
+    print(steps_per_cpu_second(players[sys.argv[1]](), float(sys.argv[2])))

@@ -88,6 +88,7 @@ void queue_answers(char first, char second);
 boolean is_spotted(struct monst *);
 void locate_monster(void);
 boolean is_lined_up(void);
+boolean is_in_reach(void);
 struct obj *nearest_projectile(void);
 void fill_view(struct view *);
 

@@ -47,6 +47,12 @@ boolean is_lined_up(void)
     return fight.located && online2(u.ux, u.uy, fight.target.x, fight.target.y);
 }
 
+/* A hero who has turned into a grid bug cannot strike diagonally. */
+boolean is_in_reach(void)
+{
+    return fight.located && distu(fight.target.x, fight.target.y) <= (NODIAG(u.umonnum) ? 1 : 2);
+}
+
 /* Among those under the hero or where the map shows an object. */
 struct obj *nearest_projectile(void)
 {
@@ -74,7 +80,7 @@ static boolean others_are_spotted(void)
     return FALSE;
 }
 
-static uint32_t facts(int distance)
+static uint32_t facts(void)
 {
     struct obj *projectile = nearest_projectile();
 
@@ -84,7 +90,7 @@ static uint32_t facts(int distance)
            | FACT(MONSTER_VISIBLE, !u.uswallow && is_spotted(opponent()))
            | FACT(MONSTER_LOCATED, fight.located)
            | FACT(LINED_UP, is_lined_up())
-           | FACT(MONSTER_ADJACENT, fight.located && distance <= 1)
+           | FACT(MONSTER_ADJACENT, is_in_reach())
            | FACT(PROJECTILES_ON_GROUND, projectile)
            | FACT(ON_PROJECTILES, projectile && !distu(projectile->ox, projectile->oy))
            | FACT(IS_INVISIBLE, Invis)
@@ -110,7 +116,7 @@ void fill_view(struct view *view)
     struct pack_entry *pack = (struct pack_entry *) (view + 1);
 
     *view = (struct view){
-        .facts = facts(distance),
+        .facts = facts(),
         .turns = moves - 1,
         .status = fight.status,
         .primitives = legal_primitives(),

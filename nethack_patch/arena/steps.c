@@ -8,6 +8,8 @@ static boolean is_open(int direction)
 {
     int x = u.ux + xdir[direction], y = u.uy + ydir[direction];
 
+    if (NODIAG(u.umonnum) && xdir[direction] && ydir[direction])
+        return FALSE;
     return x >= LEFT && x < LEFT + rules.width && y >= TOP && y < TOP + rules.height;
 }
 
@@ -25,9 +27,15 @@ static int remoteness(int dx, int dy)
     return max(dx, dy) * 8192 + dx * dx + dy * dy;
 }
 
-static int moves_to_line_up(int dx, int dy)
+/* To the goal's row or column, or to a diagonal. A diagonal comes nearer twice as fast while
+   there is room to back away along the shorter axis. */
+static int moves_to_line_up(int x, int y, int goal_x, int goal_y)
 {
-    return min(min(dx, dy), (abs(dx - dy) + 1) / 2);
+    int dx = abs(goal_x - x), dy = abs(goal_y - y), gap = abs(dx - dy);
+    int room = dx > dy ? (y < goal_y ? y - TOP : TOP + rules.height - 1 - y)
+                       : (x < goal_x ? x - LEFT : LEFT + rules.width - 1 - x);
+
+    return min(min(dx, dy), max((gap + 1) / 2, gap - room));
 }
 
 static int best_step(enum verb verb, int goal_x, int goal_y)
@@ -43,7 +51,7 @@ static int best_step(enum verb verb, int goal_x, int goal_y)
         int cost = verb == LINE_UP_FARTHER ? -remoteness(dx, dy) : remoteness(dx, dy);
 
         if (verb == LINE_UP_CLOSER || verb == LINE_UP_FARTHER)
-            cost += moves_to_line_up(dx, dy) << 21;
+            cost += moves_to_line_up(x, y, goal_x, goal_y) << 21;
         if (cost < lowest && (dx || dy) && is_obstructed(x, y))
             cost += 1 << 28;
         if (cost < lowest)
@@ -59,6 +67,8 @@ int aim(void)
     int step_x = 5 * abs(dx) > 2 * abs(dy) ? sgn(dx) : 0;
     int step_y = 5 * abs(dy) > 2 * abs(dx) ? sgn(dy) : 0;
 
+    if (NODIAG(u.umonnum) && step_x)
+        step_y = 0;
     return step_x || step_y ? xytod(step_x, step_y) : xytod(1, 0);
 }
 
@@ -73,12 +83,12 @@ int squares_to_wall(int direction)
 /* The opponent if it is in reach, else any other hostile monster that is. */
 static int attack_direction(void)
 {
-    if (fight.located && distu(fight.target.x, fight.target.y) <= 2)
+    if (is_in_reach())
         return aim();
     for (int direction = 0; direction < 8; direction++) {
         struct monst *monster = m_at(u.ux + xdir[direction], u.uy + ydir[direction]);
 
-        if (is_spotted(monster) && !monster->mpeaceful)
+        if (is_open(direction) && is_spotted(monster) && !monster->mpeaceful)
             return direction;
     }
     return NO_DIRECTION;
@@ -98,7 +108,7 @@ int direction_for(enum verb verb)
     }
     if (!fight.located || u.uswallow)
         return NO_DIRECTION;
-    if (verb == APPROACH && distu(fight.target.x, fight.target.y) <= 2)
+    if (verb == APPROACH && is_in_reach())
         return NO_DIRECTION;
     return best_step(verb, fight.target.x, fight.target.y);
 }
