@@ -4,6 +4,7 @@ A file's name may hold a player's, so Dagster is told only a fingerprint of each
 """
 
 import json
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,7 @@ from warehouse.store import Warehouse
 SETTLING_SECONDS = 10  # a file that changed more lately may be half copied
 REFUSED = ".refused.txt"
 
+_LONGEST_NAME = 255 - len(REFUSED)  # in bytes
 _UNFINISHED = (".part", ".crdownload", ".tmp", "~")
 
 
@@ -38,7 +40,7 @@ def import_files(context: dg.OpExecutionContext, config: InboxFiles) -> None:
     for fingerprint, path in _settled_files(store).items():
         if config.fingerprints and fingerprint not in config.fingerprints:
             continue
-        note = path.with_name(path.name + REFUSED)
+        note = path.with_name(os.fsdecode(os.fsencode(path.name)[:_LONGEST_NAME]) + REFUSED)
         try:
             reading = read_games(path)
         except InputError as refusal:
@@ -49,7 +51,7 @@ def import_files(context: dg.OpExecutionContext, config: InboxFiles) -> None:
         games += reading.games
         for remark in reading.notes:
             context.log.warning(remark)
-    outcomes = import_games(store, games)
+    outcomes = import_games(store, games).values()
     for outcome in outcomes:
         context.log.info(str(outcome))
     if changed := sum(outcome.change != "unchanged" for outcome in outcomes):

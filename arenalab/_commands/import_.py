@@ -52,8 +52,10 @@ def execute(given: argparse.Namespace) -> int:
         progress.advance(1)
     progress.clear()
     if found:
-        outcomes = import_games(store, [game for _, game in found])
-        for (path, _), outcome in zip(found, outcomes, strict=True):
-            print(f"{path}: {outcome}")
+        progress = Progress(len(found), "games")
+        outcomes = import_games(store, [game for _, game in found], progress.advance)
+        progress.clear()
+        for path, game in found:
+            print(f"{path}: {outcomes[game.game_id]}")
         print("`arenalab run --only battlegrounds` compares the policies on the usable turns.")
     return status

@@ -4,17 +4,20 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from sims.battlegrounds.engine.patch import load_patch
+from sims.battlegrounds.fights.matchup import Progress
 from sims.battlegrounds.recorded.record import Game
 from sims.battlegrounds.recorded.tabulating import game_row, turn_rows
 from sims.errors import InputError, did_you_mean
 from warehouse.recorded import GameRows, one_import_at_a_time, publish_games, stored_games
 from warehouse.store import Warehouse
 
+Change = Literal["new", "updated", "unchanged"]
+
 
 class Imported(NamedTuple):
     """What became of one game."""
 
-    change: Literal["new", "updated", "unchanged"]
+    change: Change
     rows: GameRows
 
     def __str__(self) -> str:
@@ -25,19 +28,26 @@ class Imported(NamedTuple):
         )
 
 
-def import_games(store: Warehouse, games: Iterable[Game]) -> list[Imported]:
+def import_games(
+    store: Warehouse, games: Iterable[Game], progress: Progress | None = None
+) -> dict[str, Imported]:
     """Join each game with what is stored of it. Nothing is published unless that adds something."""
-    patch, outcomes = load_patch(), []
+    patch = load_patch()
     with one_import_at_a_time(store):
-        stored = stored_games(store)
+        stored, joined = stored_games(store), dict[str, Game]()
         for game in games:
-            if before := stored.get(game.game_id):
-                game = game.completed_by(Game.from_json(before.game["record"]))
+            if game.game_id in stored and game.game_id not in joined:
+                joined[game.game_id] = Game.from_json(stored[game.game_id].game["record"])
+            joined[game.game_id] = game.completed_by(joined.get(game.game_id, game))
+        outcomes = {}
+        for game_id, game in joined.items():
             rows = GameRows.of(game_row(patch, game), list(turn_rows(patch, game)))
-            change = "new" if before is None else "unchanged" if rows == before else "updated"
-            outcomes.append(Imported(change, rows))
-            stored[game.game_id] = rows
-        if any(outcome.change != "unchanged" for outcome in outcomes):
+            change: Change = "unchanged" if rows == stored.get(game_id) else "updated"
+            outcomes[game_id] = Imported(change if game_id in stored else "new", rows)
+            stored[game_id] = rows
+            if progress:
+                progress(1)
+        if any(outcome.change != "unchanged" for outcome in outcomes.values()):
             _publish(store, stored)
     return outcomes
 

@@ -78,10 +78,10 @@ class Entities:
             self.update(number, [(GameTag.ZONE, Zone.REMOVEDFROMGAME)])
 
     def game_id(self) -> str:
-        """From the lobby's heroes, and the numbers that the server gave to them and their seats."""
+        """From the other seats' heroes. One that has transformed gains a "t" on its id."""
         heroes = {
-            (entity[GameTag.PLAYER_ID], re.sub(r"(?<=\d)t$", "", entity.card_id), number)
-            for number, entity in self._entities.items()
+            (entity[GameTag.PLAYER_ID], re.sub(r"(?<=\d)t$", "", entity.card_id))
+            for entity in self._entities.values()
             if entity[GameTag.PLAYER_LEADERBOARD_PLACE]
             and entity[GameTag.PLAYER_ID] not in (0, self.human[GameTag.PLAYER_ID])
         }

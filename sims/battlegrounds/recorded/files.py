@@ -31,7 +31,7 @@ def read_games(path: Path) -> Reading:
     if not text or text.isspace():
         raise InputError(f"{place}: is empty.")
     if MARK in text:
-        found = read_power_log(text)
+        found = read_power_log(text, place)
     elif re.match(r"\s*<", text):
         found = read_replay(text, place)
     else:
@@ -80,6 +80,6 @@ def _unzip(zipped: bytes, place: str, notes: list[str]) -> bytes:
 
 def _as_text(raw: bytes, place: str) -> str:
     """The client writes UTF-8, but a crash leaves half a character or a run of zeros."""
-    if MARK.encode() in raw:
+    if MARK.encode() in raw or b"<HSReplay" in raw:
         raw = raw.replace(b"\0", b"").decode(errors="ignore").encode()
     return decode(raw, place)

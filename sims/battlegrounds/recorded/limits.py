@@ -1,9 +1,17 @@
 """Limits on the files that are imported. A ten-turn log is about 4 MB, or 40,000 XML elements."""
 
+from sims.errors import InputError
+
 MAX_BYTES = 256_000_000  # of a file, and of what it unzips to
 MAX_EXPANSION = 100  # logs shrink to about a twentieth
 MAX_XML_ELEMENTS = 1_000_000
 MAX_LOG_LINE = 1000
 MAX_TYPED_CHARACTERS = 4_000_000
+MAX_GAMES = 1000  # in one file
 MAX_TURN = 99
 MAX_REFRESHES = 100  # kept for one turn
+
+
+def check_game_count(count: int, place: str) -> None:
+    if count > MAX_GAMES:
+        raise InputError(f"{place}: has more than the limit of {MAX_GAMES:,} games. Split it.")

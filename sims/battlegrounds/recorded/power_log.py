@@ -10,7 +10,7 @@ from hslog import LogParser
 from hslog.exceptions import NoSuchEnum
 
 from sims.battlegrounds.recorded.following import build_number, follow
-from sims.battlegrounds.recorded.limits import MAX_LOG_LINE
+from sims.battlegrounds.recorded.limits import MAX_LOG_LINE, check_game_count
 from sims.battlegrounds.recorded.record import Reading
 
 MARK = "GameState.DebugPrint"
@@ -26,10 +26,11 @@ _CARD_NAME = re.compile(r"\[entityName=([^=\[\]]{1,60}) id=\d+ zone=\w+ zonePos=
 _ANY_TIME = "D 00:00:00.0000000 "
 
 
-def read_power_log(text: str) -> Reading:
+def read_power_log(text: str, place: str) -> Reading:
     """A reconnect starts the game afresh in the log, and so gives a second record of it."""
     reading = Reading([], [])
     starts = [found.start() for found in _NEW_GAME.finditer(text)]
+    check_game_count(len(starts), place)
     if not starts:
         reading.notes.append("It is a Power.log, but the start of a game is not in it.")
     line = 1 + text.count("\n", 0, min(starts, default=0))

@@ -118,7 +118,8 @@ class Turn(_Part):
         saw_the_end = self.battle and (self.battle.result or not older.battle)
         fullest = self if self.opening and self.battle else max(self, older, key=seen)
         battle = self.battle if saw_the_end else older.battle
-        return fullest.model_copy(update={"battle": battle})
+        acted = self.power_acted or older.power_acted
+        return fullest.model_copy(update={"battle": battle, "power_acted": acted})
 
 
 class Game(_Part):
@@ -131,6 +132,8 @@ class Game(_Part):
 
     def completed_by(self, older: "Game") -> Self:
         """Joins two records of one game, such as those from before and after a reconnect."""
+        if self.origin == "typed":  # a mended file, which replaces all that it said before
+            return self
         turns = {turn.number: turn for turn in older.turns}
         for turn in self.turns:
             turns[turn.number] = turn.completed_by(turns.get(turn.number, turn))

@@ -14,7 +14,7 @@ from typing import Any
 from lxml import etree
 
 from sims.battlegrounds.recorded.following import build_number, follow
-from sims.battlegrounds.recorded.limits import MAX_XML_ELEMENTS
+from sims.battlegrounds.recorded.limits import MAX_XML_ELEMENTS, check_game_count
 from sims.battlegrounds.recorded.record import Reading
 from sims.errors import InputError
 
@@ -29,6 +29,7 @@ def read_replay(text: str, place: str) -> Reading:
     reading = Reading([], [])
     root = _parse(text, place, reading.notes)
     games = root.findall("Game")
+    check_game_count(max(len(games), len(root.findall("Game/GameEntity"))), place)
     if not games:
         reading.notes.append("It is an HSReplay file with no game in it.")
     for number, game in enumerate(games, 1):

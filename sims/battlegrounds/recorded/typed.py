@@ -16,7 +16,7 @@ from sims.battlegrounds.fights.limits import MAX_HEALTH
 from sims.battlegrounds.fights.minions import read_card
 from sims.battlegrounds.fights.names import card_names
 from sims.battlegrounds.recorded.cards import as_recorded
-from sims.battlegrounds.recorded.limits import MAX_TURN, MAX_TYPED_CHARACTERS
+from sims.battlegrounds.recorded.limits import MAX_TURN, MAX_TYPED_CHARACTERS, check_game_count
 from sims.battlegrounds.recorded.record import (
     Battle,
     Card,
@@ -54,6 +54,7 @@ def read_typed(text: str, place: str) -> Reading:
         if number in games[label]:
             refuse(row.place, f'turn {number} comes twice. Tell games apart in a column "game".')
         games[label][number] = row
+        check_game_count(len(games), place)
     notes = [] if games else ["There is no row under the header."]
     return Reading([_read_game(label, rows) for label, rows in games.items()], notes)
 
@@ -96,11 +97,14 @@ def _find_header(text: str, place: str) -> tuple[str, int]:
 
 
 def _read_header(cells: list[str], place: str) -> dict[int, str]:
-    header = {
-        column: one_of(cell, place, "column", _COLUMNS)
-        for column, cell in enumerate(cells)
-        if cell.strip()
-    }
+    try:
+        header = {
+            column: one_of(cell, place, "column", _COLUMNS)
+            for column, cell in enumerate(cells)
+            if cell.strip()
+        }
+    except InputError as error:
+        raise InputError(f'{error} A column "notes" may hold anything.') from None
     names = list(header.values())
     for name in _COLUMNS:
         if names.count(name) > 1:
