@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class SearchSettings(Settings):
     """What the searches share."""
 
-    battles: int = Field(default=40_000, strict=True, ge=1, le=10**12)
+    battles: int = Field(default=60_000, strict=True, ge=1, le=10**12)
     """The budget of one search. A turn has another after each random event."""
 
     def policy(self, simulator: "Simulator") -> "Policy":
@@ -35,5 +35,5 @@ class PaperSearch(SearchSettings):
 class ValueSearch(SearchSettings):
     """`mcts`: plays for the final place, which a fitted network estimates."""
 
-    battles: int = Field(default=8_000, strict=True, ge=1, le=10**12)
+    battles: int = Field(default=4_000, strict=True, ge=1, le=10**12)
     """The budget of one search. A turn has another after each random event."""

@@ -71,6 +71,12 @@ uint64_t bg_fingerprint(const Lobby *lobby, int index) {
     return fold_cards(hash, seat->choices, seat->choice_count);
 }
 
+/* A hash of what a seat takes into battle. */
+uint64_t battle_key(const Seat *seat) {
+    uint64_t hash = fold(seat->power, (uint64_t)seat->tier << 8 | seat->ongoing_count);
+    return fold_cards(hash, seat->board, seat->board_count);
+}
+
 static uint64_t sum_cards(uint64_t zone, const Minion *cards, int count, uint32_t having) {
     uint64_t sum = 0;
     for (const Minion *card = cards; card < cards + count; card++)

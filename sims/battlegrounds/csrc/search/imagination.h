@@ -18,4 +18,5 @@ static inline void load_solo(Lobby *lobby, const Solo *solo) { memcpy(lobby, sol
 void imagine(Lobby *imagined, const Lobby *real, int seat, uint64_t seed);
 const Seat *sample_opponent(const Search *search, int turn, Rng *rng);
 uint64_t unordered_key(const Seat *seat, bool with_tavern);
+uint64_t battle_key(const Seat *seat);
 double read_clock(void);

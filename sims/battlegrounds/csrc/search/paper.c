@@ -4,15 +4,23 @@
 
 #include "imagination.h"
 
-enum { MAX_BRANCHES = 96, LEAST_GOLD_TO_SELL = 2, BATTLES_PER_OPPONENT = 4, MAX_NODES = 50000 };
+enum { MAX_BRANCHES = 96, LEAST_GOLD_TO_SELL = 2, BATTLES_PER_OPPONENT = 4 };
+enum { MAX_NODES = 50000, NODES_PER_BOARD = 8, MEMORY_SIZE = 4096 };
+
+typedef struct {
+    uint64_t board; /* its battle_key */
+    double value;   /* the win rate plus the mean damage dealt */
+    int64_t taken;  /* the damage taken, which only breaks ties */
+} Score;
 
 typedef struct Node {
     Solo state;
     Action move;
     Action untried[MAX_BRANCHES];
     int untried_count, depth, visits;
-    bool exhausted;    /* every line through it is in the tree */
-    double own, total; /* win rate plus mean damage: of its own board, and summed over visits */
+    bool exhausted; /* every line through it is in the tree */
+    Score own;
+    double total; /* of the values backed up through it */
     struct Node *parent, *child, *sibling;
     struct Node *best; /* the best place to end the turn, here or below; NULL if there is none */
 } Node;
@@ -24,6 +32,8 @@ typedef struct {
     int count, capacity;
     Rng rng;
     uint64_t battle_seed;
+    int64_t battles;
+    Score memory[MEMORY_SIZE];
     Lobby lobby;
 } Tree;
 
@@ -40,11 +50,19 @@ static bool is_considered(const Lobby *lobby, Action action) {
     }
 }
 
-/* Every node meets the same opponents with the same dice, so that equal boards score equally. */
-static double simulate(Tree *tree) {
+static int compare(Score a, Score b) {
+    if (a.value != b.value) return a.value > b.value ? 1 : -1;
+    return (a.taken < b.taken) - (a.taken > b.taken);
+}
+
+/* Every node meets the same opponents with the same dice, so a board is fought only once. */
+static Score simulate(Tree *tree) {
     Lobby *lobby = &tree->lobby;
     bg_apply(lobby, 0, act_on(ACT_END_TURN, 0));
-    if (lobby->seats[0].health <= 0) return -1;
+    if (lobby->seats[0].health <= 0) return (Score){.value = -1};
+    uint64_t board = battle_key(lobby->seats);
+    Score *known = &tree->memory[board % MEMORY_SIZE];
+    if (known->board == board) return *known;
     Rng picker = {tree->battle_seed};
     Tally tally = {0};
     while (tally.battles < tree->battles_per_node) {
@@ -53,7 +71,15 @@ static double simulate(Tree *tree) {
         int battles = min_int(BATTLES_PER_OPPONENT, tree->battles_per_node - (int)tally.battles);
         bg_simulate(lobby->patch, lobby->seats, opponent, lobby->tribes, battles, &dice, &tally);
     }
-    return (double)(tally.wins + tally.damage_dealt) / (double)tally.battles;
+    tree->battles += tally.battles;
+    double value = (double)(tally.wins + tally.damage_dealt) / (double)tally.battles;
+    return *known = (Score){board, value, tally.damage_taken};
+}
+
+/* The root always gets one child, so that there is a move to make. */
+static bool has_budget(const Tree *tree) {
+    return tree->count < 2 || (tree->count < tree->capacity &&
+                               tree->battles + tree->battles_per_node <= tree->search->battles);
 }
 
 /* Makes a node of the tree's lobby. */
@@ -81,9 +107,10 @@ static bool is_exhausted(const Node *node) {
 static void back_up(Node *leaf) {
     for (Node *node = leaf; node; node = node->parent) {
         node->visits++;
-        node->total += leaf->own;
+        node->total += leaf->own.value;
         node->exhausted = is_exhausted(node);
-        if (leaf->best && (!node->best || leaf->own > node->best->own)) node->best = leaf;
+        if (leaf->best && (!node->best || compare(leaf->own, node->best->own) > 0))
+            node->best = leaf;
     }
 }
 
@@ -103,7 +130,7 @@ static Node *select_node(Node *node, double exploration) {
 
 /* Adds random actions one below another, until none can be made. */
 static void expand(Tree *tree, Node *node) {
-    while (node->untried_count && tree->count < tree->capacity) {
+    while (node->untried_count && has_budget(tree)) {
         int drawn = rng_below(&tree->rng, node->untried_count);
         Action move = node->untried[drawn];
         node->untried[drawn] = node->untried[--node->untried_count];
@@ -115,7 +142,7 @@ static void expand(Tree *tree, Node *node) {
 }
 
 static void write_line(Tree *tree, const Node *last, Line *line) {
-    line->value = (float)last->own;
+    line->value = (float)last->own.value;
     line->count = last->depth + (last->best != NULL);
     Action move = act_on(ACT_END_TURN, 0);
     for (const Node *node = last; node; move = node->move, node = node->parent) {
@@ -134,21 +161,21 @@ static void write_plan(Tree *tree, Plan *plan) {
         ends[count++] = child->best ? child->best : child;
     for (plan->line_count = 0; count && plan->line_count < MAX_LINES; plan->line_count++) {
         int best = 0;
-        for (int i = 1; i < count; i++)
-            if (ends[i]->own > ends[best]->own ||
-                (ends[i]->own == ends[best]->own && ends[i] < ends[best]))
-                best = i;
+        for (int i = 1; i < count; i++) {
+            int lead = compare(ends[i]->own, ends[best]->own);
+            if (lead > 0 || (lead == 0 && ends[i] < ends[best])) best = i;
+        }
         write_line(tree, ends[best], &plan->lines[plan->line_count]);
         ends[best] = ends[--count];
     }
     plan->nodes = tree->count;
-    plan->battles = (int64_t)tree->count * tree->battles_per_node;
+    plan->battles = tree->battles;
 }
 
 bool bg_search_as_paper(const Lobby *lobby, int seat, const Search *search, int battles_per_node,
                         double exploration, Plan *plan) {
     double deadline = read_clock() + search->seconds;
-    int64_t wanted = search->battles / battles_per_node;
+    double wanted = NODES_PER_BOARD * ((double)search->battles / battles_per_node);
     Tree tree = {.search = search, .battles_per_node = battles_per_node, .rng = {search->seed}};
     tree.capacity = wanted < MAX_NODES ? max_int(2, (int)wanted) : MAX_NODES;
     tree.nodes = malloc((size_t)tree.capacity * sizeof(Node));
@@ -157,7 +184,7 @@ bool bg_search_as_paper(const Lobby *lobby, int seat, const Search *search, int 
     imagine(&tree.lobby, lobby, seat, rng_next(&tree.rng));
     Node *root = add_node(&tree, NULL, act_on(ACT_END_TURN, 0));
     back_up(root);
-    while (!root->exhausted && tree.count < tree.capacity) {
+    while (!root->exhausted && has_budget(&tree)) {
         expand(&tree, select_node(root, exploration));
         if (search->seconds > 0 && read_clock() > deadline) break;
     }

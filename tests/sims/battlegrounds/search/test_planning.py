@@ -105,6 +105,13 @@ def test_the_paper_scores_a_board_by_its_win_rate_plus_its_damage():
     assert (plan.best.moves, plan.best.value) == ((Action(Kind.END_TURN),), 1 + 2 + 5)
 
 
+def test_the_paper_takes_less_damage_where_it_cannot_win():
+    seat = position(3, tavern=["Yo-Ho-Ogre"], gold=3)
+    opponent = describe_seat(seat.lobby.patch, ["Tabbycat", "Tabbycat", Minion("Imp", 50, 50)])
+    play_turn(SearchPlayer(PAPER, opponent=opponent), seat)
+    assert names(seat.board) == ["Yo-Ho-Ogre"]
+
+
 def test_the_paper_never_refreshes_freezes_reorders_or_uses_a_power():
     turns = (play_turn(SearchPlayer(PAPER), midgame(seed, 7)) for seed in range(20))
     kinds = {move.kind for moves in turns for move in moves} - {Kind.CHOOSE}
