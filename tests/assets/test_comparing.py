@@ -1,5 +1,7 @@
 """The rows that `battlegrounds_turn_results` gains from the comparison on turns."""
 
+import pytest
+
 from assets.work.importing import import_games
 from tests.assets.test_assets import materialise
 from tests.sims.battlegrounds.recorded.logs import TYPED, only_game
@@ -33,3 +35,8 @@ def test_scripted_games_stand_in_until_a_real_one_is_imported(tmp_path):
         ("recorded", "same_position", ["expert", "human"], 3),
         episodes,
     ]
+    means = """SELECT win FROM battlegrounds_turn_summary
+    WHERE (source, protocol) = ('recorded', 'carried') ORDER BY policy"""
+    (expert,), (human,) = ask(store, means)
+    lead = "SELECT turns, more_wins FROM recorded_margins WHERE protocol = 'carried'"
+    assert ask(store, lead) == [(3, pytest.approx(expert - human))]
