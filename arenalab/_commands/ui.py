@@ -48,4 +48,5 @@ def execute(given: argparse.Namespace) -> NoReturn:
     options = ["--host", _HOST, "--port", str(given.port), "--log-level", "warning"]
     command = ["-m", "dagster", "dev", "--module-name", "pipelines.definitions", *options]
     sys.stderr.flush()
-    os.execv(sys.executable, [sys.executable, *command])
+    # Dagster advises `dg dev`, which needs a project folder, and an installed package has none.
+    os.execv(sys.executable, [sys.executable, "-W", "ignore:Function `dev_command`", *command])

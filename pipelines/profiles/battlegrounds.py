@@ -1,6 +1,5 @@
 """The `[battlegrounds]` section of a profile."""
 
-
 from pydantic import Field
 
 from assets.work.plan import GamePlan, Match, PolicyFactory, Trial, TurnComparison

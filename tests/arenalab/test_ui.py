@@ -1,9 +1,11 @@
 """`arenalab ui`: the real web server and daemon, and a real browser."""
 
+import json
 import shutil
 import signal
 import socket
 import subprocess
+import time
 import urllib.request
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -14,6 +16,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.arenalab.test_run import TINY, is_alive
 from tests.commands import COMMAND, arenalab, environment, wait_for
+from tests.warehouse.batches import ask
+from tests.warehouse.test_faults import BROKEN, holding
 from warehouse.store import Warehouse
 
 SMALLEST = f"""{TINY}
@@ -24,7 +28,7 @@ battlegrounds.offline = false
 
 @contextmanager
 def serving(home, settings):
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     (home / "settings.toml").write_text(settings)
     (home.parent / "assets.py").write_text("raise SystemExit('a file of the user was imported')")
     with socket.create_server(("127.0.0.1", 0)) as spare:
@@ -83,15 +87,49 @@ def test_assets_materialise_from_the_browser_with_nothing_typed(home, tmp_path):
         expect(page.get_by_text("baseline").first).to_be_visible()
 
 
-def test_the_daemon_fires_the_nightly_schedule(home, tmp_path):
+BACKFILL = """mutation {
+    launchPartitionBackfill(backfillParams: {
+        assetSelection: [{path: ["nethack_behaviour_episodes"]}],
+        partitionNames: ["2026-02-01", "2026-02-02"]
+    }) { __typename }
+}"""
+
+
+def test_the_schedule_a_backfill_and_another_run_go_on_while_clients_read(smoke_home, tmp_path):
+    """One test, as the others fill the wait for the schedule's minute."""
     (profile := tmp_path / "night.toml").write_text(SMALLEST)
-    due = datetime.now(UTC) + timedelta(seconds=110)
+    due, store = datetime.now(UTC) + timedelta(seconds=150), Warehouse()
     nightly = f'{{ enabled = true, time = "{due:%H:%M}", profile = "{profile}", seed = 7 }}'
-    with serving(home, f'time_zone = "UTC"\nnightly = {nightly}'):
-        wait_for(lambda: list(home.glob("reports/**/*.html")), 600)
-    partition = published("night")["nethack_results"]
-    assert (partition.day, partition.run_seed) == (due.date(), 7)
-    assert "battlegrounds_lobby_results" in published("night")
+    settings = f'profile = "{profile}"\ntime_zone = "UTC"\nnightly = {nightly}'
+    wanted = {
+        ("nethack_behaviour_episodes", "2026-02-01", 0),
+        ("nethack_behaviour_episodes", "2026-02-02", 0),
+        ("nethack_results", "2026-02-03", 0),
+        ("nethack_results", str(due.date()), 7),
+        ("battlegrounds_lobby_results", str(due.date()), 7),
+    }
+    beside = [*COMMAND, "run", "--only", "nethack", "--day", "2026-02-03"]
+    store.relink()
+    with holding(store, read_only=True) as count_steps, serving(smoke_home, settings) as url:
+        steps = count_steps()
+        request = urllib.request.Request(
+            f"{url}/graphql",
+            json.dumps({"query": BACKFILL}).encode(),
+            {"Content-Type": "application/json"},
+        )
+        assert b"LaunchBackfillSuccess" in urllib.request.urlopen(request).read()
+        with subprocess.Popen(beside, env=environment()) as run:
+
+            def all_published():
+                time.sleep(1)
+                assert ask(store, BROKEN) == [(0,)]
+                batches = (
+                    "SELECT asset, day::VARCHAR, run_seed FROM batches WHERE profile = 'night'"
+                )
+                return wanted <= set(ask(store, batches))
+
+            wait_for(all_published, 600)
+        assert (run.returncode, count_steps()) == (0, steps)
 
 
 def test_a_port_that_is_taken_is_named():
