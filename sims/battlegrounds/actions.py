@@ -6,10 +6,8 @@ from functools import cache
 from sims.battlegrounds.cards.traits import Keyword
 from sims.battlegrounds.engine.native import lib
 from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.terms import Entry, Numbering, card_parts, cards_of
+from sims.battlegrounds.terms import ANY_CARD, Entry, Numbering, card_parts, cards_of
 from sims.spec import Term
-
-_ANY_CARD = ("minion", "spell", "secret", "hero", "power")
 
 # The verb, its name, the role that its cards share parts in, and the types of those cards.
 _CARD_VERBS = (
@@ -23,7 +21,7 @@ _CARD_VERBS = (
     (lib.VERB_POWER, "use", "use", ("power",)),
     (lib.VERB_TARGET, "target", "target", ("minion",)),
     (lib.VERB_TARGET_OFFER, "target offered", "target offered", ("minion",)),
-    (lib.VERB_CHOOSE, "choose", "choose", _ANY_CARD),
+    (lib.VERB_CHOOSE, "choose", "choose", ANY_CARD),
 )
 
 

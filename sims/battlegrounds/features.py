@@ -6,7 +6,7 @@ from functools import cache
 from sims.battlegrounds.cards.traits import Tribe
 from sims.battlegrounds.engine.native import lib
 from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.terms import Entry, Numbering, card_parts, cards_of, words_of
+from sims.battlegrounds.terms import ANY_CARD, Entry, Numbering, card_parts, cards_of, words_of
 from sims.spec import Term
 
 SHOWN_KEYWORDS = ("taunt", "divine shield", "poisonous", "reborn", "windfury", "golden")
@@ -46,14 +46,13 @@ _SAYINGS = {
     lib.VERB_CHOOSE: "choosing",
 }
 
-_ANY_CARD = ("minion", "spell", "secret", "hero", "power")
 _CARD_ROLES = (
     (lib.FACT_POWER, "power", ("power",)),
     (lib.FACT_HAND, "hand", ("minion", "spell")),
     (lib.FACT_TAVERN, "tavern", ("minion",)),
-    (lib.FACT_OPTION, "option", _ANY_CARD),
+    (lib.FACT_OPTION, "option", ANY_CARD),
     (lib.FACT_ONGOING, "in play", ("spell", "secret")),
-    (lib.FACT_SUBJECT, "subject", _ANY_CARD),
+    (lib.FACT_SUBJECT, "subject", ANY_CARD),
 )
 
 

@@ -13,6 +13,8 @@ from sims.spec import Term
 Entry = tuple[int, int, Term]
 """A family and an index in it, as `csrc/include/episode.h` has them, and their term."""
 
+ANY_CARD = ("minion", "spell", "secret", "hero", "power")
+
 _LARGEST_SIZE = 16
 
 

@@ -1,5 +1,6 @@
 """Searching from any position, and playing a turn by it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -61,6 +62,8 @@ def plan_turn(
     """
     if seat.c.ready:
         raise InputError("This seat has ended its turn, so there is nothing to plan.")
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise InputError(f"A search needs more than 0 seconds, and a finite time, not {seconds}.")
     search = _new_search(seat, opponent, seed)
     search.battles, search.seconds = (_NO_BUDGET, seconds) if seconds else (settings.battles, 0)
     plan = ffi.new("Plan *")

@@ -4,7 +4,9 @@
 #include "judgement.h"
 #include "race.h"
 
-enum { PASSES = 3, BATTLES_PER_TRIAL = 2 };
+enum { MAX_PASSES = 3, BATTLES_PER_PASS = 1500, BATTLES_PER_TRIAL = 2 };
+/* Most moves make an order worse, so the present one starts ahead by this sum of scores. */
+static const double HEAD_START = 6;
 
 typedef struct {
     const Search *search;
@@ -46,14 +48,15 @@ int64_t improve_order(const Search *search, const Lobby *imagined, int64_t battl
                    .patch = imagined->patch};
     int size = imagined->seats[0].board_count;
     int64_t fought = 0;
-    for (int passes = min_int(PASSES, size - 1); passes > 0; passes--) {
+    int affordable = (int)fmin(1 + (double)battles / BATTLES_PER_PASS, MAX_PASSES);
+    for (int passes = min_int(affordable, size - 1); passes > 0; passes--) {
         int count = 0;
         enter(&field, count++, imagined, order, 0, 0);
         for (int from = 0; from < size; from++)
             for (int to = 0; to < size; to++)
                 if (to != from && to != from - 1) enter(&field, count++, imagined, order, from, to);
         Contestant contestants[MAX_CONTESTANTS];
-        for (int i = 0; i < count; i++) contestants[i] = (Contestant){i, 0, 1};
+        for (int i = 0; i < count; i++) contestants[i] = (Contestant){i, i ? 0 : HEAD_START, 1};
         Race race = {fight_once, &field, (battles - fought) / passes / BATTLES_PER_TRIAL, 0,
                      INFINITY};
         if (deadline) race.deadline = read_clock() + (deadline - read_clock()) / passes;

@@ -67,6 +67,12 @@ def test_any_limit_gives_a_legal_move(search, limit):
     assert seat.is_legal(plan.best.moves[0])
 
 
+@pytest.mark.parametrize("seconds", [0, -1, float("nan"), float("inf")])
+def test_a_time_that_would_never_run_out_is_refused(seconds):
+    with pytest.raises(InputError, match="more than 0 seconds"):
+        plan_turn(OURS, sit(), seconds=seconds)
+
+
 @both
 @pytest.mark.parametrize("best", ["Yo-Ho-Ogre", "Piloted Shredder"])
 def test_a_search_buys_the_minion_that_wins(search, best):
