@@ -63,7 +63,8 @@ def published(
             counts = ", ".join(f"{receipt.rows.get(table, 0):,} {table}" for table in tables)
             progress_log.info("%s: published %s in %.0f s", key, counts, time.monotonic() - started)
             yield dg.MaterializeResult(
-                check_results=checks, metadata=_metadata(run, receipt, tables)
+                check_results=checks,
+                metadata=_metadata(run, receipt, tables) | _plot(run, receipt, group),
             )
 
         return materialise
@@ -137,3 +138,10 @@ def _metadata(run: Lab, receipt: Receipt, tables: Sequence[str]) -> dict[str, dg
         "run seed": dg.MetadataValue.int(run.run_seed),
         "preview": dg.MetadataValue.md(markdown_preview(files, tables[0])),
     }
+
+
+def _plot(run: Lab, receipt: Receipt, game: str) -> dict[str, dg.MetadataValue]:
+    from warehouse.report.key_plots import key_plot  # matplotlib would slow every code load
+
+    plot = key_plot(run.store, receipt.batch.partition, game, receipt.batch.asset)
+    return {"plot": dg.MetadataValue.md(plot)} if plot else {}

@@ -5,6 +5,7 @@ import dagster as dg
 from assets.analysis import analysis_assets
 from assets.battlegrounds import battlegrounds_assets
 from assets.nethack import nethack_assets
+from assets.reporting import report
 from assets.work.home_settings import HomeSettings
 from pipelines.resources import RunSettings
 from pipelines.schedules import nightly_schedule
@@ -14,12 +15,14 @@ settings = HomeSettings.read()
 
 everything = dg.define_asset_job("everything", description="Both games, from playing to results.")
 game_jobs = [
-    dg.define_asset_job(game, dg.AssetSelection.groups(game), description="One game alone.")
+    dg.define_asset_job(
+        game, dg.AssetSelection.groups(game, "report"), description="One game alone."
+    )
     for game in ("nethack", "battlegrounds")
 ]
 
 definitions = dg.Definitions(
-    assets=[*nethack_assets, *battlegrounds_assets, *analysis_assets],
+    assets=[*nethack_assets, *battlegrounds_assets, *analysis_assets, report],
     jobs=[everything, *game_jobs, import_inbox],
     schedules=[nightly_schedule(everything.name, settings)],
     sensors=[inbox],

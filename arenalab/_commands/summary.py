@@ -3,6 +3,7 @@
 from arenalab._commands.formats import write_table
 from warehouse.manifest import Partition
 from warehouse.queries import read_sql
+from warehouse.report.location import report_path
 from warehouse.store import Warehouse
 
 _TITLES = {
@@ -23,3 +24,4 @@ def print_summary(store: Warehouse, partition: Partition, only: str | None) -> N
                 write_table(columns, rows)
     print(f"\nWarehouse: {store.path}")
     print("Query it with `arenalab sql`, or with `duckdb -readonly` and that path.")
+    print(f"Report: {report_path(store.home, partition.profile)}")

@@ -1,7 +1,7 @@
 """One run's NetHack evaluation, in the terms that the paper's claims are tested in."""
 
 from collections.abc import Iterable
-from math import inf
+from math import ceil, inf
 
 import pandas as pd
 
@@ -21,13 +21,13 @@ class Arena:
 
     def __init__(self, connection: Connection, partition: Partition) -> None:
         """`connection` comes from `evaluated`."""
-        ours = f"""WHERE (day, profile, run_seed) = ($day, $profile, $run_seed)
-            AND policy = '{DQN}' AND variant = 'default'"""
+        ours = f"(day, profile, run_seed, policy) = ($day, $profile, $run_seed, '{DQN}')"
         self._fights = fetch(connection, read_sql("claims/nethack_fights")).to_pandas()
-        self._results, self._shares = (
-            fetch(connection, f"FROM {table} {ours}", dict(partition)).to_pandas()
+        self._results, shares = (
+            fetch(connection, f"FROM {table} WHERE {ours}", dict(partition)).to_pandas()
             for table in ("nethack_results", "nethack_action_shares")
         )
+        self._shares = shares[shares["variant"] == "default"]
 
     def fights(self, scenario: str, policy: str = DQN, monster: str = "all") -> pd.DataFrame:
         """Rows of `sql/claims/nethack_fights.sql`."""
@@ -63,21 +63,31 @@ class Arena:
     def gain(self, scenario: str, monster: str = "all") -> Estimate:
         """The DQN's win rate less the baseline's, paired by seed."""
         self.fights(scenario, "baseline", monster)
-        count = len(self.fights(scenario, DQN, monster))
-        row = self._results.set_index(["scenario", "monster"]).loc[scenario, monster]
-        margin = inf if pd.isna(row["over_baseline_margin"]) else row["over_baseline_margin"]
-        # A few pairs that all agree have no spread. The rule of three bounds what they could hide.
-        return Estimate.around(row["over_baseline"], max(margin, 3 / count))
+        self.fights(scenario, DQN, monster)
+        return self._gains(scenario, monster)["default"]
+
+    def variant_gains(self, scenario: str) -> dict[str, Estimate]:
+        """As `gain`, for each other variant of the DQN, such as another update schedule."""
+        return {name: g for name, g in self._gains(scenario, "all").items() if name != "default"}
 
     def figure_3(self, scenario: str, monster: str | None = None) -> pd.DataFrame:
         """The DQN's `nethack_action_shares` in one bar, or in all that have wins enough."""
         wins = len(self.wins(scenario, monster or "all"))
-        needed = BAR_WINS if monster else BAR_WINS * len(self.monsters(scenario)) // 2
-        if wins < max(needed, BAR_WINS):
+        needed = BAR_WINS * (1 if monster else ceil(len(self.monsters(scenario)) / 2))
+        shares = self._shares[self._shares["scenario"] == scenario]
+        bars = shares[shares["monster"] == monster if monster else shares["wins"] >= BAR_WINS]
+        if wins < needed or set(bars["monster"]) == {"all"}:
             against = f" against the {monster}" if monster else ""
             raise NoEvidenceError(
-                f"{DQN} won {wins} fights{against} in {scenario}, and the 3% rule needs "
-                f"{max(needed, BAR_WINS)}."
+                f"{DQN}'s {wins} wins{against} in {scenario} are too few for the 3% rule."
             )
-        shares = self._shares[self._shares["scenario"] == scenario]
-        return shares[shares["monster"] == monster if monster else shares["wins"] >= BAR_WINS]
+        return bars
+
+    def _gains(self, scenario: str, monster: str) -> dict[str, Estimate]:
+        rows = self._results[
+            (self._results["scenario"] == scenario) & (self._results["monster"] == monster)
+        ]
+        # A few pairs that all agree have no spread. The rule of three bounds what they could hide.
+        margins = rows["over_baseline_margin"].fillna(inf).clip(lower=3 / rows["episodes"])
+        gains = map(Estimate.around, rows["over_baseline"], margins)
+        return dict(zip(rows["variant"], gains, strict=True))

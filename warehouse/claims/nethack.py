@@ -124,14 +124,16 @@ def _lines_up_too(arena: Arena) -> Finding:
 @NETHACK.claim(
     "Weapons: the DQN often moves at random against the trapper.",
     reported="Used often",
-    method="More of dqn_paper's wins have a random move against the trapper than against the rest.",
+    method="Over a quarter of dqn_paper's wins against the trapper have a random move, which is "
+    "more than against the rest.",
 )
 def _random_moves(arena: Arena) -> Finding:
     arena.monsters("weapons", besides=["trapper"])
     wins = arena.wins("weapons")
     rates = {"trapper": _rate(arena.wins("weapons", "trapper")["moved_randomly"])}
     rates["the rest"] = _rate(wins[wins["monster"] != "trapper"]["moved_randomly"])
-    return (rates["trapper"] - rates["the rest"]).above(0), _listed(rates)
+    lead = rates["trapper"] - rates["the rest"]
+    return all_of([rates["trapper"].above(0.25), lead.above(0)]), _listed(rates)
 
 
 @NETHACK.claim(
@@ -327,7 +329,10 @@ def _lower_monsters(arena: Arena) -> Finding:
 def _beats_baseline(arena: Arena, scenario: str) -> Finding:
     gain = arena.gain(scenario)
     dqn, baseline = arena.win_rate(scenario), arena.win_rate(scenario, "baseline")
-    return gain.above(0), f"{dqn.value:.1%} against {baseline.value:.1%}: {gain.points()}"
+    measured = f"{dqn.value:.1%} against {baseline.value:.1%}: {gain.points()}"
+    for variant, other in arena.variant_gains(scenario).items():
+        measured += f". The variant {variant}: {other.points()}"
+    return gain.above(0), measured
 
 
 def _lasts(fights: pd.DataFrame, reported: int) -> Finding:

@@ -101,7 +101,7 @@ def test_a_few_fights_that_agree_settle_nothing():
         ({("weapons", "baseline"): (50,)}, "The run has no dqn_paper in weapons."),
         (dict.fromkeys(AGREEING, (50,)), "The scenario weapons has no trapper."),
         (dict.fromkeys(AGREEING, (0,) * 6), "dqn_paper won no fight in items."),
-        (AGREEING, "dqn_paper won 9 fights in items, and the 3% rule needs 90."),
+        (AGREEING, "dqn_paper's 9 wins in items are too few for the 3% rule."),
     ],
 )
 def test_what_a_run_cannot_test_is_untested_with_the_reason(rates, reason):

@@ -15,7 +15,9 @@ WITH fights AS (
         min(t) FILTER (name = 'attack' OR name LIKE 'fire %') OVER (PARTITION BY episode_id) AS blow
     FROM fights
     JOIN run_steps USING (episode_id)
-    JOIN actions USING (vocabulary_id, action)
+    -- LEFT, or the planner pairs each fight with its whole vocabulary first.
+    LEFT JOIN actions USING (vocabulary_id, action)
+    WHERE action IS NOT NULL
 ), habits AS (
     SELECT
         episode_id,

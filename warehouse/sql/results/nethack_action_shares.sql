@@ -21,7 +21,9 @@ WITH won AS (
         item_class, count(DISTINCT episode_id) AS wins_with_action
     FROM won
     JOIN (SELECT DISTINCT episode_id, action FROM run_steps) USING (episode_id)
-    JOIN actions USING (vocabulary_id, action)
+    -- LEFT, or the planner pairs each fight with its whole vocabulary first.
+    LEFT JOIN actions USING (vocabulary_id, action)
+    WHERE action IS NOT NULL
     GROUP BY ALL
 ), shares AS (
     SELECT

@@ -8,5 +8,5 @@ FROM (
     SELECT episode_id, t, unnest(features) AS id, unnest(feature_values) AS feature_value FROM steps
 )
 JOIN episodes USING (episode_id)
-JOIN vocabulary USING (vocabulary_id, id)
-WHERE kind = 'feature';
+/* LEFT, or the planner pairs each episode with its whole vocabulary first. */
+LEFT JOIN (FROM vocabulary WHERE kind = 'feature') AS vocabulary USING (vocabulary_id, id);

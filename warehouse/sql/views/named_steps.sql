@@ -7,5 +7,7 @@ SELECT
     reward
 FROM steps
 JOIN episodes USING (episode_id)
-JOIN vocabulary ON vocabulary.vocabulary_id = episodes.vocabulary_id
-    AND vocabulary.kind = 'action' AND vocabulary.id = steps.action;
+/* LEFT, or the planner pairs each episode with its whole vocabulary first. */
+LEFT JOIN vocabulary ON vocabulary.vocabulary_id = episodes.vocabulary_id
+    AND vocabulary.kind = 'action' AND vocabulary.id = steps.action
+WHERE steps.action IS NOT NULL;

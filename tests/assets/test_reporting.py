@@ -1,0 +1,30 @@
+import base64
+
+import dagster as dg
+import pytest
+
+from pipelines.definitions import definitions
+from tests.commands import SMOKE_DAY
+
+
+@pytest.mark.parametrize("job", ["everything", "nethack", "battlegrounds"])
+def test_the_report_runs_last_in_every_job(job):
+    graph, report = definitions.resolve_asset_graph(), dg.AssetKey("report")
+    in_job = set(definitions.resolve_job_def(job).asset_layer.executable_asset_keys)
+    assert report in in_job
+    assert in_job <= dg.AssetSelection.assets(report).upstream().resolve(graph)
+
+
+def test_model_and_result_assets_show_their_plot(smoke_home):
+    assets = [
+        *("nethack_online_models", "nethack_offline_models", "nethack_model_scores"),
+        *("nethack_results", "nethack_action_shares", "battlegrounds_online_models"),
+        *("battlegrounds_turn_results", "battlegrounds_lobby_results"),
+    ]
+    with dg.DagsterInstance.from_config(str(smoke_home / "dagster")) as instance:
+        for asset in assets:
+            shown = instance.get_latest_materialization_event(dg.AssetKey(asset))
+            assert shown.asset_materialization.partition == SMOKE_DAY
+            head, image = shown.asset_materialization.metadata["plot"].value.split(",")
+            assert head == "![Plot](data:image/png;base64"
+            assert base64.b64decode(image.rstrip(")")).startswith(b"\x89PNG")

@@ -1,0 +1,58 @@
+"""docs/tables.md against a real run."""
+
+import re
+
+import pytest
+
+from tests.commands import ROOT
+from warehouse.schema import declarations, tables
+from warehouse.store import Warehouse
+
+DOC = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"```sql\n(.*?)```", DOC, re.DOTALL)
+
+
+def documented_keys(heading):
+    section = DOC.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    spelled = {"run": "day, profile, run_seed", "player": "policy, variant"}
+    return {
+        name: ", ".join(spelled.get(column, column) for column in re.findall(r"\w+", key))
+        for name, key in re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", section, re.MULTILINE)
+    }
+
+
+@pytest.fixture(scope="module")
+def connection(smoke_run):
+    with Warehouse(smoke_run.home).connect() as connection:
+        yield connection
+
+
+def test_every_table_is_listed_with_the_key_that_validation_checks():
+    assert documented_keys("Tables") == {name: ", ".join(t.key) for name, t in tables().items()}
+
+
+def test_every_view_is_listed():
+    assert set(documented_keys("Views")) == {view.name for view in declarations("views")}
+
+
+def test_views_have_rows_and_the_keys_that_are_documented(connection):
+    empty = set()
+    for view, key in documented_keys("Views").items():
+        query = f"SELECT max(n) FROM (SELECT count(*) AS n FROM {view} GROUP BY {key or '()'})"
+        ((most,),) = connection.execute(query).fetchall()
+        assert most in (None, 1), view
+        empty |= set() if most else {view}
+    assert empty <= {"nethack_figure_2", "recorded_predictions"}  # need dqn_paper, and an import
+
+
+def test_every_table_and_column_has_a_comment(connection):
+    bare = """
+        SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal AND comment IS NULL
+        UNION ALL SELECT view_name, '' FROM duckdb_views() WHERE NOT internal AND comment IS NULL"""
+    assert connection.execute(bare).fetchall() == []
+
+
+def test_the_ten_examples_return_rows(connection):
+    assert len(EXAMPLES) == 10
+    for example in EXAMPLES:
+        assert connection.execute(example).fetchall(), example

@@ -1,0 +1,142 @@
+"""The look that all charts share, and their encoding as images."""
+
+import base64
+import io
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import ceil
+from typing import Any, Literal
+
+import matplotlib as mpl
+import matplotlib.style
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.typing import RcKeyType
+
+WIDTH = 10.5
+"""Inches. Every chart is as wide, so that all have the same size of text on the page."""
+INK, MUTED = "#1f2933", "#616e7c"
+
+_COLOURS = {
+    "random": "#c3cad2",
+    "greedy": "#8793a0",
+    "baseline": "#a3adb8",
+    "expert": "#e69f00",
+    "human": "#c2410c",
+    "dqn_paper": INK,
+    "mcts_paper": INK,
+    "dqn": "#0072b2",
+    "mcts": "#7b4fb5",
+    "offline_bc": "#cc79a7",
+    "offline_dqn": "#56b4e9",
+    "offline_cql": "#009e73",
+}
+_SPARE_COLOURS = ("#8c564b", "#a0a11f", "#d62728", "#17a2b8", "#5254a3", "#ad494a")
+_LEGEND_LETTERS = 140
+_DASHES = ("--", ":", "-.")
+
+_STYLE: dict[RcKeyType, Any] = {
+    "text.parse_math": False,  # a `$` in a user's name is a dollar sign
+    "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
+    "font.size": 9.5,
+    "text.color": INK,
+    "axes.titlesize": 10.5,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.labelcolor": MUTED,
+    "axes.edgecolor": "#c3cad2",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlepad": 8,
+    "figure.constrained_layout.wspace": 0.05,
+    "figure.constrained_layout.hspace": 0.05,
+    "grid.color": "#e8ebee",
+    "xtick.color": "#c3cad2",
+    "ytick.color": "#c3cad2",
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+    "lines.linewidth": 1.7,
+    "lines.markersize": 4.5,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "arenalab",
+}
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure with its words."""
+
+    title: str
+    caption: str
+    figure: Figure
+
+    def address(self, form: Literal["svg", "png"]) -> str:
+        """The image as a `data:` address. Call it within `styled`."""
+        image = io.BytesIO()
+        self.figure.savefig(image, format=form, dpi=90, metadata={"Date": None})
+        kind = "svg+xml" if form == "svg" else form
+        return f"data:image/{kind};base64,{base64.b64encode(image.getvalue()).decode()}"
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and encode charts within this, whatever the user's own matplotlib settings are."""
+    with matplotlib.style.context("default"), mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has its own fonts
+        yield
+
+
+def panels(count: int, height: float, across: int = 3) -> tuple[Figure, list[Axes]]:
+    """A figure of so many panels, in rows of this height in inches."""
+    across = min(across, count)
+    down = ceil(count / across)
+    figure = Figure(figsize=(WIDTH, height * down), layout="constrained")
+    return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]
+
+
+def colour(policy: str) -> str:
+    """The same in every chart."""
+    return _COLOURS.get(policy) or _SPARE_COLOURS[zlib.crc32(policy.encode()) % len(_SPARE_COLOURS)]
+
+
+def lines_of(rows: pd.DataFrame, among: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Any]]:
+    """Each label's rows, with keywords for `plot` that are the same for all panels of `among`."""
+    for label, own in rows.groupby("label", sort=False):
+        policy, variant = own.iloc[0][["policy", "variant"]]
+        others = sorted(set(among[among["policy"] == policy]["variant"]) - {"default"})
+        dashes = "-" if variant == "default" else _DASHES[others.index(variant) % len(_DASHES)]
+        yield own, {"label": label, "color": colour(policy), "linestyle": dashes}
+
+
+def add_legend(figure: Figure, keys: Mapping[str, Any] | None = None) -> None:
+    """One legend under the panels, by default of their lines. The figure grows to make room."""
+    keys = keys or {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
+    across = max(1, min(6, _LEGEND_LETTERS // (max(map(len, keys)) + 6)))
+    figure.set_figheight(figure.get_figheight() + 0.1 + 0.22 * ceil(len(keys) / across))
+    # Older matplotlibs drop a label that starts with an underscore, as a user's name may.
+    labels = [f" {label}" if label.startswith("_") else label for label in keys]
+    figure.legend(list(keys.values()), labels, loc="outside lower center", ncols=across)
+
+
+def draw_intervals(axes: Axes, rows: pd.DataFrame, column: str, labels: Iterable[str]) -> None:
+    """A dot for each row, on its line from `ci_low` to `ci_high`, beside its label."""
+    places = {label: place for place, label in enumerate(labels)}
+    heights, colours = rows["label"].map(places), list(map(colour, rows["policy"]))
+    axes.hlines(heights, rows["ci_low"], rows["ci_high"], colors=colours, linewidth=2)
+    axes.scatter(rows[column], heights, c=colours, s=36, zorder=3, clip_on=False)
+    axes.set_yticks(range(len(places)), list(places))
+    axes.set_ylim(len(places) - 0.4, -0.6)
+    label_first_column(axes)
+    axes.grid(axis="x")
+
+
+def label_first_column(axes: Axes) -> None:
+    """Panels side by side share the names of their rows."""
+    place = axes.get_subplotspec()
+    axes.tick_params(axis="y", length=0, labelleft=place is None or place.is_first_col())
