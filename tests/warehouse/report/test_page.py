@@ -41,7 +41,7 @@ def test_a_run_ends_with_a_report_that_needs_nothing_else(smoke_run):
     assert all(link.startswith(("data:", "#")) for link in re.findall('(?:src|href)="(.*?)"', text))
     charts = pictures(text)
     assert "nalfeshnee" in charts["The paper's Figure 2: success by monster"]
-    assert "attack" in charts["The paper's Figure 3: actions in won fights, weapons"]
+    assert "all" in charts["The paper's Figure 3: actions in won fights, weapons"].split()
     assert "mcts_paper" in charts["The paper's Figures 2 to 4: scripted games, carried"]
     assert "offline_cql" in charts["Online against offline"]
     assert {"Learning by playing", "Estimated against real return", "Trend over nights"} < set(
