@@ -1,4 +1,4 @@
-"""Everything that Dagster loads: assets, jobs, the schedule, the sensor and the run's resource."""
+"""Everything that Dagster loads: assets, jobs, the schedule, the sensors and the run's resource."""
 
 import dagster as dg
 
@@ -7,6 +7,7 @@ from assets.battlegrounds import battlegrounds_assets
 from assets.nethack import nethack_assets
 from assets.reporting import report
 from assets.work.home_settings import HomeSettings
+from pipelines.liveness import killed_runs
 from pipelines.resources import RunSettings
 from pipelines.schedules import nightly_schedule
 from pipelines.sensors import import_inbox, inbox
@@ -25,7 +26,7 @@ definitions = dg.Definitions(
     assets=[*nethack_assets, *battlegrounds_assets, *analysis_assets, report],
     jobs=[everything, *game_jobs, import_inbox],
     schedules=[nightly_schedule(everything.name, settings)],
-    sensors=[inbox],
+    sensors=[inbox, killed_runs],
     resources={"run": RunSettings(profile=settings.profile, cluster=settings.cluster)},
     # Assets take turns and each spreads over all cores, so heavy imports are paid once a run.
     executor=dg.in_process_executor,

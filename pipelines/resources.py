@@ -9,6 +9,7 @@ from pydantic import Field
 from assets.work.home_settings import HomeSettings
 from assets.work.lab import Lab
 from assets.work.workers import Workers, usable_cores
+from pipelines.liveness import alive
 from pipelines.profiles.loading import load_profile
 from sims.errors import InputError
 from warehouse.housekeeping import tidy
@@ -31,5 +32,5 @@ class RunSettings(dg.ConfigurableResource[Lab]):
             workers = Workers(usable_cores(), self.cluster)
         except InputError as error:
             raise dg.Failure(str(error), allow_retries=False) from None
-        with closing(workers):
+        with closing(workers), alive(str(context.run and context.run.run_id)):
             yield Lab(profile, self.seed, store, workers)

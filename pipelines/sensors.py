@@ -12,6 +12,7 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field
 
+from pipelines.liveness import alive
 from sims.errors import InputError
 from sims.seeds import named_seed
 from warehouse.recorded import ASSET, INBOX_FOLDER
@@ -33,6 +34,11 @@ class InboxFiles(dg.Config):
 @dg.op
 def import_files(context: dg.OpExecutionContext, config: InboxFiles) -> None:
     """Imports the files, and leaves them where they are. One that is refused gains a note."""
+    with alive(context.run.run_id):
+        _import(context, config)
+
+
+def _import(context: dg.OpExecutionContext, config: InboxFiles) -> None:
     from assets.work.importing import import_games
     from sims.battlegrounds.recorded.files import read_games
 

@@ -106,6 +106,7 @@ def test_a_stopped_run_leaves_no_process_and_goes_on_from_where_it_was(home, tmp
         said = run.communicate(timeout=60)[1].decode()
     wait_for(lambda: not any(map(is_alive, family)), 30)
     assert stop == signal.SIGKILL or said.endswith("arenalab: interrupted.\n")
+    assert any((home / "running").iterdir()) == (stop == signal.SIGKILL)
     (before,) = sql("FROM batches WHERE asset = 'nethack_behaviour_episodes'")
 
     (tmp_path / "hold").unlink()
