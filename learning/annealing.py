@@ -37,4 +37,5 @@ class Annealing(nn.Module):
     def finish(self, network: nn.Module) -> None:
         """Give the network its mean weights, if any were gathered."""
         if self.samples:
-            network.load_state_dict(self.mean.state_dict())
+            for mean, latest in zip(self.mean.parameters(), network.parameters(), strict=True):
+                latest.detach().copy_(mean)

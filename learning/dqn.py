@@ -23,7 +23,10 @@ class DoubleDQN(nn.Module):
         self.target = copy.deepcopy(self.network).requires_grad_(False)
         self.annealing = Annealing(self.network, settings)
         self.optimizer = torch.optim.Adam(
-            self.network.parameters(), lr=settings.learning_rate, fused=True
+            self.network.parameters(),
+            lr=settings.learning_rate,
+            eps=settings.adam_epsilon,
+            fused=True,
         )
         self.updates = 0
         self._settings = settings

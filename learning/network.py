@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from learning.bags import Bags
 from learning.settings import NetworkSettings
-from sims.simulator import Integers
+from sims.simulator import Flags, Integers
 from sims.spec import Term, Vocabulary
 
 ILLEGAL_Q = -1e4  # finite, as d3rlpy multiplies by a one-hot; -1e9 would swamp float32
@@ -27,12 +27,14 @@ class Reading(NamedTuple):
     """The rows that make up each distinct feature."""
     features: Bags
     """The distinct features of each observation."""
+    means: NDArray[np.float32]
+    """What is taken off the value of each distinct feature."""
     action_parts: Bags
     """The rows that make up each distinct action."""
-    actions: Integers
-    """For each entry of `legal`, its place among the distinct actions."""
-    allowed: NDArray[np.float32]
-    """For each entry of `legal`, 1, or 0 for padding."""
+    actions: Bags
+    """The distinct actions that are legal in each observation."""
+    allowed: Flags
+    """Which entries of `legal` are not padding."""
 
 
 class TermVectors(nn.Module):
@@ -53,64 +55,96 @@ class TermVectors(nn.Module):
         weight[np.flatnonzero(self._present.sum(axis=1) > 1)] = 0
         self.weight = nn.Parameter(weight)
 
-    def distinct(self, ids: Integers) -> tuple[Bags, Integers]:
-        """The rows of each distinct id, and where each of `ids` stands among the distinct."""
-        seen = np.zeros(len(self._rows), np.bool_)
-        seen[ids] = True
-        terms = np.flatnonzero(seen)
-        places = np.empty(len(seen), np.int64)
-        places[terms] = np.arange(len(terms))
-        return Bags.from_padded(self._rows.take(terms, 0), self._present.take(terms, 0)), places[
-            ids
-        ]
+    def parts(self, terms: Integers) -> Bags:
+        """The rows that make up each of these terms."""
+        return Bags.from_padded(self._rows.take(terms, 0), self._present.take(terms, 0))
 
 
 class QNetwork(nn.Module):
-    """Q(s, a) = V(s) + A(s, a) - the mean of A(s, b) over the legal b.
+    """Q(s, a) = V(s) + A(s, a), less the mean of A(s, b) over the legal b if centred.
 
     Without shared parts this is the function of a dense network from all features to all actions.
     """
 
+    means: Tensor
+    scales: Tensor
+
     def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
         super().__init__()
         first, last = settings.hidden[0], settings.hidden[-1]
-
-        def activation(width: int) -> list[nn.Module]:
-            return [nn.LayerNorm(width), nn.ReLU()] if settings.layer_norm else [nn.ReLU()]
-
-        layers = activation(first)
-        for inputs, outputs in pairwise(settings.hidden):
-            layers += [nn.Linear(inputs, outputs), *activation(outputs)]
         self.settings = settings.network()
+        self.register_buffer("means", torch.zeros(len(vocabulary.features)))
+        self.register_buffer("scales", torch.ones(len(vocabulary.features)))
+        self._action_count = len(vocabulary.actions)
         self.features = TermVectors(vocabulary.features, first, settings.share_parts)
         self.bias = nn.Parameter(torch.zeros(first))
-        self.trunk = nn.Sequential(*layers)
+        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise(settings.hidden))
         # An action's last weight is its bias.
         self.actions = TermVectors(vocabulary.actions, last + 1, settings.share_parts)
         self.value = nn.Linear(last, 1) if settings.dueling else None
 
+    def calibrate(self, features: NDArray[Any], values: NDArray[Any]) -> None:
+        """Centre the features on their means in this sample, and widen those that vary little."""
+        if not self.settings.standardise:
+            return
+        ids, amounts = features.ravel(), values.ravel().astype(np.float64)
+        shares, means, squares = (
+            np.bincount(ids, weights, len(self.means)) / len(features)
+            for weights in (amounts != 0, amounts, amounts**2)
+        )
+        spreads = np.sqrt(np.maximum(squares - means**2, 0))
+        # Flags and rare features keep their scale, and so do constants, which centring removes.
+        widened = (shares > 0.1) & (squares < 0.99 * shares) & (spreads > 1e-3)
+        scales = np.where(widened, (0.7 / spreads.clip(min=1e-3)).clip(1, 8), 1)
+        self.scales.copy_(torch.from_numpy(scales))
+        self.means.copy_(torch.from_numpy(means * scales * (shares > 0.01)))
+
     def read(self, features: NDArray[Any], values: NDArray[Any], legal: NDArray[Any]) -> Reading:
         """Prepare a batch of observations for `forward`."""
+        means, scales = self.means.cpu().float().numpy(), self.scales.cpu().float().numpy()
         present = Bags.from_padded(features, torch.tensor(values).float().numpy())
-        feature_parts, places = self.features.distinct(present.rows)
-        action_parts, actions = self.actions.distinct(np.maximum(legal, 0).astype(np.int64))
-        allowed = (legal >= 0).astype(np.float32)
-        return Reading(feature_parts, present._replace(rows=places), action_parts, actions, allowed)
+        present = present._replace(weights=present.weights * scales.take(present.rows))
+        feature_ids, present = _renumbered(present, means != 0)
+        allowed = legal >= 0
+        actions = Bags.from_padded(legal, allowed.astype(np.float32))
+        action_ids, actions = _renumbered(actions, np.zeros(self._action_count, np.bool_))
+        return Reading(
+            feature_parts=self.features.parts(feature_ids),
+            features=present,
+            means=means.take(feature_ids),
+            action_parts=self.actions.parts(action_ids),
+            actions=actions,
+            allowed=allowed,
+        )
 
     def forward(self, reading: Reading) -> Tensor:
         """The value of each entry of `legal`, and `ILLEGAL_Q` for its padding."""
-        summed = reading.features.sum(reading.feature_parts.sum(self.features.weight))
-        hidden = self.trunk(summed + self.bias)
+        vectors = reading.feature_parts.sum(self.features.weight)
+        bias = self.bias - torch.from_numpy(reading.means).to(vectors) @ vectors
+        hidden = (reading.features.sum(vectors) + bias).relu_()
+        for layer in self.layers:
+            hidden = layer(hidden).relu_()
 
         vectors = reading.action_parts.sum(self.actions.weight)
-        scores = functional.pad(hidden, (0, 1), value=1) @ vectors.T
-        allowed = torch.from_numpy(reading.allowed).to(scores)
-        scores = scores.gather(1, torch.from_numpy(reading.actions).to(scores.device))
+        dots = reading.actions.dots(functional.pad(hidden, (0, 1), value=1), vectors)
+        allowed = torch.from_numpy(reading.allowed).to(dots.device)
+        scores = dots.new_zeros(allowed.shape).masked_scatter(allowed, dots)
         if self.value is not None:
-            counts = allowed.sum(dim=1, keepdim=True).clamp(min=1)
-            mean = (scores * allowed).sum(dim=1, keepdim=True) / counts
-            scores = scores + (self.value(hidden) - mean)
-        return torch.addcmul(ILLEGAL_Q * (1 - allowed), scores, allowed)
+            value = self.value(hidden)
+            if self.settings.centre_advantages:
+                counts = torch.from_numpy(np.maximum(reading.actions.sizes, 1)[:, None]).to(dots)
+                value = value - scores.sum(dim=1, keepdim=True) / counts
+            scores = scores + value
+        return torch.where(allowed, scores, ILLEGAL_Q)
+
+
+def _renumbered(bags: Bags, wanted: Flags) -> tuple[Integers, Bags]:
+    """The distinct rows of the bags and of `wanted`, and the bags as places among those."""
+    wanted[bags.rows] = True
+    terms = np.flatnonzero(wanted)
+    places = np.empty(len(wanted), np.int64)
+    places[terms] = np.arange(len(terms))
+    return terms, bags._replace(rows=places.take(bags.rows))
 
 
 def td_loss(

@@ -14,10 +14,12 @@ from learning.settings import OnlineSettings
 from learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
 from learning.transitions import Replay
 from sims.errors import InputError
-from sims.policies import exploring, random_policy
+from sims.policies import random_policy
 from sims.rollout import EpisodeLog, Rollout
-from sims.seeds import named_seed
+from sims.seeds import named_seed, uniform
 from sims.simulator import Integers, Simulator
+
+_EXPLORE_SALT = 1 << 19
 
 
 def train_online(
@@ -55,22 +57,21 @@ def train_online(
 
         total = settings.steps
         while (before := actors.steps) < total:
-            fallen = min(before / total / settings.exploration, 1)
-            epsilon = 1 - fallen * (1 - settings.final_epsilon)
-            policy = exploring(learner.act, epsilon)
-            for episode in actors.step(policy(actors.rollout.observations)):
+            for episode in actors.step(learner.act(actors.rollout.observations)):
                 curve.note(episode)
             steps = min(actors.steps, total)
 
             samples_due = (steps - settings.warm_up * total) * settings.samples_per_step
             while actors.can_replay and (learner.updates + 1) * settings.batch_size <= samples_due:
+                if not learner.updates:
+                    learner.network.calibrate(*actors.replay.glimpse(rng))
                 batch = actors.replay.sample(
                     rng, settings.batch_size, settings.n_steps, settings.discount
                 )
                 curve.note(learner.update(batch, steps / total))
 
             if passes_mark(before, steps, total, CURVE_POINTS):
-                curve.note({"epsilon": epsilon})
+                curve.note({"epsilon": actors.epsilon})
                 curve.close_point(steps)
                 if checkpoint and passes_mark(before, steps, total, CHECKPOINTS):
                     actions = torch.from_numpy(np.array(actors.history, np.int32))
@@ -99,17 +100,27 @@ class _Actors:
         self.replay = Replay(simulator.spec, min(settings.replay_size, most_rows), simulator.size)
         self.history: list[Integers] = []
         self.steps = 0
+        self._settings = settings
         self.can_replay = False
         self._returns = np.zeros(simulator.size)
 
-    def step(self, actions: Integers) -> list[dict[str, float]]:
-        """Act in every game, and measure the episodes that end."""
+    @property
+    def epsilon(self) -> float:
+        """The chance that the next action is a random one."""
+        settings = self._settings
+        fallen = min(self.steps / settings.steps / settings.exploration, 1)
+        return 1 - fallen * (1 - settings.final_epsilon)
+
+    def step(self, wanted: Integers) -> list[dict[str, float]]:
+        """Take these actions or explore, and measure the episodes that end."""
         before = self.rollout.observations
         if not before.running.any():
             raise InputError(f"The seeds ran out after {self.steps} steps. Give more of them.")
+        explores = uniform(before.dice, _EXPLORE_SALT) < self.epsilon
+        actions = np.where(explores, random_policy(before), wanted)
         step = self.rollout.step(actions)
-        self.replay.add(before, actions, step)
-        self.history.append(actions)
+        self.replay.add(before, actions, step, (actions != wanted) & self._settings.cut_returns)
+        self.history.append(wanted)
         self.steps += int(before.running.sum())
         self.can_replay = bool((before.running & ~step.failed).any())
         self._returns += step.rewards

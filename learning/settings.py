@@ -15,11 +15,13 @@ class NetworkSettings(Settings):
     )
     """The width of each hidden layer."""
     dueling: bool = True
-    """Add a state's value to advantages that are centred on its legal actions."""
+    """Score an action as the state's value plus the action's advantage."""
+    centre_advantages: bool = False
+    """Subtract the legal actions' mean advantage. That sends noise to actions not taken."""
     share_parts: bool = True
     """Tie the weights of features, and of actions, that share a part, such as an item's kind."""
-    layer_norm: bool = False
-    """Normalise each hidden layer before its activation."""
+    standardise: bool = True
+    """Centre the features, and widen those that vary little, by a sample taken before training."""
 
     def network(self) -> "NetworkSettings":
         """These settings without those that a subclass adds."""
@@ -29,21 +31,23 @@ class NetworkSettings(Settings):
 class LearnerSettings(NetworkSettings):
     """What online and offline training have in common."""
 
-    batch_size: int = Field(default=256, ge=1, le=65_536)
+    batch_size: int = Field(default=512, ge=1, le=65_536)
     """Transitions in one update."""
-    learning_rate: float = Field(default=1e-3, gt=0)
+    learning_rate: float = Field(default=0.01, gt=0)
     """Adam's step size at the start."""
     learning_rate_decay: float = Field(default=0.9, ge=0, le=1)
     """The share of the step size that is gone, linearly, by the last update."""
+    adam_epsilon: float = Field(default=0.02, gt=0)
+    """Gradients below this take smaller steps, which keeps rare terms from fitting noise."""
     discount: float = Field(default=0.99, ge=0, le=1)
     """The weight of a reward that comes one action later."""
-    n_steps: int = Field(default=5, ge=1, le=1000)
+    n_steps: int = Field(default=3, ge=1, le=1000)
     """Rewards summed before the target network's estimate takes over."""
     huber_delta: float = Field(default=10, gt=0)
     """Errors beyond this count linearly. Below the size of the rewards it biases the values."""
-    advantage_learning: float = Field(default=0.5, ge=0, lt=1)
+    advantage_learning: float = Field(default=0.7, ge=0, lt=1)
     """The share of its gap to the best action that an action's target is lowered by."""
-    target_interval: int = Field(default=50, ge=1)
+    target_interval: int = Field(default=10, ge=1)
     """Updates between copies to the target network."""
     averaging: float = Field(default=0.1, ge=0, le=1)
     """The model is the mean of the weights over this last share of training; 0 keeps the last."""
@@ -58,18 +62,20 @@ class OnlineSettings(LearnerSettings):
 
     steps: int = Field(default=1_000_000, ge=1)
     """Actions to take, over all games together."""
-    actors: int = Field(default=64, ge=1, le=4096)
+    actors: int = Field(default=256, ge=1, le=4096)
     """Games played side by side."""
-    samples_per_step: float = Field(default=8, gt=0)
+    samples_per_step: float = Field(default=4, gt=0)
     """Transitions replayed for each action taken after the warm-up."""
     replay_size: int = Field(default=1_000_000, ge=1)
     """The most recent observations that are kept for replay."""
     warm_up: float = Field(default=0.02, ge=0, lt=1)
     """The share of the steps taken before the first update."""
-    final_epsilon: float = Field(default=0.05, ge=0, le=1)
+    final_epsilon: float = Field(default=0.1, ge=0, le=1)
     """The chance of a random legal action, once it has fallen from 1."""
-    exploration: float = Field(default=0.3, gt=0, le=1)
+    exploration: float = Field(default=0.1, gt=0, le=1)
     """The share of the steps over which epsilon falls, linearly."""
+    cut_returns: bool = True
+    """End an n-step return before a random action, as in Watkins's Q(lambda)."""
     target_share: float = Field(default=0, ge=0, le=1)
     """Lengthens `target_interval` to this share of the steps, if that is longer."""
 
@@ -79,6 +85,7 @@ PAPER_DQN = OnlineSettings(
     steps=1_000_000,
     hidden=(128, 64),
     dueling=True,
+    centre_advantages=True,
     learning_rate=1e-3,
     discount=0.9,
     final_epsilon=0,
@@ -94,7 +101,8 @@ PAPER_DQN = OnlineSettings(
     samples_per_step=8,
     # Our additions, switched off.
     share_parts=False,
-    layer_norm=False,
+    adam_epsilon=1e-8,
+    standardise=False,
     learning_rate_decay=0,
     n_steps=1,
     advantage_learning=0,
@@ -109,6 +117,10 @@ class OfflineSettings(LearnerSettings):
     """Behaviour cloning, double DQN, or conservative Q-learning."""
     updates: int = Field(default=4000, ge=1)
     """Gradient steps."""
+    learning_rate: float = Field(default=0.004, gt=0)
+    """Adam's step size at the start."""
+    adam_epsilon: float = Field(default=0.002, gt=0)
+    """Lower than online, as the gradients of a log-probability are smaller than a value's."""
     alpha: float = Field(default=0.1, ge=0)
     """The weight of CQL's penalty on actions that the logs do not take."""
     zero_rewards: bool = False

@@ -41,11 +41,18 @@ class Transitions:
         self.terminated = np.zeros(rows, np.bool_)
         self.following = np.full(rows, -1, np.int64)
         """The row that the action led to, or -1 where none was taken."""
+        self.explored = np.zeros(rows, np.bool_)
+        """The action was a random one, so what followed says nothing of the actions before it."""
         self.filled = 0
 
     def seen(self, rows: Integers) -> Seen:
         """The observations in these rows."""
         return self.features.take(rows, 0), self.values.take(rows, 0), self.legal.take(rows, 0)
+
+    def glimpse(self, rng: np.random.Generator) -> tuple[NDArray[np.integer], NDArray[np.floating]]:
+        """The features and values of enough random rows to tell their means and spreads."""
+        features, values, _ = self.seen(rng.integers(self.filled, size=10_000))
+        return features, values
 
     def sample(self, rng: np.random.Generator, size: int, n_steps: int, discount: float) -> Batch:
         """Draw uniformly from the rows that have an action. There must be one."""
@@ -57,7 +64,7 @@ class Transitions:
         returns, lengths = np.zeros(size, np.float32), np.zeros(size, np.int64)
         for step in range(n_steps):
             following = self.following[ends]
-            goes_on = following >= 0
+            goes_on = (following >= 0) & ~(self.explored[ends] & (step > 0))
             returns += discount**step * self.rewards[ends] * goes_on
             lengths += goes_on
             ends = np.where(goes_on, following, ends)
@@ -84,7 +91,7 @@ class Replay(Transitions):
         self._latest = np.zeros(slots, np.int64)
         self._written = 0
 
-    def add(self, before: Observations, actions: Integers, step: Step) -> None:
+    def add(self, before: Observations, actions: Integers, step: Step, explored: Flags) -> None:
         """Keep a step, except where the engine failed: that says nothing about the action."""
         fresh = np.flatnonzero(before.running & (before.t == 0))
         self._latest[fresh] = self._write(before, fresh)
@@ -92,7 +99,7 @@ class Replay(Transitions):
         rows, following = self._latest[slots], self._write(step.observations, slots)
         self.choices[rows] = (before.legal[slots] == actions[slots, None]).argmax(axis=1)
         self.rewards[rows] = step.rewards[slots]
-        self.following[rows] = following
+        self.following[rows], self.explored[rows] = following, explored[slots]
         self.terminated[following] = step.terminated[slots]
         self._latest[slots] = following
 

@@ -9,6 +9,7 @@ from d3rlpy.ope import DiscreteFQE, FQEConfig
 from learning.masked.buffer import MaskedDataset
 from learning.masked.cloning import MaskedBCConfig
 from learning.masked.factories import FusedAdamFactory, MaskedEncoderFactory, MaskedQFunctionFactory
+from learning.network import QNetwork
 from learning.settings import OfflineSettings
 
 Algorithm: TypeAlias = QLearningAlgoBase[Any, Any]
@@ -53,7 +54,7 @@ def build_evaluator(
 def _shared_config(dataset: MaskedDataset, settings: OfflineSettings) -> dict[str, Any]:
     return {
         "encoder_factory": MaskedEncoderFactory.of(dataset.spec.vocabulary, settings),
-        "optim_factory": FusedAdamFactory(),
+        "optim_factory": FusedAdamFactory(eps=settings.adam_epsilon),
         "batch_size": settings.batch_size,
         "learning_rate": settings.learning_rate,
         "gamma": settings.discount,
@@ -63,4 +64,9 @@ def _shared_config(dataset: MaskedDataset, settings: OfflineSettings) -> dict[st
 def _built(algorithm: Algorithm, dataset: MaskedDataset) -> Algorithm:
     info = dataset.dataset_info
     algorithm.create_impl(info.observation_signature.shape, info.action_size)
+    sample = dataset.table.glimpse(dataset.rng)
+    for group in algorithm.impl.modules.get_torch_modules().values():  # type: ignore[union-attr]
+        for module in group.modules():
+            if isinstance(module, QNetwork):
+                module.calibrate(*sample)
     return algorithm

@@ -130,11 +130,13 @@ class _Forwarder(DiscreteMeanQFunctionForwarder):
 class FusedAdamFactory(OptimizerFactory):
     """Adam in one pass over the weights, which matters with tables of thousands of terms."""
 
+    eps: float = 1e-8
+
     def create_optimizer(
         self, named_modules: Iterable[tuple[str, nn.Module]], lr: float
     ) -> torch.optim.Optimizer:
         weights = [w for _, module in named_modules for w in module.parameters(recurse=False)]
-        return torch.optim.Adam(weights, lr=lr, fused=True)
+        return torch.optim.Adam(weights, lr=lr, eps=self.eps, fused=True)
 
     @staticmethod
     def get_type() -> str:

@@ -15,9 +15,14 @@ def score(network, *seen):
 
 
 def test_without_shared_parts_it_is_a_dense_dueling_network(spec):
-    network = QNetwork(spec.vocabulary, NetworkSettings(share_parts=False))
+    network = QNetwork(spec.vocabulary, NetworkSettings(share_parts=False, centre_advantages=True))
     dense = torch.zeros(2, 7).scatter_add(1, FEATURES, VALUES)
-    hidden = network.trunk(dense @ network.features.weight + network.bias)
+    network.calibrate(FEATURES.numpy(), VALUES.numpy())
+    standardised = dense * network.scales - network.means
+    torch.testing.assert_close(standardised.mean(dim=0), torch.zeros(7))
+    assert network.scales.tolist() == pytest.approx([1] * 6 + [2.8])
+    hidden = (standardised @ network.features.weight + network.bias).relu()
+    hidden = network.layers[0](hidden).relu()
     advantages = hidden @ network.actions.weight[:, :-1].T + network.actions.weight[:, -1]
     scores = score(network, FEATURES, VALUES, LEGAL)
     for row, legal in enumerate([[0, 1], [0, 5, 4, 3]]):

@@ -10,7 +10,13 @@ from learning.online import train_online
 from learning.settings import PAPER_DQN, OnlineSettings
 from sims.errors import InputError
 
-SMALL = {"steps": 4000, "batch_size": 64, "hidden": (32, 16), "learning_rate": 0.01}
+SMALL = {
+    "steps": 6000,
+    "batch_size": 64,
+    "hidden": (32, 16),
+    "learning_rate": 0.01,
+    "discount": 0.9,
+}
 TINY = OnlineSettings(**SMALL | {"steps": 1000, "device": "cpu"})
 
 

@@ -11,13 +11,13 @@ from sims.rollout import Rollout
 WAIT, STRIKE, WIELD_BOW = 0, 1, 3
 
 
-def played(scenario, actions, source):
+def played(scenario, actions, source, random=None):
     """Duels against bats, as either the online or the offline learner holds them."""
     games, chunks = scenario.open(1), []
     rollout = Rollout(games, itertools.count(step=3), chunks.append)
     replay = Replay(games.spec, 100, 1)
     for action in np.array(actions)[:, None]:
-        replay.add(rollout.observations, action, rollout.step(action))
+        replay.add(rollout.observations, action, rollout.step(action), action == random)
     rollout.flush()
     return replay if source == "replay" else read_logs(games.spec, chunks)
 
@@ -50,12 +50,22 @@ def test_a_step_at_which_the_engine_failed_is_left_out(duel):
     assert stretches(table, n_steps=5) == {(-0.1, 1, 0, False)}
 
 
+def test_a_return_stops_before_a_random_action_and_may_start_with_one(duel):
+    table = played(duel(), [WIELD_BOW, WAIT, STRIKE, STRIKE], "replay", random=WAIT)
+    assert {stretch[:2] for stretch in stretches(table, n_steps=5)} == {
+        (-0.1, 1),
+        (2.35, 3),
+        (4.9, 2),
+        (10, 1),
+    }
+
+
 def test_a_full_replay_keeps_its_episodes_apart(duel):
     games = duel().open(5)
     rollout, replay = Rollout(games, itertools.count()), Replay(games.spec, 23, 5)
     for _ in range(200):
         actions = random_policy(rollout.observations)
-        replay.add(rollout.observations, actions, rollout.step(actions))
+        replay.add(rollout.observations, actions, rollout.step(actions), np.zeros(5, bool))
         batch = replay.sample(np.random.default_rng(0), 50, n_steps=4, discount=1)
         assert np.array_equal(batch.seen[0][:, 0], batch.next_seen[0][:, 0])
         assert (batch.next_seen[1] >= batch.seen[1]).all()

@@ -1,0 +1,118 @@
+"""Replayed samples a CPU-second: our DQN update beside Stable-Baselines3's.
+
+    python -m benchmarks.learning_speed
+
+Both get the same real transitions, features, actions, hidden layers, batch size and fused Adam,
+on one thread. The time covers drawing a batch and updating on it. Stable-Baselines3's DQN is not
+dueling, double or masked, which spares it work.
+"""
+
+import itertools
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from stable_baselines3 import DQN
+from stable_baselines3.common.logger import Logger
+
+from learning.dqn import DoubleDQN
+from learning.runtime import training_on
+from learning.settings import OnlineSettings
+from learning.transitions import Replay
+from sims.nethack.scenario import PAPER_SCENARIOS
+from sims.policies import exploring
+from sims.rollout import Rollout
+from sims.simulator import Scenario
+from sims.spec import Spec
+
+_SLOTS = 64
+_TRANSITIONS = 128 * _SLOTS
+_ROUNDS = 5
+_SECONDS_A_ROUND = 0.7
+
+
+class _Spaces(gym.Env[Any, Any]):
+    """Tells Stable-Baselines3 the sizes. It is never stepped."""
+
+    def __init__(self, spec: Spec) -> None:
+        self.observation_space = gym.spaces.Box(-1, 1, (len(spec.vocabulary.features),))
+        self.action_space = gym.spaces.Discrete(len(spec.vocabulary.actions))
+
+
+def recorded(scenario: Scenario) -> tuple[Spec, Replay]:
+    """Transitions of the exploring baseline."""
+    with scenario.open(_SLOTS) as games:
+        rollout = Rollout(games, itertools.count())
+        policy = exploring(games.scripted_policy("baseline"), 0.1)
+        replay = Replay(games.spec, _TRANSITIONS, _SLOTS)
+        while replay.filled < _TRANSITIONS:
+            before = rollout.observations
+            actions = policy(before)
+            replay.add(before, actions, rollout.step(actions))
+        return games.spec, replay
+
+
+def ours(spec: Spec, replay: Replay, settings: OnlineSettings) -> Callable[[], object]:
+    """One update of `dqn`."""
+    learner, rng = DoubleDQN(spec.vocabulary, settings, "cpu"), np.random.default_rng(0)
+    return lambda: learner.update(
+        replay.sample(rng, settings.batch_size, settings.n_steps, settings.discount), done=0
+    )
+
+
+def theirs(spec: Spec, replay: Replay, settings: OnlineSettings) -> Callable[[], object]:
+    """One update of Stable-Baselines3's DQN."""
+    network = {"net_arch": list(settings.hidden), "optimizer_kwargs": {"fused": True}}
+    peer = DQN(
+        "MlpPolicy", _Spaces(spec), buffer_size=_TRANSITIONS, policy_kwargs=network, device="cpu"
+    )
+    peer.set_logger(Logger(None, []))
+    assert peer.replay_buffer is not None
+
+    def dense(row: int) -> Any:
+        return np.bincount(replay.features[row], replay.values[row], len(spec.vocabulary.features))
+
+    for row in np.flatnonzero(replay.following >= 0):
+        after, action = replay.following[row], replay.legal[row, replay.choices[row]]
+        ended = replay.terminated[after]
+        peer.replay_buffer.add(dense(row), dense(after), action, replay.rewards[row], ended, [{}])
+    return lambda: peer.train(gradient_steps=1, batch_size=settings.batch_size)
+
+
+def updates_a_second(update: Callable[[], object]) -> float:
+    """By CPU time, after one update to warm the caches."""
+    update()
+    start, count = time.process_time(), 0
+    while (elapsed := time.process_time() - start) < _SECONDS_A_ROUND:
+        update()
+        count += 1
+    return count / elapsed
+
+
+def main() -> None:
+    """Print the medians of rounds in which the two take turns."""
+    print(
+        "| Scenario | Features | Actions | Batch | ArenaLab | Stable-Baselines3 | Ratio (range) |"
+    )
+    print("|---" * 7 + "|")
+    for name in ("items", "weapons"):
+        spec, replay = recorded(PAPER_SCENARIOS[name])
+        sizes = f"{len(spec.vocabulary.features)} | {len(spec.vocabulary.actions)}"
+        for batch in sorted({32, 256, OnlineSettings().batch_size}, reverse=True):
+            settings = OnlineSettings(batch_size=batch, device="cpu")
+            with training_on(settings, seed=0):
+                pair = ours(spec, replay, settings), theirs(spec, replay, settings)
+                rounds = [[batch * updates_a_second(one) for one in pair] for _ in range(_ROUNDS)]
+            fast, slow = (statistics.median(rates) for rates in zip(*rounds, strict=True))
+            ratios = sorted(own / peer for own, peer in rounds)
+            ratio = f"{statistics.median(ratios):.1f} ({ratios[0]:.1f} to {ratios[-1]:.1f})"
+            print(
+                f"| {name} | {sizes} | {batch} | {fast:,.0f} | {slow:,.0f} | {ratio} |", flush=True
+            )
+
+
+if __name__ == "__main__":
+    main()
