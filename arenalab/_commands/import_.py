@@ -7,7 +7,7 @@ examples:
 
 a typed game:
   turn,tier,tavern,board,opponent_tier,opponent_board,result
-  1,1,Alleycat; Scallywag; Red Whelp,Alleycat; Tabbycat,1,Red Whelp,win
+  1,1,Alleycat; Scallywag; Red Whelp,Alleycat; Tabbycat,1,Red Whelp,loss
 """
 
 import argparse

@@ -41,7 +41,7 @@ def read_power_log(text: str, place: str) -> Reading:
 
 
 def _read_game(text: str, first_line: int, reading: Reading) -> None:
-    parser, names = LogParser(), {}
+    parser, names = LogParser(), dict[str, str]()
     with _hslog_silenced():
         for found in _LINE.finditer(text):
             names |= {card_id: name for name, card_id in _CARD_NAME.findall(found[0])}

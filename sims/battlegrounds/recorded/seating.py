@@ -56,7 +56,7 @@ def _warband(patch: Patch, side: Side) -> Warband:
 
 def _hero_with_power(patch: Patch, hero: Hero | None) -> str | None:
     """The hero that has this power in the patch. It may have been Finley's choice in the game."""
-    power = known_id(patch, hero and hero.power, "power")
+    power = known_id(patch, hero.power if hero else None, "power")
     return next((card.name for card in patch.cards if power and card.power == power), None)
 
 
