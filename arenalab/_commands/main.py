@@ -1,6 +1,7 @@
 """`arenalab`: exit status 0 for success, 2 for bad input and 1 for a failed run."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return the exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack some characters
     given = _parser().parse_args(arguments)
     try:
         status: int = given.execute(given)

@@ -1,10 +1,15 @@
 """A checked profile: the list of things that a run plays and trains."""
 
+import hashlib
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
 
 from learning.settings import OfflineSettings, OnlineSettings
 from sims.battlegrounds.search import SearchSettings
+from sims.settings import Settings
 from sims.simulator import Policy, Scenario, Simulator
 from warehouse.selection import EpisodeFilter
 from warehouse.staging import Player
@@ -83,8 +88,21 @@ class Profile:
     """Everything that sizes a run."""
 
     name: str
-    hash: str
     nethack: GamePlan
     battlegrounds: GamePlan
     six_turns: tuple[Match, ...]
     turn_comparison: TurnComparison
+
+    @cached_property
+    def hash(self) -> str:
+        """A hash of every setting as it was understood, defaults included."""
+        work = {key: getattr(self, key) for key in self.__dataclass_fields__ if key != "name"}
+        return hashlib.sha256(json.dumps(work, default=_plain).encode()).hexdigest()[:16]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Settings):
+        return value.model_dump(mode="json")
+    if isinstance(value, partial):
+        return value.args
+    return None if isinstance(value, Path) else vars(value)  # where a profile lies is no setting

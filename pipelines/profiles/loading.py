@@ -1,7 +1,5 @@
 """Finding a profile, laying it over its base, and checking the result."""
 
-import hashlib
-import json
 from pathlib import Path
 from typing import Any
 
@@ -44,10 +42,8 @@ def load_profile(source: str) -> Profile:
         )
     folders = tuple(file.parent for file, _ in layers if file not in BUILT_IN.values())
     place = Place(source, (), (*folders, Path.cwd()))
-    settings = json.dumps(checked.model_dump(exclude={"name", "base"}), sort_keys=True, default=str)
     return Profile(
         name=checked.name,
-        hash=hashlib.sha256(settings.encode()).hexdigest()[:16],
         nethack=checked.nethack.plan(place / "nethack"),
         battlegrounds=checked.battlegrounds.plan(place / "battlegrounds"),
         six_turns=checked.battlegrounds.six_turn_matches(place / "battlegrounds"),

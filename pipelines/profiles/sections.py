@@ -1,5 +1,6 @@
 """The pieces that both games' sections of a profile are made of."""
 
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,6 +19,7 @@ Keys = dict[str, Any]
 
 
 def _check_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name)
     if not (0 < len(name) <= 60 and all(c.isalnum() or c in "_-. " for c in name)):
         raise ValueError(f'"{name}" is not up to 60 letters, digits, spaces, "_", "-" and ".".')
     return name
