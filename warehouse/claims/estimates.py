@@ -66,7 +66,8 @@ class Estimate:
 
     def points(self) -> str:
         """A difference of rates, such as "+2.0 points (-1.0 to +5.0)"."""
-        return self.text("+.1f", " points", 100)
+        possible = Estimate(self.value, max(self.low, -1), min(self.high, 1))
+        return (self if self.high == inf else possible).text("+.1f", " points", 100)
 
     def text(self, form: str, unit: str = "", scale: float = 1) -> str:
         """The value in this format, then its interval."""

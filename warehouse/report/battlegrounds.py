@@ -20,7 +20,7 @@ _SOURCES = {
 }
 _PROTOCOLS = {
     "carried": "Each policy carries its own board from turn to turn.",
-    "same_position": "Each turn starts from the recorded player's position.",
+    "same_position": "Each turn starts where the game's own player did.",
 }
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import jinja2
 import pandas as pd
 
+from warehouse.claims.estimates import Verdict
 from warehouse.files import locked, replacing
 from warehouse.report import battlegrounds, nethack, training
 from warehouse.report.drawing import Chart, colour, styled
@@ -94,7 +95,17 @@ def _game(night: Night) -> dict[str, Any]:
     }
     seeds = [seed for table in _RESULTS[night.game] for seed in night.rows(table)["run_seed"]]
     facts = {"day": night.day, "run_seeds": sorted(set(seeds)), "charts": charts}
+    facts["tally"] = _tally(tables["claims"])
     return facts | {name: _records(rows) for name, rows in tables.items()}
+
+
+def _tally(claims: pd.DataFrame) -> dict[str, int]:
+    """How many claims have each verdict. One on which the run seeds disagree is inconclusive."""
+    verdicts = [
+        found.iloc[0] if found.nunique() == 1 else "inconclusive"
+        for _, found in claims.groupby("claim")["verdict"]
+    ]
+    return {verdict: verdicts.count(verdict) for verdict in get_args(Verdict)}
 
 
 def _records(rows: pd.DataFrame) -> list[dict[str, Any]]:

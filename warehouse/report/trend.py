@@ -41,7 +41,7 @@ def trend(night: Night) -> Iterator[Chart]:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         else:
             axes.set(title=f"Against seven {name} bots", ylim=(8, 1), ylabel="mean place")
-        axes.set_xlim(first - slack, night.day + slack)
+        axes.set(xlim=(first - slack, night.day + slack))
         axes.xaxis.set_major_locator(DayLocator(interval=span // 4 + 1))
         axes.xaxis.set_major_formatter(DateFormatter("%d %b" if span < 365 else "%b %Y"))
         axes.grid(axis="y")

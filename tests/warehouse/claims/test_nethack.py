@@ -3,7 +3,7 @@
 import pytest
 
 from tests.warehouse.made_up import RUN, MadeUp
-from warehouse.claims.arena import Arena
+from warehouse.claims.arena import DQN, Arena
 from warehouse.claims.nethack import NETHACK
 
 MONSTERS = ("lich", "nalfeshnee", "disenchanter", "trapper", "guardian naga", "Nazgul")
@@ -87,6 +87,18 @@ def test_the_measurement_is_given_with_its_interval():
     rates = {("weapons", "baseline"): (40,), ("weapons", "dqn_paper"): (60,)}
     first = judged(rates, agreeing, fights=100)[0]
     assert first["measured"] == "60.0% against 40.0%: +20.0 points (+12.1 to +27.9)"
+
+
+def test_other_variants_of_the_papers_dqn_are_measured_beside_it(made_up):
+    kit = {"weapon": "katana", "carried": ["katana"]}
+    made_up.learn_actions()
+    for policy, variant, wins in ("baseline", "default", 0), (DQN, "default", 1), (DQN, "slow", 4):
+        fights = [{"seed": n, "outcome": "win" if n < wins else "death"} for n in range(4)]
+        made_up.play(fights, policy=policy, variant=variant, opponent="lich", details=kit)
+    made_up.derive("nethack_results", dict(RUN))
+    measured = NETHACK.judge(Arena(made_up.connection, RUN))[0]["measured"]
+    assert measured.startswith("25.0% against 0.0%: +25.0 points")
+    assert measured.endswith("The variant slow: +100.0 points (+25.0 to +100.0)")
 
 
 def test_a_few_fights_that_agree_settle_nothing():

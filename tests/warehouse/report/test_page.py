@@ -75,6 +75,16 @@ def test_it_shows_the_profiles_newest_day_with_its_run_seeds_pooled(made_up):
     assert "2026-01-02 · run seeds 0, 1" in text
 
 
+def test_a_claim_holds_overall_only_if_it_holds_for_every_run_seed(made_up):
+    add_results(made_up, [0.5])
+    for claim, verdicts in enumerate([("holds", "holds"), ("holds", "fails"), ("fails", "fails")]):
+        rows = [{"run_seed": seed, "verdict": verdict} for seed, verdict in enumerate(verdicts)]
+        made_up.add("paper_claims", rows, paper="nethack", claim=str(claim), number=claim)
+    text = page.render(made_up.connection, "test")
+    assert "1 of 3 hold" in text
+    assert "1 fail, 1 inconclusive, 0 untested" in text
+
+
 def test_a_profile_without_results_says_so(made_up):
     assert "no results yet" in page.render(made_up.connection, "test")
 

@@ -1,3 +1,4 @@
+-- Rounded, as the last bits of a sum depend on how the episodes were shared among files.
 WITH trained AS (
     SELECT *, (settings ->> 'discount')::DOUBLE AS discount
     FROM models
@@ -24,11 +25,11 @@ WITH trained AS (
 SELECT
     model_id, day, profile, run_seed, game, scenario, policy, variant, learning,
     coalesce(selected.episodes, 0) AS selection_episodes,
-    selected.mean_return AS selection_return,
+    round(selected.mean_return, 8) AS selection_return,
     coalesce(evaluated.episodes, 0) AS evaluation_episodes,
     discount, estimated_return,
-    evaluated.mean_return AS real_return,
-    evaluated.half AS real_return_margin
+    round(evaluated.mean_return, 8) AS real_return,
+    round(evaluated.half, 8) AS real_return_margin
 FROM trained
 LEFT JOIN selected USING (model_id)
 LEFT JOIN evaluated USING (model_id)
