@@ -12,7 +12,7 @@ from sims.errors import InputError
 
 def small(**changes):
     sizes = {"updates": 250, "batch_size": 64, "hidden": (32, 16), "learning_rate": 0.01}
-    return OfflineSettings(**sizes | {"target_interval": 10, "device": "cpu"} | changes)
+    return OfflineSettings(**sizes | {"discount": 0.9, "device": "cpu"} | changes)
 
 
 @pytest.mark.parametrize("algorithm", ["dqn", "cql"])
