@@ -15,9 +15,10 @@ static void open_side(Game *game, int index, const Seat *seat) {
     side->line = 0x06050403020100u & (((uint64_t)1 << (8 * side->count)) - 1);
     side->hooks = side->hero_hooks = side->dead_slots = 0;
     side->free_slots = ~(uint64_t)0 << side->count;
-    side->next_attacker = side->gap_count = side->deaths = 0;
+    side->next_attacker = side->gap_count = side->fallen_count = side->kills = 0;
     side->expired = 0;
-    side->wounded = false;
+    side->wounded = 0;
+    side->may_have_taunt = false;
     side->index = (uint8_t)index;
     side->seat = seat;
     side->owner = NULL;
@@ -29,6 +30,7 @@ static void open_side(Game *game, int index, const Seat *seat) {
         minion->side = (uint8_t)index;
         minion->origin = (uint8_t)i;
         side->hooks |= minion->hooks;
+        side->may_have_taunt |= minion->keywords & KW_TAUNT;
     }
     listen_to_hero(game->patch, side);
 }
@@ -73,6 +75,7 @@ Minion *place_minion(Side *side, const Minion *minion, int position) {
     side->line = (side->line & left) | (uint64_t)slot << (8 * position) | (side->line & ~left) << 8;
     side->count++;
     side->hooks |= minion->hooks;
+    side->may_have_taunt |= minion->keywords & KW_TAUNT;
     side->next_attacker += position < side->next_attacker;
     for (int i = 0; i < side->gap_count; i++)
         side->gaps[i].position += side->gaps[i].position > position;
@@ -82,7 +85,7 @@ Minion *place_minion(Side *side, const Minion *minion, int position) {
 void remove_minion(Side *side, int position) {
     Minion *minion = minion_at(side, position);
     minion->keywords |= KW_GONE;
-    side->dead_slots |= (uint64_t)1 << (minion - side->slots);
+    side->dead_slots |= (uint64_t)1 << slot_at(side, position);
 
     uint64_t left = ((uint64_t)1 << (8 * position)) - 1;
     side->line = (side->line & left) | ((side->line >> 8) & ~left);

@@ -3,8 +3,9 @@
 
 typedef enum { HIT_NOTHING, HIT_SHIELD, HIT_HURT, HIT_KILL } Hit;
 
-static const uint64_t HOOKS_ON_HITS =
-    HOOK(ON_SHIELD_LOST) | HOOK(ON_DAMAGED) | HOOK(ON_FRENZY) | HOOK(ON_KILL) | HOOK(ON_OVERKILL);
+/* What a hit can trigger: on any minion of a side, or on just the two that it is between. */
+static const uint64_t SIDE_HOOKS_ON_HITS = HOOK(ON_SHIELD_LOST) | HOOK(ON_KILL);
+static const uint64_t OWN_HOOKS_ON_HITS = HOOK(ON_DAMAGED) | HOOK(ON_FRENZY) | HOOK(ON_OVERKILL);
 
 static inline void run_if_hooked(Game *game, Minion *minion, int trigger, Minion *subject,
                                  int detail) {
@@ -15,7 +16,7 @@ static inline void run_if_hooked(Game *game, Minion *minion, int trigger, Minion
 }
 
 /* Damage lands on all its victims before any of them reacts. `source` is NULL for a hero. */
-static inline Hit strike(Game *game, const Minion *source, Minion *victim, int amount) {
+static inline Hit strike(Game *game, const Minion *source, Side *side, Minion *victim, int amount) {
     if (amount <= 0) return HIT_NOTHING;
     if (victim->keywords & KW_DIVINE_SHIELD) {
         victim->keywords &= ~(uint32_t)KW_DIVINE_SHIELD;
@@ -27,7 +28,7 @@ static inline Hit strike(Game *game, const Minion *source, Minion *victim, int a
     if (source && (source->keywords & KW_POISONOUS)) victim->keywords |= KW_POISONED;
     note(game, EVENT_DAMAGE, victim, source, amount);
     bool killed = was_alive & !is_alive(victim);
-    side_of(game, victim)->wounded |= killed;
+    side->wounded |= (uint64_t)killed << (victim - side->slots);
     return killed ? HIT_KILL : HIT_HURT;
 }
 
@@ -48,43 +49,73 @@ static void react(Game *game, Minion *source, Minion *victim, Hit hit) {
         run_if_hooked(game, source, ON_OVERKILL, victim, -victim->health);
 }
 
-static inline bool anyone_reacts(const Game *game) {
-    return (game->sides[0].hooks | game->sides[1].hooks) & HOOKS_ON_HITS;
+static inline bool may_react(const Game *game, uint64_t hooks_of_those_hit) {
+    return ((game->sides[0].hooks | game->sides[1].hooks) & SIDE_HOOKS_ON_HITS) |
+           (hooks_of_those_hit & OWN_HOOKS_ON_HITS);
 }
 
 void deal_damage(Game *game, Minion *source, Minion **victims, int count, int amount) {
     Hit hits[MAX_SELECTED];
-    for (int i = 0; i < count; i++) hits[i] = strike(game, source, victims[i], amount);
-    if (anyone_reacts(game))
+    for (int i = 0; i < count; i++)
+        hits[i] = strike(game, source, side_of(game, victims[i]), victims[i], amount);
+    if (may_react(game, game->sides[0].hooks | game->sides[1].hooks))
         for (int i = 0; i < count; i++) react(game, source, victims[i], hits[i]);
 }
 
-/* Takes the dying out of the line, leaving a gap for each. */
-static int collect_dead(Game *game, Side *side, Minion **dead, int count) {
-    if (!side->wounded) return count;
-    side->wounded = false;
-    for (int position = 0; position < side->count;) {
-        Minion *minion = minion_at(side, position);
-        if (is_alive(minion)) {
-            position++;
-            continue;
-        }
-        note(game, EVENT_DEATH, minion, NULL, 0);
-        remove_minion(side, position);
-        side->gaps[side->gap_count++] = (Gap){(uint8_t)(minion - side->slots), (uint8_t)position};
-        dead[count++] = minion;
+/* A bit for each position. A wounded minion may since have been saved by a buff. */
+static inline unsigned dying_positions(Side *side) {
+    unsigned found = 0;
+    for (uint64_t left = side->wounded; left; left &= left - 1) {
+        int slot = __builtin_ctzll(left);
+        found |= (unsigned)!is_alive(&side->slots[slot]) << find_slot(side, slot);
     }
-    return count;
+    return found & all_positions(side);
 }
 
-static void count_death(Game *game, Minion *minion) {
+/* It reads a full board whatever the size, which is faster than a loop of varying length. */
+static inline unsigned taunt_positions(Side *side) {
+    unsigned found = 0;
+#pragma GCC unroll 7
+    for (int position = 0; position < MAX_BOARD; position++)
+        found |= (unsigned)!!(minion_at(side, position)->keywords & KW_TAUNT) << position;
+    found &= all_positions(side);
+    side->may_have_taunt = found;
+    return found;
+}
+
+/* The minions that died together, and what they have between them. */
+typedef struct {
+    Minion *minions[2 * MAX_BOARD];
+    int count;
+    uint32_t hooks, keywords;
+} Dead;
+
+/* Takes the dying out of the line, leaving a gap for each. */
+static inline void collect_dead(Game *game, Side *side, Dead *dead) {
+    if (!side->wounded) return;
+    unsigned left = dying_positions(side);
+    side->wounded = 0;
+    for (int removed = 0; left; left &= left - 1) {
+        int position = __builtin_ctz(left) - removed++;
+        Gap gap = {slot_at(side, position), (uint8_t)position};
+        Minion *minion = dead->minions[dead->count++] = &side->slots[gap.slot];
+        note(game, EVENT_DEATH, minion, NULL, 0);
+        dead->hooks |= minion->hooks;
+        dead->keywords |= minion->keywords;
+        if (side->fallen_count < SLOT_COUNT)
+            side->fallen[side->fallen_count++] = (uint16_t)(minion->card * 2 + is_golden(minion));
+        remove_minion(side, position);
+        side->gaps[side->gap_count++] = gap;
+    }
+}
+
+static void announce_death(Game *game, Minion *minion) {
     Side *side = side_of(game, minion);
-    if (side->deaths < SLOT_COUNT)
-        side->fallen[side->deaths] = (uint16_t)(minion->card * 2 + is_golden(minion));
-    side->deaths++;
     announce(game, side, ON_DEATH, minion);
-    if (UNLIKELY(side->enemy->hero_hooks & HOOK(ON_ENEMY_DEATH)))
+    if (UNLIKELY(side->enemy->hero_hooks & HOOK(ON_ENEMY_DEATH))) {
+        side->enemy->kills++;
         tell_hero(game, side->enemy, ON_ENEMY_DEATH, minion, 0);
+    }
 }
 
 static void be_reborn(Game *game, const Minion *minion) {
@@ -99,60 +130,85 @@ static void resolve_deaths(Game *game) {
     while (game->sides[0].wounded | game->sides[1].wounded) {
         Side *first = &game->sides[game->active], *second = first->enemy;
         int first_gaps = first->gap_count, second_gaps = second->gap_count;
-        Minion *dead[2 * MAX_BOARD];
-        int count = collect_dead(game, second, dead, collect_dead(game, first, dead, 0));
+        Dead dead;
+        dead.count = 0;
+        dead.hooks = dead.keywords = 0;
+        collect_dead(game, first, &dead);
+        collect_dead(game, second, &dead);
         update_auras(game);
-        for (int i = 0; i < count; i++) count_death(game, dead[i]);
-        for (int i = 0; i < count; i++) {
-            if (dead[i]->hooks & HOOK(ON_DEATHRATTLE)) run_deathrattles(game, dead[i]);
-            announce(game, side_of(game, dead[i]), ON_AFTER_DEATH, dead[i]);
-        }
-        for (int i = 0; i < count; i++)
-            if (dead[i]->keywords & KW_REBORN) be_reborn(game, dead[i]);
+        if ((first->hooks | second->hooks) & (HOOK(ON_DEATH) | HOOK(ON_ENEMY_DEATH)))
+            for (int i = 0; i < dead.count; i++) announce_death(game, dead.minions[i]);
+        if ((dead.hooks & HOOK(ON_DEATHRATTLE)) ||
+            ((first->hooks | second->hooks) & HOOK(ON_AFTER_DEATH)))
+            for (int i = 0; i < dead.count; i++) {
+                Minion *minion = dead.minions[i];
+                if (minion->hooks & HOOK(ON_DEATHRATTLE)) run_deathrattles(game, minion);
+                announce(game, side_of(game, minion), ON_AFTER_DEATH, minion);
+            }
+        if (dead.keywords & KW_REBORN)
+            for (int i = 0; i < dead.count; i++)
+                if (dead.minions[i]->keywords & KW_REBORN) be_reborn(game, dead.minions[i]);
         first->gap_count = first_gaps;
         second->gap_count = second_gaps;
     }
 }
 
-/* Returns a position in the defending line, or -1 if no one there is alive. */
-static int choose_target(Game *game, const Minion *attacker, Side *defenders) {
-    uint8_t options[MAX_BOARD + 1];
-    int count = 0, best = INT32_MIN;
-    bool weakest = attacker->keywords & KW_ATTACKS_WEAKEST;
-    for (int position = 0; position < defenders->count; position++) {
-        const Minion *minion = minion_at(defenders, position);
-        if (UNLIKELY(defenders->wounded) && !is_alive(minion)) continue;
-        int priority = weakest ? -minion->attack : (int)(minion->keywords & KW_TAUNT);
-        count = priority > best ? 0 : count;
-        best = max_int(best, priority);
-        options[count] = (uint8_t)position;
-        count += priority == best;
+static unsigned weakest_of(Side *side, unsigned positions) {
+    unsigned found = 0;
+    for (int least = INT32_MAX; positions; positions &= positions - 1) {
+        int position = __builtin_ctz(positions), attack = minion_at(side, position)->attack;
+        if (attack < least) found = 0;
+        if (attack <= least) found |= 1u << position;
+        least = min_int(least, attack);
     }
-    return count ? options[rng_below(&game->rng, count)] : -1;
+    return found;
 }
 
-static void exchange_blows(Game *game, Minion *attacker, Minion *target) {
-    Side *defenders = side_of(game, target);
+/* One of the set bits, without a branch: byte i of `counts` is how many of bits 0 to i are set. */
+static inline int random_position(Rng *rng, unsigned positions) {
+    uint64_t spread = (positions * EACH_BYTE & 0x8040201008040201u) + 0x7F * EACH_BYTE;
+    uint64_t counts = (spread >> 7 & EACH_BYTE) * EACH_BYTE;
+    uint64_t wanted = (uint64_t)rng_below(rng, (int)(counts >> 56)) + 1;
+    return __builtin_ctzll(((counts | TOP_BITS) - wanted * EACH_BYTE) & TOP_BITS) / 8;
+}
+
+/* Returns a position in the defending line, or -1 if no one there is alive. */
+static inline int choose_target(Game *game, const Minion *attacker, Side *defenders) {
+    bool weakest = attacker->keywords & KW_ATTACKS_WEAKEST;
+    if (defenders->count && !(defenders->may_have_taunt | weakest | defenders->wounded))
+        return rng_below(&game->rng, defenders->count);
+    unsigned living = all_positions(defenders);
+    if (UNLIKELY(defenders->wounded)) living &= ~dying_positions(defenders);
+    if (!living) return -1;
+    unsigned preferred =
+        weakest ? weakest_of(defenders, living) : taunt_positions(defenders) & living;
+    return random_position(&game->rng, preferred ? preferred : living);
+}
+
+static inline void exchange_blows(Game *game, Side *side, Minion *attacker, Minion *target) {
+    Side *defenders = side->enemy;
     Minion *victims[3] = {target};
-    Hit hits[3];
+    Hit hits[3] = {strike(game, attacker, defenders, target, attacker->attack)};
     int count = 1;
-    if (attacker->keywords & KW_CLEAVE) {
+    if (UNLIKELY(attacker->keywords & KW_CLEAVE)) {
         int position = position_of(defenders, target);
         if (position > 0) victims[count++] = minion_at(defenders, position - 1);
         if (position + 1 < defenders->count) victims[count++] = minion_at(defenders, position + 1);
+        for (int i = 1; i < count; i++)
+            hits[i] = strike(game, attacker, defenders, victims[i], attacker->attack);
     }
-    for (int i = 0; i < count; i++) hits[i] = strike(game, attacker, victims[i], attacker->attack);
-    Hit returned = strike(game, target, attacker, target->attack);
+    Hit returned = strike(game, target, side, attacker, target->attack);
     int excess = max_int(0, -target->health);
-    if (anyone_reacts(game)) {
+    if (count > 1 || may_react(game, attacker->hooks | target->hooks)) {
         for (int i = 0; i < count; i++) react(game, attacker, victims[i], hits[i]);
         react(game, target, attacker, returned);
     }
-    if (hits[0] == HIT_KILL) run_if_hooked(game, attacker, ON_ATTACK_KILL, target, excess);
+    if (UNLIKELY(attacker->hooks & HOOK(ON_ATTACK_KILL)) && hits[0] == HIT_KILL)
+        run_if_hooked(game, attacker, ON_ATTACK_KILL, target, excess);
 }
 
-static void attack(Game *game, Minion *attacker) {
-    Side *side = side_of(game, attacker), *defenders = side->enemy;
+static inline void attack(Game *game, Side *side, Minion *attacker) {
+    Side *defenders = side->enemy;
     int position = choose_target(game, attacker, defenders);
     if (position < 0) return;
     Minion *target = minion_at(defenders, position);
@@ -161,9 +217,9 @@ static void attack(Game *game, Minion *attacker) {
     note(game, EVENT_ATTACK, attacker, target, 0);
     announce(game, side, ON_ATTACK, attacker);
     announce(game, defenders, ON_ATTACKED, target);
-    exchange_blows(game, attacker, target);
+    exchange_blows(game, side, attacker, target);
     run_if_hooked(game, attacker, ON_AFTER_ATTACK, NULL, 0);
-    resolve_deaths(game);
+    if (side->wounded | defenders->wounded) resolve_deaths(game);
     if ((target->hooks & HOOK(ON_SURVIVED_ATTACK)) && is_alive(target))
         run_if_hooked(game, target, ON_SURVIVED_ATTACK, NULL, 0);
 }
@@ -174,7 +230,7 @@ void attack_at_once(Game *game, Minion *attacker) {
     if (game->depth == MAX_NESTED_ATTACKS) return;
     int active = game->active;
     game->depth++;
-    attack(game, attacker);
+    attack(game, side_of(game, attacker), attacker);
     game->depth--;
     game->active = active;
 }
@@ -192,7 +248,7 @@ static bool take_turn(Game *game, Side *side) {
     int swings = attacker->keywords & KW_MEGA_WINDFURY ? 4
                  : attacker->keywords & KW_WINDFURY    ? 2
                                                        : 1;
-    do attack(game, attacker);
+    do attack(game, side, attacker);
     while (--swings && is_alive(attacker));
     return true;
 }

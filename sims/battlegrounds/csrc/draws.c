@@ -123,7 +123,7 @@ bool draw_planned(Game *game, Side *side, Pending plan, const Minion *shown, int
 }
 
 static bool draw_fallen(const Patch *patch, const Side *side, int tribes, int nth, Minion *drawn) {
-    for (int i = 0; i < min_int(side->deaths, SLOT_COUNT); i++) {
+    for (int i = 0; i < side->fallen_count; i++) {
         const Minion *fallen = printed(patch, side->fallen[i] / 2, side->fallen[i] % 2);
         if ((!tribes || (fallen->tribes & tribes)) && nth-- == 0) {
             *drawn = *fallen;

@@ -10,6 +10,7 @@ static void buff(Context *context, const Effect *effect) {
         Minion *minion = selected[i];
         add_stats(minion, attack, health);
         minion->keywords |= effect->keywords;
+        if (effect->keywords & KW_TAUNT) side_of(game, minion)->may_have_taunt = true;
         note(game, EVENT_BUFF, minion, context->self, 0);
         if (effect->permanent && game->in_combat && minion->origin != NO_ORIGIN) {
             Seat *owner = side_of(game, minion)->owner;
@@ -37,12 +38,22 @@ static void summon_drawn(Context *context, const Effect *effect) {
     Side *side = context->side;
     const Minion *beside = select_one(context, &effect->who);
     int wanted = evaluate(context, &effect->a);
+    const Patch *patch = context->game->patch;
+    const Draw *draw = &effect->draw;
+    /* Most summons are of a token just as it is printed, which needs no draw and no copy. */
+    const Minion *token =
+        draw->source == FROM_CARD && !effect->keywords
+            ? printed(patch, patch->candidates[draw->first_candidate], draw->golden)
+            : NULL;
     context->it = NULL;
     for (int nth = 0; nth < wanted && side->count < MAX_BOARD; nth++) {
-        Minion minion, *summoned[MAX_BOARD];
-        if (!draw_card(context, effect, nth, &minion)) return;
-        minion.keywords |= effect->keywords;
-        int count = summon(context->game, side, &minion, beside, summoned);
+        Minion drawn, *summoned[MAX_BOARD];
+        const Minion *minion = token ? token : &drawn;
+        if (!token) {
+            if (!draw_card(context, effect, nth, &drawn)) return;
+            drawn.keywords |= effect->keywords;
+        }
+        int count = summon(context->game, side, minion, beside, summoned);
         if (count == 0) return;
         context->it = summoned[0];
         for (int i = 0; effect->attacks_at_once && i < count; i++)

@@ -9,6 +9,8 @@
 #include "rng.h"
 
 #define HOOK(trigger) ((uint64_t)1 << (trigger))
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+#define TOP_BITS (0x80 * EACH_BYTE)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 enum { SLOT_COUNT = 64, MAX_SELECTED = 2 * MAX_BOARD, NOT_ONGOING = -1 };
@@ -26,9 +28,11 @@ typedef struct Side {
     uint64_t hero_hooks; /* those of the power and the ongoing cards */
     uint64_t free_slots;
     uint64_t dead_slots; /* freed between attacks, when no effect can point to them */
-    int count, next_attacker, gap_count, deaths;
-    uint32_t expired; /* a bit for each of the seat's ongoing cards */
-    bool wounded;     /* some minion may be dying */
+    uint64_t wounded;    /* the slots of minions that may be dying */
+    int count, next_attacker, gap_count, fallen_count;
+    int kills;           /* enemy deaths that the hero has been told of */
+    uint32_t expired;    /* a bit for each of the seat's ongoing cards */
+    bool may_have_taunt; /* cleared lazily */
     uint8_t index;
     const Seat *seat;
     Seat *owner; /* the same seat where changes last, and NULL in an imagined battle */
@@ -64,9 +68,19 @@ static inline int min_int(int a, int b) { return a < b ? a : b; }
 static inline int max_int(int a, int b) { return a > b ? a : b; }
 static inline int clamp(int value, int low, int high) { return max_int(low, min_int(value, high)); }
 
-static inline Minion *minion_at(Side *side, int position) {
-    return &side->slots[(side->line >> (8 * position)) & 0xFF];
+static inline uint8_t slot_at(const Side *side, int position) {
+    return (uint8_t)(side->line >> (8 * position));
 }
+/* Past the end of the line this is slot 0, which is always safe to read. */
+static inline Minion *minion_at(Side *side, int position) {
+    return &side->slots[slot_at(side, position)];
+}
+/* A slot's position: the first equal byte of the line, or `count` or more if there is none. */
+static inline int find_slot(const Side *side, int slot) {
+    uint64_t differences = side->line ^ (uint64_t)slot * EACH_BYTE;
+    return __builtin_ctzll(((differences - EACH_BYTE) & ~differences & TOP_BITS) | 1ull << 63) / 8;
+}
+static inline unsigned all_positions(const Side *side) { return (1u << side->count) - 1; }
 static inline Side *side_of(Game *game, const Minion *minion) { return &game->sides[minion->side]; }
 static inline bool is_golden(const Minion *minion) { return minion->keywords & KW_GOLDEN; }
 static inline bool is_alive(const Minion *minion) {

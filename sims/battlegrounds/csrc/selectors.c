@@ -150,7 +150,7 @@ int read_variable(Context *context, const Amount *amount) {
     case VAR_TURN: return context->game->lobby ? context->game->lobby->turn : 0;
     case VAR_IN_COMBAT: return context->game->in_combat;
     case VAR_DAMAGE_TAKEN: return max_int(0, seat->max_health - seat->health);
-    case VAR_ENEMY_DEATHS: return context->side->enemy->deaths;
+    case VAR_ENEMY_DEATHS: return context->side->kills;
     case VAR_PAIRS: return list_pairs(context->game, context->side, pairs);
     default: return read_minions(context, amount);
     }
