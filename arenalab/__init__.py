@@ -11,14 +11,17 @@ from typing import TYPE_CHECKING, Any
 from arenalab._registration import register as _register
 
 if TYPE_CHECKING:
-    from arenalab._battlegrounds import odds
+    from arenalab._battlegrounds import advise, odds
     from arenalab._data import connect, export, load_dataset
     from arenalab._policies import Evaluation, ModelPolicy, evaluate, load_policy
+    from sims.battlegrounds.advice.advice import Advice, Option
+    from sims.battlegrounds.advice.moves import Move
     from sims.battlegrounds.fights.odds import BestOrder, Odds
     from sims.dense import DenseObservation, DenseVectorObservation
     from sims.errors import IllegalActionError, InputError
 
 __all__ = [
+    "Advice",
     "BestOrder",
     "DenseObservation",
     "DenseVectorObservation",
@@ -26,7 +29,10 @@ __all__ = [
     "IllegalActionError",
     "InputError",
     "ModelPolicy",
+    "Move",
     "Odds",
+    "Option",
+    "advise",
     "connect",
     "evaluate",
     "export",
@@ -36,6 +42,7 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Advice": "sims.battlegrounds.advice.advice",
     "BestOrder": "sims.battlegrounds.fights.odds",
     "DenseObservation": "sims.dense",
     "DenseVectorObservation": "sims.dense",
@@ -43,7 +50,10 @@ _MODULES = {
     "IllegalActionError": "sims.errors",
     "InputError": "sims.errors",
     "ModelPolicy": "arenalab._policies",
+    "Move": "sims.battlegrounds.advice.moves",
     "Odds": "sims.battlegrounds.fights.odds",
+    "Option": "sims.battlegrounds.advice.advice",
+    "advise": "arenalab._battlegrounds",
     "connect": "arenalab._data",
     "evaluate": "arenalab._policies",
     "export": "arenalab._data",

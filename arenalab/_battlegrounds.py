@@ -3,13 +3,17 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from sims.battlegrounds.advice.position import parse_position
 from sims.battlegrounds.fights.commentary import Outcome
 from sims.battlegrounds.fights.documents import Document, read_document
 from sims.battlegrounds.fights.fight import parse_fight
 from sims.battlegrounds.fights.limits import DEFAULT_BATTLES
 from sims.battlegrounds.fights.odds import Odds, fight_odds
+
+if TYPE_CHECKING:
+    from sims.battlegrounds.advice.advice import Advice
 
 Source = Mapping[str, Any] | str | os.PathLike[str]
 
@@ -29,6 +33,17 @@ def odds(
     """
     place, content = _document(fight, "fight")
     return fight_odds(parse_fight(content, place), battles, seed, reorder=best_order, sample=sample)
+
+
+def advise(position: Source, *, seconds: float | None = None, seed: int = 0) -> "Advice":
+    """What to do in a position: a dict with the keys of a position file, or such a file's path.
+
+    Without `seconds` the search has a fixed budget, so that a seed always gives the same advice.
+    """
+    from sims.battlegrounds.advice import advice  # odds need neither the search nor its network
+
+    place, content = _document(position, "position")
+    return advice.advise(parse_position(content, place), seconds, seed)
 
 
 def _document(source: Source, kind: str) -> Document:

@@ -1,6 +1,6 @@
 # An early, a middle and a late fight, with the deathrattles, summons and cleave that cost most time.
 - id: 3v3
-  player: {tier: 2, board: [Kindly Grandmother, Rockpool Hunter, Tormented Ritualist]}
+  player: {tier: 2, board: [Kindly Grandmother, Rockpool Hunter, Imprisoner]}
   opponent: {tier: 2, board: [Harvest Golem, Kaboom Bot, Vulgar Homunculus]}
 - id: 5v5
   player:

@@ -6,11 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from arenalab._commands import export, import_, odds, replay, run, sql, ui
+from arenalab._commands import advise, export, import_, odds, replay, run, sql, ui
 from nethack_patch.toolchain import BuildError
 from sims.errors import InputError
 
-_COMMANDS = (run, ui, sql, odds, import_, replay, export)
+_COMMANDS = (run, ui, sql, odds, advise, import_, replay, export)
 _INTERRUPTED = 130
 
 

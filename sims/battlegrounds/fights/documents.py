@@ -16,6 +16,9 @@ from sims.text_files import read_text
 _INVISIBLE = str.maketrans(
     {"\N{NO-BREAK SPACE}": " ", "\N{ZERO WIDTH SPACE}": "", "\N{BYTE ORDER MARK}": ""}
 )
+# Lines that hold no data: a title at the top, Markdown's fences, and the comments of JSON editors.
+_TITLE = re.compile(r"\A(\s*+)\w[^\n:{\[]*+(?=\n\s*+\S)")
+_DECORATION = re.compile(r"^[ \t]*+(```\w*[ \t]*|//.*)$", re.MULTILINE)
 _BETWEEN_JSON = re.compile(r"(?:\s|#.*)*+")
 _YAML_NULLS = ("", "~", "null")
 _TOO_DEEP = f"lists and keys are nested more than {MAX_DEPTH} deep."
@@ -34,6 +37,7 @@ class _SyntaxError(InputError):
 def read_documents(path: Path) -> list[Document]:
     """A list at the top of the file stands for its items."""
     text = read_text(path, MAX_BYTES).translate(_INVISIBLE)
+    text = _TITLE.sub(r"\1", _DECORATION.sub("", text))
     documents: list[Document] = []
     for line, content in _parse(text, str(path)):
         for item in content if isinstance(content, list) else [content]:

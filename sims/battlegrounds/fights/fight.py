@@ -62,12 +62,16 @@ def read_opponent(fields: Fields, names: CardNames) -> Warband | None:
 
 
 def read_tribes(fields: Fields) -> Tribe:
-    """The tribes of the lobby, or all of them. `Mechs` is as good as `mech`."""
+    """The tribes of the lobby, or all of them."""
     tribes = NO_TRIBE
     for given in fields.items("tribes", lib.TRIBE_COUNT):
-        word = as_text(given, fields.at("tribes")).rstrip("sS")
-        tribes |= _TRIBES[one_of(word, fields.at("tribes"), "tribe", _TRIBES)]
+        tribes |= read_tribe(given, fields.at("tribes"))
     return tribes or Tribe.ALL
+
+
+def read_tribe(given: object, place: str) -> Tribe:
+    """`Mechs` is as good as `mech`."""
+    return _TRIBES[one_of(as_text(given, place).rstrip("sS"), place, "tribe", _TRIBES)]
 
 
 def _read_id(fields: Fields) -> str | None:

@@ -62,8 +62,13 @@ def read_card(
     given: object, place: str, names: CardNames, types: tuple[str, ...] = ("minion",)
 ) -> Written:
     if isinstance(given, Mapping):
-        return _read_long(Fields(names.rejoin_keys(given), place, _KEYS), names, types)
-    return _read_short(as_text(given, place), place, names, types)
+        written = _read_long(Fields(names.rejoin_keys(given), place, _KEYS), names, types)
+    else:
+        written = _read_short(as_text(given, place), place, names, types)
+    name, *traits = written.minion
+    if names.patch.type_of(name) != "minion" and any((*traits, written.deathrattles)):
+        refuse(place, f"only a minion has stats, keywords or a golden form, and {name} is none.")
+    return written
 
 
 def _read_long(fields: Fields, names: CardNames, types: tuple[str, ...]) -> Written:

@@ -25,6 +25,7 @@ def read(tmp_path):
         '# notes\n{"a": "x"}\n\ufeff{"a": "y"}',
         '[\n\t{"a": "x"},\n\t{"a": "y"}\n]',
         '[{"a": "x",}, {"a": "y"},]',
+        'My fights\n\n```json\n// from the video\n{"a": "x"}\n{"a": "y"}\n```',
         "a: x\n---\na: y\n---\n",
         "- a: x\n-\N{NO-BREAK SPACE}a: y",
         "- &first {a: x}\n- {<<: *first, a: y}",

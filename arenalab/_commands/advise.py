@@ -1,0 +1,51 @@
+"""Advise on a Battlegrounds turn, from a position in a JSON or YAML file.
+
+examples:
+  arenalab advise position.yaml
+  arenalab advise position.yaml --seconds 10 --json
+
+a position:
+  turn: 6
+  hero: Rakanishu
+  health: 31
+  gold: 8
+  tier: 3
+  upgrade_cost: 7
+  tavern: [Rat Pack, Houndmaster, Kaboom Bot, Alleycat]
+  hand: [Gold Coin]
+  board: [Kindly Grandmother 4/4, Scavenging Hyena, golden Harvest Golem taunt]
+  opponent: {tier: 3, board: [Imp Gang Boss, Soul Juggler]}    # optional
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+from arenalab._commands import arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        metavar="S",
+        help="search for this long (default: a fixed number of battles, under a second's worth)",
+    )
+    parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON")
+
+
+def execute(given: argparse.Namespace) -> int:
+    """Search the turn, and print the best line and the next best."""
+    from sims.battlegrounds.advice.advice import advise
+    from sims.battlegrounds.advice.position import parse_position
+    from sims.battlegrounds.advice.report import report
+    from sims.battlegrounds.fights.documents import read_document
+
+    place, content = read_document(given.file, "position")
+    position = parse_position(content, place)
+    advice = advise(position, given.seconds, given.seed)
+    print(json.dumps(advice.to_dict()) if given.json else "\n".join(report(position, advice)))
+    return 0

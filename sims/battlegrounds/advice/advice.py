@@ -1,0 +1,76 @@
+"""What to do in a position, and what comes of it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from numbers import Real
+from typing import Any
+
+from sims.battlegrounds.advice.futures import odds_after, with_new_luck
+from sims.battlegrounds.advice.moves import Move, tell_moves
+from sims.battlegrounds.advice.position import Position
+from sims.battlegrounds.advice.seating import take_seat
+from sims.battlegrounds.engine.lobby import Kind, Seat
+from sims.battlegrounds.engine.native import CData, lib
+from sims.battlegrounds.fights.fields import as_whole_number, refuse, shown
+from sims.battlegrounds.fights.limits import MAX_SECONDS, MAX_SEED
+from sims.battlegrounds.fights.minions import short_form
+from sims.battlegrounds.fights.odds import Odds
+from sims.battlegrounds.fights.warbands import make_seats
+from sims.battlegrounds.search import ValueSearch
+from sims.battlegrounds.search.planning import Line, plan_order, plan_turn
+
+_SEARCH = ValueSearch(battles=100_000)
+_BATTLES_TO_ORDER = 6000  # for a line that the search left unfinished
+
+
+@dataclass(frozen=True)
+class Option:
+    """One way to play the turn, as far as it can be foreseen."""
+
+    moves: list[Move]
+    ends_turn: bool
+    """False if the last move has a random result. Enter the new position, and ask again."""
+    board: list[str]
+    """The best order after these moves, in the short form. After a random move, an example."""
+    odds: Odds
+    """Of the coming battle. The scripted expert plays whatever these moves leave of the turn."""
+    expected_place: float
+    """The search's estimate of the final place in the lobby, by which options are ranked."""
+
+
+@dataclass(frozen=True)
+class Advice(Option):
+    """The best option, and the next best."""
+
+    alternatives: list[Option]
+    assumed: list[str]
+    """What was taken for the keys that the position left out."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `arenalab advise --json` prints it."""
+        return asdict(self)
+
+
+def advise(position: Position, seconds: float | None = None, seed: int = 0) -> Advice:
+    """Without `seconds` the search counts battles, so that a seed always gives the same advice."""
+    seed = as_whole_number(seed, "seed", 0, MAX_SEED)
+    if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds <= MAX_SECONDS):
+        refuse("seconds", f"must be above 0 and at most {MAX_SECONDS}, not {shown(seconds)}.")
+    fight = position.fight
+    seat, assumed = take_seat(position)
+    known = make_seats(fight.patch, fight.player, fight.opponent)[1] if fight.opponent else None
+    plan = plan_turn(_SEARCH, seat, opponent=known, seed=seed, seconds=seconds)
+    best, *others = (_option(seat, line, known, seed) for line in (plan.best, *plan.alternatives))
+    return Advice(**vars(best), alternatives=others, assumed=assumed)
+
+
+def _option(start: Seat, line: Line, known: CData | None, seed: int) -> Option:
+    seat = with_new_luck(start, seed)
+    moves = tell_moves(seat, line.moves)
+    ends_turn = line.moves[-1].kind == Kind.END_TURN
+    order: Sequence[int] = range(seat.c.board_count)
+    if not ends_turn:
+        order = plan_order(seat, opponent=known, battles=_BATTLES_TO_ORDER, seed=seed)
+    board = [short_form(seat.lobby.patch, seat.c.board[place]) for place in order]
+    place = min(max(-line.value, 1.0), float(lib.MAX_SEATS))  # the estimate itself is unbounded
+    return Option(moves, ends_turn, board, odds_after(start, line.moves, known, seed), place)

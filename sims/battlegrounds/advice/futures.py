@@ -1,0 +1,58 @@
+"""The odds of the battle that follows a line of moves, over the ways that its luck can go."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import sqrt
+
+import numpy as np
+
+from sims.battlegrounds.bots import play_bot_turn
+from sims.battlegrounds.engine.battle import Tally
+from sims.battlegrounds.engine.lobby import Action, Seat
+from sims.battlegrounds.engine.native import CData, lib
+from sims.battlegrounds.fights.matchup import Matchup
+from sims.battlegrounds.fights.odds import Odds, odds_of
+from sims.battlegrounds.gallery import typical_opponents
+from sims.intervals import Z_95
+from sims.seeds import named_seed
+
+_FUTURES, _BATTLES_A_FUTURE = 128, 32
+
+
+def with_new_luck(seat: Seat, seed: int) -> Seat:
+    """The same seat in a copy of its lobby."""
+    lobby = seat.lobby.copy()
+    lib.bg_reseed(lobby.c, seed)
+    return lobby.seats[seat.index]
+
+
+def odds_after(start: Seat, moves: Sequence[Action], known: CData | None, seed: int) -> Odds:
+    """Where the moves do not end the turn, the scripted expert plays the rest of it."""
+    lobby = start.lobby
+    opponents = [known] if known else typical_opponents(lobby.patch, lobby.turn)
+    tallies = []
+    for future in range(_FUTURES):
+        luck = named_seed(seed, "future", future)
+        seat = with_new_luck(start, luck)
+        for move in moves:
+            seat.apply(move)
+        if not seat.c.ready:
+            play_bot_turn(seat, "expert")
+        matchup = Matchup(lobby.patch, seat.c, [opponents[future % len(opponents)]], lobby.tribes)
+        tallies.append(matchup.simulate(_BATTLES_A_FUTURE, luck))
+    return _pooled(tallies)
+
+
+def _pooled(tallies: list[Tally]) -> Odds:
+    """The battles of one future are alike, so an interval widens to the spread between futures."""
+    odds = odds_of(Tally(*map(sum, zip(*tallies, strict=True))))
+    parts = [odds_of(tally) for tally in tallies]
+    intervals = {}
+    for name, (low, high) in odds.intervals.items():
+        mean = getattr(odds, name)
+        half = (
+            Z_95 * float(np.std([getattr(part, name) for part in parts], ddof=1)) / sqrt(len(parts))
+        )
+        ceiling = mean + half if name.startswith("damage") else min(mean + half, 1.0)
+        intervals[name] = min(low, max(mean - half, 0.0)), max(high, ceiling)
+    return replace(odds, intervals=intervals)

@@ -1,0 +1,97 @@
+import pytest
+
+from sims.battlegrounds.advice.advice import advise
+from sims.battlegrounds.advice.position import parse_position
+from sims.battlegrounds.advice.report import report
+from sims.battlegrounds.engine.patch import load_patch
+from sims.battlegrounds.fights.fight import parse_fight
+from sims.battlegrounds.fights.odds import fight_odds
+from sims.errors import InputError
+from sims.intervals import wilson
+from tests.sims.battlegrounds.engine.sparring import fight
+
+LATE = {
+    "turn": 11,
+    "tier": 5,
+    "tavern": ["Houndmaster", "Annoy-o-Module", "Tavern Tempest", "Rat Pack", "Menagerie Mug"],
+    "hand": ["Triple Reward", "Alleycat"],
+    "board": ["Rat Pack 9/9", "Rat Pack", "Junkbot", "Cobalt Scalebane", "Mama Bear", "Imp"],
+}
+
+
+def advised(position, **options):
+    return advise(parse_position(position, "p"), **options)
+
+
+def odds_with_no_minions(turn):
+    given = {"player": {"tier": 1, "board": []}, "opponent": "typical", "turn": turn}
+    return fight_odds(parse_fight(given, "f"))
+
+
+def test_on_the_first_turn_it_buys_and_plays_a_minion():
+    advice = advised(
+        {"turn": 1, "tier": 1, "tavern": ["Vulgar Homunculus", "Scallywag", "Wrath Weaver"]}
+    )
+    assert [move.action for move in advice.moves if move.action != "freeze"] == [
+        "buy",
+        "play",
+        "end_turn",
+    ]
+    assert advice.ends_turn
+    assert advice.board[0].startswith(advice.moves[0].card)
+    places = [option.expected_place for option in (advice, *advice.alternatives)]
+    assert len(places) > 1
+    assert all(1 < place < 8 for place in places)
+
+
+def test_it_orders_the_board_for_a_known_opponent_and_the_odds_are_those_of_that_order():
+    ours = ["Baron Rivendare", "Scavenging Hyena", "Rat Pack", "Spawn of N'Zoth"]
+    theirs = ["Cave Hydra 4/8", "Imprisoner", "Harvest Golem", "Rat 6/6"]
+    opponent = {"tier": 1, "board": theirs}
+    advice = advised(
+        {"turn": 6, "tier": 3, "gold": 0, "tavern": [], "board": ours, "opponent": opponent}
+    )
+    assert advice.odds.win == pytest.approx(fight(advice.board, theirs, 20_000).win, abs=0.03)
+    assert advice.odds.win > fight(ours, theirs).win + 0.05
+
+
+def test_an_open_discovery_is_answered_first():
+    advice = advised(LATE | {"discover": ["Maexxna", "Ghastcoiler", "Zapp Slywick"]}, seconds=0.05)
+    assert {option.moves[0].action for option in (advice, *advice.alternatives)} == {"choose"}
+
+
+def test_advice_stops_where_the_player_must_look_again_and_the_odds_play_on():
+    position = parse_position({"turn": 4, "tier": 2, "upgrade_cost": 7, "tavern": []}, "p")
+    advice = advise(position)
+    assert ([move.action for move in advice.moves], advice.ends_turn) == (["refresh"], False)
+    assert "ask again" in "\n".join(report(position, advice))
+    assert advice.board == []
+    assert advice.odds.damage_taken < odds_with_no_minions(turn=4).damage_taken - 0.5
+
+
+def test_intervals_widen_where_the_odds_hang_on_what_a_refresh_brings():
+    opponent = {"tier": 1, "board": ["Rat 2/2"]}
+    odds = advised(
+        {"turn": 2, "tier": 1, "upgrade_cost": 9, "tavern": [], "opponent": opponent}
+    ).odds
+    (low, high), (narrow_low, narrow_high) = odds.intervals["win"], wilson(odds.win * 4096, 4096)
+    assert high - low > 3 * (narrow_high - narrow_low)
+
+
+def test_a_seed_fixes_the_advice():
+    assert advised(LATE, seed=5) == advised(LATE, seed=5)
+
+
+@pytest.mark.soak
+def test_every_hero_gets_advice_whose_moves_can_be_made(sized):
+    for hero in load_patch().names("hero")[:: sized(4, 1)]:
+        position = parse_position(LATE | {"hero": hero}, "p")
+        advice = advise(position, seconds=0.02)
+        assert advice.ends_turn == (advice.moves[-1].action == "end_turn")
+        assert report(position, advice)[0] == f" 1. {advice.moves[0].text}"
+
+
+@pytest.mark.parametrize("seconds", [0, -1, 61, float("nan"), "soon"])
+def test_an_impossible_time_is_refused(seconds):
+    with pytest.raises(InputError, match="seconds: must be above 0 and at most 60"):
+        advised(LATE, seconds=seconds)
