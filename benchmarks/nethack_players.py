@@ -1,6 +1,6 @@
 """Win rates of the scripted players on the paper's scenarios, as a Markdown table.
 
-python -m benchmarks.nethack_players [--fights 1000]
+python -m benchmarks.nethack_players [--fights 500]
 """
 
 import argparse
@@ -39,7 +39,7 @@ def column(scenario: str, player: str, fights: int) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fights", type=int, default=1000, help="with each monster")
+    parser.add_argument("--fights", type=int, default=500, help="with each monster")
     fights = parser.parse_args().fights
     columns = [["Win %", "---", *MONSTERS, "all", "actions a fight"]]
     for scenario in PAPER_SCENARIOS:

@@ -84,7 +84,7 @@ class _Worker:
             [sys.executable, "-P", _WORKER, *map(str, arguments)],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C is for the parent to handle
+            process_group=0,  # Ctrl-C is for the parent to handle
         )
         self.stop = weakref.finalize(self, _stop, self.process, self._socket, os.getpid())
 
