@@ -142,7 +142,10 @@ class Simulator(ABC):
     def reset(self, slots: ArrayLike, seeds: ArrayLike) -> Observations:
         """Start a new episode in each of these slots."""
         chosen = np.asarray(slots, np.int64)
-        self.seeds[chosen] = seeds
+        try:
+            self.seeds[chosen] = np.asarray(seeds).tolist()
+        except OverflowError:
+            raise InputError("A seed must be below 2**63.") from None
         return self._enter(chosen, self._start(chosen, self.seeds[chosen]), t=0)
 
     def step(self, actions: ArrayLike, *, strict: bool = True) -> Step:

@@ -127,6 +127,11 @@ def test_dense_observations_hold_the_same_values(env, env_id):
         assert (batch.action_masks()[1] == env.action_masks()).all()
 
 
+def test_a_seed_that_does_not_fit_is_refused(env):
+    with pytest.raises(arenalab.InputError, match="seed must be below"):
+        env.reset(seed=2**63)
+
+
 def test_a_misspelt_setting_is_refused():
     with pytest.raises(arenalab.InputError, match='Did you mean "monsters"'):
         gym.make("ArenaLab/NetHackWeapons-v0", monster=["lich"])
