@@ -24,6 +24,15 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# PEERS names a Python that has MiniHack and NLE, and FIRESTONE the folder of that simulator.
+bench: setup  ## each speed figure, beside its peer
+	$(BIN)/python -m benchmarks.nethack_speed $(if $(PEERS),--peers $(PEERS))
+	$(BIN)/python -m benchmarks.battlegrounds_battles
+	$(BIN)/python -m benchmarks.battlegrounds_lobbies
+	$(BIN)/python -m benchmarks.battlegrounds_advice
+	$(BIN)/python -m benchmarks.learning_speed
+	$(BIN)/python -m benchmarks.warehouse_speed
+
 setup: engines $(VENV)/installed
 
 # Before the long install, so that a missing compiler is found at once. Unchanged engines are kept.

@@ -22,6 +22,8 @@ from warehouse.schema import tables
 DATA_FOLDER = "data"
 
 _LOGS = ("episodes", "steps")
+# A dictionary for the lists too would take nearly twice as long, for the same size.
+_LOG_FORMAT = {"compression": "zstd", "use_dictionary": ["episode_id"]}
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,7 @@ class Part:
         labels |= self._describe(simulator)
         with self._drafts(*_LOGS) as drafts, ExitStack() as stack:
             writers = [
-                stack.enter_context(
-                    pq.ParquetWriter(draft, tables()[table].arrow, compression="zstd")
-                )
+                stack.enter_context(pq.ParquetWriter(draft, tables()[table].arrow, **_LOG_FORMAT))
                 for table, draft in zip(_LOGS, drafts, strict=True)
             ]
 
