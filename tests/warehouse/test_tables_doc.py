@@ -42,7 +42,8 @@ def test_views_have_rows_and_the_keys_that_are_documented(connection):
         ((most,),) = connection.execute(query).fetchall()
         assert most in (None, 1), view
         empty |= set() if most else {view}
-    assert empty <= {"nethack_figure_2", "recorded_predictions"}  # need dqn_paper, and an import
+    # The smoke run has no dqn_paper, and no imported game.
+    assert empty <= {"nethack_figure_2", "recorded_margins", "recorded_predictions"}
 
 
 def test_every_table_and_column_has_a_comment(connection):
