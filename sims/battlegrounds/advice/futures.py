@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from math import sqrt
 
 import numpy as np
@@ -34,7 +35,7 @@ def odds_after(start: Seat, moves: Sequence[Action], known: CData | None, seed: 
     for future in range(_FUTURES):
         luck = named_seed(seed, "future", future)
         seat = with_new_luck(start, luck)
-        for move in moves:
+        for move in takewhile(seat.is_legal, moves):  # other luck may cut a line short
             seat.apply(move)
         if not seat.c.ready:
             play_bot_turn(seat, "expert")

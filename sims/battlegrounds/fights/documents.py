@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 import yaml
 
-from sims.battlegrounds.fights.limits import MAX_BYTES, MAX_DEPTH, MAX_YAML_VALUES
+from sims.battlegrounds.fights.limits import MAX_BYTES, MAX_DEPTH, MAX_DOCUMENTS, MAX_YAML_VALUES
 from sims.errors import InputError
 from sims.text_files import read_text
 
@@ -40,9 +41,11 @@ def read_documents(path: Path) -> list[Document]:
     text = _TITLE.sub(r"\1", _DECORATION.sub("", text))
     documents: list[Document] = []
     for line, content in _parse(text, str(path)):
-        for item in content if isinstance(content, list) else [content]:
+        for item in content if isinstance(content, list) and content else [content]:
             where = f"item {len(documents) + 1}" if isinstance(content, list) else f"line {line}"
             documents.append(Document(f"{path}: {where}", item))
+            if len(documents) > MAX_DOCUMENTS:
+                raise InputError(f"{path}: has more than the limit of {MAX_DOCUMENTS:,} entries.")
     if not documents:
         raise InputError(f"{path}: is empty.")
     return documents if len(documents) > 1 else [Document(str(path), documents[0].content)]
@@ -61,7 +64,7 @@ def _parse(text: str, place: str) -> list[tuple[int, Any]]:
     if not text.startswith(("{", "["), _skip_gap(text, 0)):
         return _YamlReader(text, place).documents()
     try:
-        return list(_json_documents(text, place))
+        return list(islice(_json_documents(text, place), MAX_DOCUMENTS + 1))
     except _SyntaxError as as_json:
         try:
             return _YamlReader(text, place).documents()

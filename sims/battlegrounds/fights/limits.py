@@ -1,6 +1,7 @@
 """Defaults and limits of what users ask for. `--help` imports them, so this loads no engine."""
 
 MAX_BYTES = 16_000_000
+MAX_DOCUMENTS = 100_000
 MAX_DEPTH = 20
 MAX_YAML_VALUES = 500_000  # an alias counts as all that it stands for
 MAX_TEXT = 200

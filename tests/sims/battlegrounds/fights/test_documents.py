@@ -55,7 +55,8 @@ def test_yaml_does_not_reinterpret_words_or_numbers(read):
     ("text", "message"),
     [
         ("", "is empty"),
-        ("# nothing\n[]", "is empty"),
+        ("# nothing\n", "is empty"),
+        ("{}\n" * 1_000_000, "more than the limit of 100,000 entries"),
         ('{"a": 1}\n{"a": 1 "b"}', "line 2, column 9: is not valid JSON"),
         ("a:\n\tb: 1", "line 2: is not valid YAML.* not tabs"),
         ("a: \x07", "control character"),
