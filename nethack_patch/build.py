@@ -36,8 +36,6 @@ _SHARED = {
 
 def build(destination: Path) -> None:
     """Write the library, its catalogue of monsters and items, and its version there."""
-    if sys.platform != "linux":
-        raise BuildError("The NetHack engine runs on Linux only. Use a container, or WSL.")
     compiler = find_compiler()
     identity = _digest(platform.machine(), *compiler, run_tool([*compiler, "--version"]))
     try:

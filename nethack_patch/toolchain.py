@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +15,10 @@ class BuildError(Exception):
 
 def find_compiler() -> list[str]:
     """The command that runs the C compiler: `$CC`, or else the first usual name on the path."""
+    if sys.platform != "linux":
+        raise BuildError(
+            f"The engines run on Linux only, and this is {sys.platform}. Use a container, or WSL."
+        )
     chosen = shlex.split(os.environ.get("CC", ""))
     if chosen:
         if shutil.which(chosen[0]) is None:

@@ -1,7 +1,9 @@
 """Reading the text files that people type, however their editor saved them."""
 
 import codecs
+import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,8 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _MAX_TOML_BYTES = 1_000_000
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\xa0\u2212", "''\"\" -")
+_BOOLEAN = re.compile(r"= *(true|false)\b", re.IGNORECASE)
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -46,9 +50,14 @@ def decode(raw: bytes, place: str) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file's tables."""
+    text = read_text(path, _MAX_TOML_BYTES)
     try:
-        return tomllib.loads(read_text(path, _MAX_TOML_BYTES))
-    except tomllib.TOMLDecodeError as error:
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(text)
+        # Only now, as valid text may hold these characters on purpose.
+        plain = _BOOLEAN.sub(lambda word: word[0].lower(), text.translate(_TYPOGRAPHY))
+        return tomllib.loads(plain)
+    except ValueError as error:  # which also covers a number of thousands of digits
         raise InputError(f"{path}: is not valid TOML: {error}.") from None
     except RecursionError:
         raise InputError(f"{path}: its lists or tables are nested too deeply.") from None

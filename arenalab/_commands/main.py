@@ -12,6 +12,13 @@ from sims.errors import InputError
 
 _COMMANDS = (run, ui, sql, odds, advise, import_, replay, export)
 _INTERRUPTED = 130
+_EXAMPLES = """examples:
+  arenalab run
+  arenalab sql "FROM latest_nethack_results WHERE monster = 'all'"
+  arenalab odds fight.yaml
+  arenalab advise --help
+
+Everything that a run writes goes under $ARENALAB_HOME."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -38,7 +45,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="arenalab",
         description="Play, learn and evaluate NetHack arena fights and Hearthstone Battlegrounds.",
-        epilog="Start with `arenalab run`. Everything that it writes goes under $ARENALAB_HOME.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in _COMMANDS:

@@ -15,7 +15,8 @@ from warehouse.selection import EpisodeFilter
 from warehouse.staging import Player
 
 # What these names promise, whichever profile uses them.
-_PRESETS: dict[str, Keys] = {
+PRESETS: dict[str, Keys] = {
+    "dqn": {},
     "dqn_paper": PAPER_DQN.model_dump(),
     "offline_bc": {"algorithm": "bc"},
     "offline_dqn": {"algorithm": "dqn"},
@@ -77,7 +78,7 @@ def _unfold(
                 here.check(name, dict.fromkeys([*scenarios, "weapons", "items"]), "scenario")
             for name, scenario in scenarios.items():
                 if only is None or name in only:
-                    keys = _PRESETS.get(policy, {})
+                    keys = PRESETS.get(policy, {})
                     for layer in (
                         own,
                         layers.scenarios.get(name),

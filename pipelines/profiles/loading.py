@@ -4,15 +4,24 @@ from pathlib import Path
 from typing import Any
 
 from assets.work.plan import Profile
+from assets.work.players import EXPLORING
 from pipelines.profiles.battlegrounds import BattlegroundsSection
-from pipelines.profiles.nethack import NetHackSection
+from pipelines.profiles.learners import PRESETS
+from pipelines.profiles.nethack import SCRIPTS, NetHackSection
 from pipelines.profiles.sections import Name, Place
+from pipelines.profiles.spelling import respelt
+from sims.battlegrounds.scenario import BOTS
+from sims.battlegrounds.search import SEARCHES
 from sims.errors import InputError, did_you_mean
+from sims.nethack.scenario import PAPER_SCENARIOS
 from sims.settings import Settings, overlay
 from sims.text_files import read_toml
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).resolve().parent.glob("*.toml"))}
 DEFAULT_BASE = "quick"
+
+_OUR_NAMES = {*BUILT_IN, *PAPER_SCENARIOS, *SEARCHES, *PRESETS, "default"}
+_OUR_NAMES |= {prefix + script for prefix in ("", EXPLORING) for script in (*SCRIPTS, *BOTS)}
 
 
 class ProfileFile(Settings):
@@ -65,7 +74,7 @@ def _layers(path: Path, above: tuple[Path, ...]) -> list[tuple[Path, dict[str, A
     """This file's keys, then those of its base, and so on down."""
     if path in above:
         raise InputError(f"{above[-1]}: base: {path.name} is, in the end, its own base.")
-    keys = read_toml(path)
+    keys = respelt(read_toml(path), _OUR_NAMES, str(path))
     base = keys.get("base", None if path in BUILT_IN.values() else DEFAULT_BASE)
     if base is None:
         return [(path, keys)]

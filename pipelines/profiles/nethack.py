@@ -9,7 +9,7 @@ from sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
 from sims.settings import Settings, overlay
 from warehouse.staging import Player
 
-_SCRIPTS = ("baseline", "expert")
+SCRIPTS = ("baseline", "expert")
 
 
 class Evaluation(Settings):
@@ -30,7 +30,7 @@ class NetHackSection(GameSection):
             name: arena_scenario(name, keys, place / "scenarios" / name)
             for name, keys in self.scenarios.items()
         }
-        factories, sizes = self.factories(place, _SCRIPTS, {}), self.evaluation
+        factories, sizes = self.factories(place, SCRIPTS, {}), self.evaluation
         trials = tuple(
             Trial(
                 scenario,
@@ -50,7 +50,7 @@ class NetHackSection(GameSection):
             rivals=tuple(
                 Match(trial.scenario, Player(name), factories[name], trial.evaluation_episodes)
                 for trial in trials
-                for name in (*_SCRIPTS, *self.policies)
+                for name in (*SCRIPTS, *self.policies)
             ),
             trials=trials,
         )

@@ -1,6 +1,10 @@
 import pickle
+import re
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pipelines.profiles.loading import BUILT_IN, load_profile
 from sims.errors import InputError
@@ -51,6 +55,59 @@ def test_variants_and_scenarios_unfold_in_order_of_precedence(load):
     assert not profile.nethack.offline
 
 
+TYPED = """base = "smoke"
+[nethack.scenarios.hounds]
+base = "items"
+monsters = ["hell hound", "Olog-hai"]
+role = "valkyrie"
+summoning = true
+item_pools.wand = { items = ["wand of cold"], count = 1 }
+[nethack.offline.offline_cql]
+only = ["hounds"]
+data = { policies = ["exploring_baseline"], purposes = ["behaviour"] }
+[battlegrounds.evaluation.games]
+mcts = { expert = 2 }
+"""
+
+
+@pytest.mark.parametrize(
+    "retype",
+    [
+        str.upper,
+        str.title,
+        lambda text: re.sub('"(.*?)"', "\u201c\\1\u201d", text),
+        lambda text: re.sub('"(.*?)"', '" \\1  "', text).replace(" = ", "\xa0= "),
+        lambda text: text.replace("[nethack.offline", "[NetHack.offline"),
+    ],
+)
+def test_letter_case_curly_quotes_and_stray_spaces_change_nothing(load, retype):
+    assert load(retype(TYPED)).hash == load(TYPED).hash != load('base = "smoke"').hash
+
+
+def test_the_users_own_names_keep_their_case(load):
+    profile = load("""
+        name = "Mine"
+        nethack.policies.MyBot = "fractions:Fraction"
+        nethack.online.DQN.variants.Fast.steps = 5
+    """)
+    players = [match.player for match in (*profile.nethack.rivals, *profile.nethack.online)]
+    assert {("MyBot", "default"), ("dqn", "Fast")} <= {(p.policy, p.variant) for p in players}
+    assert profile.name == "Mine"
+
+
+@given(data=st.data())
+def test_any_value_under_any_key_gives_a_profile_or_a_message(tmp_path_factory, data):
+    keys = re.findall(r"^\w[\w.]* = ", TYPED, re.MULTILINE)
+    values = ["0", "-1", "1e99", "nan", "true", "false", '""', '"\\u0000"', "[]", "[[1]]", "{}"]
+    text = TYPED
+    for key in data.draw(st.lists(st.sampled_from(keys), min_size=1, max_size=2)):
+        line = key + data.draw(st.sampled_from([*values, "{ a = 1 }", "2026-01-01"]))
+        text = re.sub(f"(?m)^{key}.*", lambda _, line=line: line, text)
+    (path := tmp_path_factory.getbasetemp() / "fuzzed.toml").write_text(text)
+    with suppress(InputError):
+        assert load_profile(str(path)).name == "fuzzed"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -69,6 +126,9 @@ def test_variants_and_scenarios_unfold_in_order_of_precedence(load):
         ('base = "mine.toml"', "its own base"),
         ('name = "quick"', "the name of a built-in profile"),
         ('name = "<b>"', "is not up to 60 letters"),
+        ("nethack.online.dqn.steps = 1\nNetHack.online.DQN.Steps = 2", "dqn.steps: is given twice"),
+        ("a." * 2000 + "a = 1", "nested more than 20 deep"),
+        ("a = " + "9" * 5000, "not valid TOML"),
         ("steps = = 3", "not valid TOML: Invalid value (at line 1"),
     ],
 )
