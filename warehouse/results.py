@@ -8,5 +8,6 @@ from warehouse.store import Warehouse
 def derive(store: Warehouse, part: Part, table: str) -> None:
     """Stage the table's rows of the part's partition."""
     with store.connect() as connection:
+        connection.execute("SET threads = 1")  # a sum of floats depends on its order
         rows = fetch(connection, read_sql(f"results/{table}"), dict(part.partition))
     part.write_rows(table, rows)

@@ -7,6 +7,7 @@ examples:
 
 import argparse
 import os
+import signal
 import socket
 import sys
 from typing import NoReturn
@@ -48,5 +49,7 @@ def execute(given: argparse.Namespace) -> NoReturn:
     options = ["--host", _HOST, "--port", str(given.port), "--log-level", "warning"]
     command = ["-m", "dagster", "dev", "--module-name", "pipelines.definitions", *options]
     sys.stderr.flush()
+    # Dagster stops by SIGINT even when told by SIGTERM, and background jobs ignore SIGINT.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Dagster advises `dg dev`, which needs a project folder, and an installed package has none.
     os.execv(sys.executable, [sys.executable, "-W", "ignore:Function `dev_command`", *command])

@@ -79,6 +79,7 @@ def test_assets_materialise_from_the_browser_with_nothing_typed(home, tmp_path):
         page.add_locator_handler(page.get_by_role("button", name="Skip"), lambda skip: skip.click())
         page.goto(f"{url}/locations/pipelines.definitions/jobs/nethack")
         page.get_by_role("button", name="Materialize all").click()
+        page.get_by_role("button", name="Confirm").click()
         page.get_by_role("button", name="Latest").click()
         page.get_by_role("button", name="Launch 1 run").click()
         report = wait_for(lambda: list(home.glob("reports/**/*.html")), 400)[0]

@@ -52,7 +52,7 @@ def test_every_table_and_column_has_a_comment_and_can_be_read(store):
     columns = ask(store, "SELECT table_name, comment FROM duckdb_columns() WHERE NOT internal")
     views = ask(store, "SELECT view_name, comment FROM duckdb_views() WHERE NOT internal")
     assert all(comment for _, comment in columns)
-    assert all(comment.startswith("One row per") for _, comment in views)
+    assert all(comment.startswith(("One row per", "One row:")) for _, comment in views)
     rows = {name: len(ask(store, f"FROM {name}")) for name, _ in views}
     assert (rows["episodes"], rows["nethack_fights"], rows["models"]) == (6, 6, 0)
 

@@ -1,4 +1,4 @@
--- The rows of nethack_action_shares from each profile's newest day, for all its run seeds.
+-- One row per row of nethack_action_shares from each profile's newest day, for all its run seeds.
 CREATE VIEW latest_nethack_action_shares AS
 FROM nethack_action_shares
 QUALIFY day = max(day) OVER (PARTITION BY profile);

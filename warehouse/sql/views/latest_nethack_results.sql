@@ -1,4 +1,4 @@
--- The rows of nethack_results from each profile's newest day, for all its run seeds.
+-- One row per row of nethack_results from each profile's newest day, for all its run seeds.
 CREATE VIEW latest_nethack_results AS
 FROM nethack_results
 QUALIFY day = max(day) OVER (PARTITION BY profile);

@@ -1,4 +1,4 @@
--- The rows of paper_claims from each profile's newest day for each paper, for all its run seeds.
+-- One row per row of paper_claims from each profile's newest day for each paper, for all its run seeds.
 CREATE VIEW latest_paper_claims AS
 FROM paper_claims
 QUALIFY day = max(day) OVER (PARTITION BY profile, paper);

@@ -83,7 +83,8 @@ def test_a_search_buys_the_minion_that_wins(search, best):
 
 @both
 def test_a_known_opponent_changes_the_value(search):
-    seat = position(3, board=["Yo-Ho-Ogre"], tavern=[], gold=0)
+    # With only one line there is nothing to choose, and `mcts` fights no battle.
+    seat = position(3, board=["Yo-Ho-Ogre"], tavern=["Alleycat", "Scallywag"], gold=3)
     weak, strong = (describe_seat(seat.lobby.patch, [name]) for name in ("Tabbycat", "Voidlord"))
     values = [plan_turn(search, seat, opponent=known).best.value for known in (weak, strong)]
     assert values[0] > values[1]
