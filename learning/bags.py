@@ -58,7 +58,8 @@ class Bags(NamedTuple):
             (len(lines), len(table)),
             check_invariants=False,
         )
-        return torch.sparse.sampled_addmm(pattern, lines, table.T, beta=0).values()
+        sampled: Tensor = torch.sparse.sampled_addmm(pattern, lines, table.T, beta=0)
+        return sampled.values()
 
     def transposed(self, table_rows: int) -> "Bags":
         """For each row of the table, the bags that hold it."""

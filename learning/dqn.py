@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from learning.annealing import Annealing
 from learning.network import QNetwork, td_loss
 from learning.settings import OnlineSettings
+from learning.shrinkage import shrink_features
 from learning.transitions import Batch
 from sims.simulator import Integers, Observations
 from sims.spec import Vocabulary
@@ -65,6 +66,7 @@ class DoubleDQN(nn.Module):
         torch.autograd.backward(loss)
         self.optimizer.step()
         self.updates += 1
+        shrink_features(self.network, self.optimizer, settings, self.updates)
         self.annealing.follow(self.network, self.optimizer, self.updates, done)
         if self.updates % self._target_interval == 0:
             self.target.load_state_dict(self.network.state_dict())

@@ -16,6 +16,7 @@ from learning.masked.algorithms import Algorithm, build_evaluator, build_learner
 from learning.masked.buffer import MaskedDataset, mini_batch
 from learning.runtime import training_on
 from learning.settings import OfflineSettings
+from learning.shrinkage import shrink_features
 from learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
 from learning.transitions import Batch
 from sims.episodes import Episodes
@@ -86,11 +87,13 @@ class _Fitting(nn.Module):
         self.parts = nn.ModuleDict(modules.get_torch_modules())
         self.annealing = Annealing(self.parts, settings)
         self.optimizer: torch.optim.Optimizer = modules.optim.optim
+        self._settings = settings
         self._updates = updates
 
     def update(self, batch: Batch) -> dict[str, float]:
         losses = self.algorithm.update(mini_batch(batch))
         done = self.algorithm.grad_step
+        shrink_features(self.parts, self.optimizer, self._settings, done)
         self.annealing.follow(self.parts, self.optimizer, done, done / self._updates)
         return {
             name: losses[name]

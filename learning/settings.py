@@ -6,13 +6,13 @@ from pydantic import Field
 
 from sims.settings import Settings
 
+Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(min_length=1)]
+
 
 class NetworkSettings(Settings):
     """The shape of a Q-network."""
 
-    hidden: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
-        default=(128, 64), min_length=1
-    )
+    hidden: Widths = (128, 64)
     """The width of each hidden layer."""
     dueling: bool = True
     """Score an action as the state's value plus the action's advantage."""
@@ -39,6 +39,10 @@ class LearnerSettings(NetworkSettings):
     """The share of the step size that is gone, linearly, by the last update."""
     adam_epsilon: float = Field(default=0.02, gt=0)
     """Gradients below this take smaller steps, which keeps rare terms from fitting noise."""
+    feature_decay: float = Field(default=0.15, ge=0)
+    """Each update takes this, times the step size, as a share off every feature's vector."""
+    feature_sparsity: float = Field(default=0.07, ge=0)
+    """Each update also shortens every feature's vector by this, times the step size."""
     discount: float = Field(default=0.99, ge=0, le=1)
     """The weight of a reward that comes one action later."""
     n_steps: int = Field(default=3, ge=1, le=1000)
@@ -60,6 +64,10 @@ class LearnerSettings(NetworkSettings):
 class OnlineSettings(LearnerSettings):
     """Masked dueling double DQN. The defaults are those of `dqn`."""
 
+    hidden: Widths = (256, 64)
+    """The width of each hidden layer."""
+    advantage_learning: float = Field(default=0.9, ge=0, lt=1)
+    """Higher than offline, where CQL's penalty already widens the gaps."""
     steps: int = Field(default=1_000_000, ge=1)
     """Actions to take, over all games together."""
     actors: int = Field(default=256, ge=1, le=4096)
@@ -102,6 +110,8 @@ PAPER_DQN = OnlineSettings(
     # Our additions, switched off.
     share_parts=False,
     adam_epsilon=1e-8,
+    feature_decay=0,
+    feature_sparsity=0,
     standardise=False,
     learning_rate_decay=0,
     n_steps=1,

@@ -18,7 +18,7 @@ from warehouse.staging import Player
 PRESETS: dict[str, Keys] = {
     "dqn": {},
     "dqn_paper": PAPER_DQN.model_dump(),
-    "offline_bc": {"algorithm": "bc"},
+    "offline_bc": {"algorithm": "bc", "feature_decay": 0, "feature_sparsity": 0},
     "offline_dqn": {"algorithm": "dqn"},
     "offline_cql": {"algorithm": "cql"},
 }
