@@ -3,7 +3,7 @@
     python -m benchmarks.learning_ablation online --scenario items --steps 2000000
     python -m benchmarks.learning_ablation offline --scenario weapons default alpha=1
 
-A variant is a name from the tables below, or settings such as `n_steps=3,layer_norm=true`.
+A variant is a name from the tables below, or settings such as `n_steps=3,discount=0.9`.
 Without any, the whole table is run. That takes many trainings, so it is not a quick benchmark.
 """
 
@@ -31,6 +31,8 @@ from sims.simulator import ENGINE_ERROR, Policy, Scenario, Simulator
 
 ONLINE: dict[str, dict[str, Any]] = {
     "default": {},
+    "no_shrinkage": {"feature_decay": 0, "feature_sparsity": 0},
+    "narrow": {"hidden": (128, 64)},
     "no_shared_parts": {"share_parts": False},
     "one_step": {"n_steps": 1},
     "no_advantage_learning": {"advantage_learning": 0},

@@ -51,7 +51,7 @@ def recorded(scenario: Scenario) -> tuple[Spec, Replay]:
         while replay.filled < _TRANSITIONS:
             before = rollout.observations
             actions = policy(before)
-            replay.add(before, actions, rollout.step(actions))
+            replay.add(before, actions, rollout.step(actions), np.zeros(_SLOTS, np.bool_))
         return games.spec, replay
 
 
