@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run ui test soak lint bench setup engines
+.PHONY: run ui test soak lint wheel bench setup engines
 
 run: setup  ## the main job, with the quick profile
 	@$(BIN)/arenalab run $(ARGS)
@@ -23,6 +23,9 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel: setup  ## build the wheel and the source distribution into dist/, and try the wheel
+	.ci/wheel $(BIN)/python
 
 # PEERS names a Python that has MiniHack and NLE, and FIRESTONE the folder of that simulator.
 bench: setup  ## each speed figure, beside its peer

@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return the exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack some characters
-    given = _parser().parse_args(arguments)
+    given = build_parser().parse_args(arguments)
     try:
         status: int = given.execute(given)
         sys.stdout.flush()
@@ -41,7 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _parser() -> argparse.ArgumentParser:
+def build_parser() -> argparse.ArgumentParser:
+    """The parser of every command."""
     parser = argparse.ArgumentParser(
         prog="arenalab",
         description="Play, learn and evaluate NetHack arena fights and Hearthstone Battlegrounds.",

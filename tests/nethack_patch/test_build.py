@@ -42,6 +42,11 @@ def refusal(destination):
     return str(caught.value)
 
 
+def test_another_platform_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert "Linux only, and this is darwin" in refusal(tmp_path)
+
+
 def test_a_missing_compiler_is_named(tmp_path, monkeypatch):
     monkeypatch.delenv("CC", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path))
