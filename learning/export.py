@@ -1,8 +1,6 @@
 """Logged episodes as a Minari data set."""
 
 import re
-import shutil
-import uuid
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -16,6 +14,7 @@ from learning.logs import read_chunk, unpack, without_engine_errors
 from sims.environments import spaces
 from sims.episodes import Episodes
 from sims.errors import InputError
+from sims.folders import new_folder
 from sims.spec import Spec
 
 
@@ -27,19 +26,11 @@ def export_minari(
     Returns the number of episodes; those that an engine lost are left out. The folder appears
     whole or not at all. With `env_spec` the data set can recover its environment.
     """
-    try:
-        if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
-            raise InputError(f"{destination} already exists. Export to a new folder.")
-        destination = destination.resolve()
-        draft = destination.with_name(f".{destination.name}.{uuid.uuid4().hex}")
-        draft.mkdir(parents=True)
-    except OSError as error:
-        raise InputError(f"{destination} cannot be written: {error.strerror}.") from None
-    try:
+    with new_folder(destination) as draft:
         storage = MinariStorage.new(draft / "data", *spaces(spec), env_spec, jpeg_encoding=False)
         storage.update_metadata(
             {
-                "dataset_id": _dataset_id(destination.name),
+                "dataset_id": _dataset_id(destination.resolve().name),
                 "minari_version": minari.__version__,
                 "description": f"ArenaLab episodes of {spec.game} {spec.scenario}.",
                 "engine_version": spec.engine_version,
@@ -55,9 +46,6 @@ def export_minari(
             storage.update_episode_metadata(facts, range(before, storage.total_episodes))
         if not (count := int(storage.total_episodes)):
             raise InputError(f"There are no {spec.game} {spec.scenario} episodes to export.")
-        draft.replace(destination)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
     return count
 
 

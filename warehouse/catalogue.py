@@ -90,10 +90,10 @@ def _build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> 
             names[folder].append(name)
     with _writing(path) as connection:
         for folder, listed in names.items():
-            paths = (
-                f"[{quoted(f'{home}/{folder}/')} || name "
-                f"FOR name IN string_split({quoted(' '.join(listed))}, ' ')]"
-            )
+            # No path holds "//". A lambda would be stored in a form that DuckDB 2 deprecates.
+            start = quoted(f"//{home / folder}/")
+            joined = f"replace({quoted(' ' + ' '.join(listed))}, ' ', {start})"
+            paths = f"string_split({joined}, '//')[2:]"
             rows = f"FROM read_parquet({paths}, hive_partitioning = false)"
             _define_rows(connection, folder.rpartition("/")[2], rows)
         batches = [vars(batch) | vars(batch.partition) for batch in manifest.batches]

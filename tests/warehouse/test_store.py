@@ -47,6 +47,17 @@ def test_a_moved_home_works_whatever_its_name(store, tmp_path):
         assert direct.execute(COUNT).fetchall() == [(6,)]
 
 
+def test_no_view_uses_a_form_that_duckdb_warns_of(store):
+    publish(store)
+    with store.connect() as connection:
+        connection.execute("CALL enable_logging(level = 'warning', storage = 'memory')")
+        for (view,) in connection.sql(
+            "SELECT view_name FROM duckdb_views() WHERE NOT internal"
+        ).fetchall():
+            connection.execute(f"FROM {view}").fetchall()
+        assert connection.sql("SELECT message FROM duckdb_logs").fetchall() == []
+
+
 def test_every_table_and_column_has_a_comment_and_can_be_read(store):
     publish(store)
     columns = ask(store, "SELECT table_name, comment FROM duckdb_columns() WHERE NOT internal")
