@@ -99,7 +99,7 @@ def _peer_side(patch: Patch, seat: CData, friendly: bool) -> dict[str, Any]:
 
 
 def compare(fights: Path, timers: dict[str, Timer]) -> None:
-    """The win rates show that both sides fight the same fight."""
+    """The win rates differ where the peer's rules do, as with Security Rover and Deflect-o-Bot."""
     ratios = []
     for number, fight in enumerate(read_fights(fights), 1):
         matchup = make_matchup(fight)

@@ -30,6 +30,12 @@ from sims.spec import Spec
 
 _SLOTS = 64
 _TRANSITIONS = 128 * _SLOTS
+_SIZES = (
+    ((256, 64), 1024),  # `dqn` in the full profile
+    ((128, 64), 1024),
+    ((128, 64), 256),  # `dqn_paper`
+    ((128, 64), 32),  # the authors' later code
+)
 _ROUNDS = 5
 _SECONDS_A_ROUND = 0.7
 
@@ -94,15 +100,13 @@ def updates_a_second(update: Callable[[], object]) -> float:
 
 def main() -> None:
     """Print the medians of rounds in which the two take turns."""
-    print(
-        "| Scenario | Features | Actions | Batch | ArenaLab | Stable-Baselines3 | Ratio (range) |"
-    )
-    print("|---" * 7 + "|")
+    print("| Scenario | Layers | Batch | ArenaLab | Stable-Baselines3 | Ratio (range) |")
+    print("|---" * 6 + "|")
     for name in ("items", "weapons"):
         spec, replay = recorded(PAPER_SCENARIOS[name])
-        sizes = f"{len(spec.vocabulary.features)} | {len(spec.vocabulary.actions)}"
-        for batch in sorted({32, 256, OnlineSettings().batch_size}, reverse=True):
-            settings = OnlineSettings(batch_size=batch, device="cpu")
+        for hidden, batch in _SIZES:
+            sizes = ", ".join(map(str, hidden))
+            settings = OnlineSettings(hidden=hidden, batch_size=batch, device="cpu")
             with training_on(settings, seed=0):
                 pair = ours(spec, replay, settings), theirs(spec, replay, settings)
                 rounds = [[batch * updates_a_second(one) for one in pair] for _ in range(_ROUNDS)]
