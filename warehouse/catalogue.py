@@ -28,7 +28,7 @@ _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
 
 def catalogue_path(home: Path, manifest: Manifest) -> Path:
     """The catalogue's name hashes all that it derives from, so a stale one is never taken."""
-    facts = "\n".join([str(home), _sql_digest(), manifest.model_dump_json()])
+    facts = "\n".join([str(home), _sql_digest(), manifest.text])
     digest = hashlib.sha256(facts.encode()).hexdigest()[:16]
     return home / "catalogues" / f"warehouse_{digest}.duckdb"
 
@@ -50,7 +50,7 @@ def show(home: Path, manifest: Manifest, *, store: bool = False) -> Path:
     """
     catalogue, link = catalogue_path(home, manifest), home / LINK_NAME
     if not catalogue.exists():
-        files = sorted({file for batch in manifest.batches for file in batch.files})
+        files = list(dict.fromkeys(file for batch in manifest.batches for file in batch.files))
         with replacing(catalogue.with_suffix(".files")) as scratch:  # for `housekeeping`
             scratch.write_text("\n".join(files), encoding="utf-8")
         with replacing(catalogue) as scratch:

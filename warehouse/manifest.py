@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from datetime import date, datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -71,10 +71,15 @@ class Manifest(BaseModel):
         except FileNotFoundError:
             return cls()
 
+    @cached_property
+    def text(self) -> str:
+        """The manifest as it is stored."""
+        return self.model_dump_json()
+
     def write(self, home: Path) -> None:
         """Replace the home's manifest. This is the moment at which a batch is published."""
         with replacing(home / MANIFEST_NAME) as scratch:
-            scratch.write_text(self.model_dump_json(), encoding="utf-8")
+            scratch.write_text(self.text, encoding="utf-8")
 
     def published(self, partition: Partition) -> dict[str, Batch]:
         """The partition's published batches, by asset."""

@@ -82,6 +82,8 @@ def test_assets_materialise_from_the_browser_with_nothing_typed(home, tmp_path):
         page.get_by_role("button", name="Confirm").click()
         page.get_by_role("button", name="Latest").click()
         page.get_by_role("button", name="Launch 1 run").click()
+        # Routed requests only go on while Playwright is being called.
+        expect(page.get_by_text("Launched run")).to_be_visible()
         report = wait_for(lambda: list(home.glob("reports/**/*.html")), 400)[0]
         assert {"nethack_results", "nethack_evaluation_episodes"} <= set(published("clicked"))
         page.goto(report.as_uri())
