@@ -10,14 +10,9 @@ from learning.online import train_online
 from learning.settings import PAPER_DQN, OnlineSettings
 from sims.errors import InputError
 
-SMALL = {
-    "steps": 6000,
-    "batch_size": 64,
-    "hidden": (32, 16),
-    "learning_rate": 0.01,
-    "discount": 0.9,
-}
-TINY = OnlineSettings(**SMALL | {"steps": 1000, "device": "cpu"})
+# Each recipe keeps its width: a narrow net cannot open dqn's action gaps in so few updates.
+SHORT = {"steps": 6000, "batch_size": 64, "learning_rate": 0.01, "discount": 0.9}
+TINY = OnlineSettings(**SHORT | {"steps": 1000, "hidden": (32, 16), "device": "cpu"})
 
 
 def train(scenario, settings=TINY, seed=1, **options):
@@ -30,7 +25,7 @@ def metric(training, name):
 
 @pytest.mark.parametrize("recipe", [OnlineSettings(), PAPER_DQN], ids=["dqn", "dqn_paper"])
 def test_it_learns_a_weapon_for_each_foe(duel, win_rate, recipe):
-    training = train(duel(), recipe.model_copy(update=SMALL))
+    training = train(duel(), recipe.model_copy(update=SHORT))
     assert win_rate(training.model) == 1
     returns = metric(training, "mean_return")
     assert np.mean(returns[-5:]) > np.mean(returns[:5]) + 3
@@ -107,4 +102,4 @@ def test_divergence_is_an_error_and_not_a_model(duel):
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 def test_a_model_trained_on_a_gpu_plays_on_the_cpu(duel, win_rate):
-    assert win_rate(train(duel(), OnlineSettings(**SMALL, device="cuda")).model) == 1
+    assert win_rate(train(duel(), OnlineSettings(**SHORT, device="cuda")).model) == 1
