@@ -12,8 +12,9 @@ run: setup  ## the main job, with the quick profile
 ui: setup  ## the Dagster UI
 	@$(BIN)/arenalab ui $(ARGS)
 
+# Files run in the order of their names, which starts the longest early.
 test: setup
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadscope $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadscope --no-loadscope-reorder $(ARGS)
 
 soak: setup  ## the fault and volume checks, at full size
 	$(BIN)/python -m pytest -m soak --soak $(ARGS)
@@ -49,7 +50,11 @@ $(VENV)/build-tools:
 	@$(INSTALL) cffi patch-ng pypi-simple
 	@touch $@
 
-$(VENV)/installed: pyproject.toml constraints.txt | engines
-	@echo "Installing ArenaLab and its libraries into $(VENV). The first time takes a few minutes." >&2
+$(VENV)/libraries: constraints.txt | $(VENV)/build-tools
+	@echo "Installing the libraries into $(VENV). The first time takes a few minutes." >&2
+	@$(INSTALL) --requirement constraints.txt
+	@touch $@
+
+$(VENV)/installed: pyproject.toml $(VENV)/libraries | engines
 	@$(INSTALL) --editable '.[dev]'
 	@touch $@

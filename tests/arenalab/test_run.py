@@ -86,8 +86,7 @@ def test_bad_input_gets_one_message_and_writes_nothing(home, words, message):
     assert not home.exists()
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_run_leaves_no_process_and_goes_on_from_where_it_was(home, tmp_path, stop):
+def test_a_stopped_run_leaves_no_process_and_goes_on_from_where_it_was(home, tmp_path):
     (tmp_path / "own.py").write_text(
         "import pathlib, time\n"
         "def first(observation):\n"
@@ -99,15 +98,22 @@ def test_a_stopped_run_leaves_no_process_and_goes_on_from_where_it_was(home, tmp
     (profile := tmp_path / "tiny.toml").write_text(f'{TINY}nethack.policies.first = "own:first"')
     words = ["run", "--profile", str(profile), "--only", "nethack", "--day", SMOKE_DAY]
     (tmp_path / "hold").touch()
-    with subprocess.Popen([*COMMAND, *words], env=environment(), stderr=subprocess.PIPE) as run:
-        wait_for((tmp_path / "holding").exists, 300)
-        family = psutil.Process(run.pid).children(recursive=True)
-        run.send_signal(stop)
-        said = run.communicate(timeout=60)[1].decode()
-    wait_for(lambda: not any(map(is_alive, family)), 30)
-    assert stop == signal.SIGKILL or said.endswith("arenalab: interrupted.\n")
-    assert any((home / "running").iterdir()) == (stop == signal.SIGKILL)
+
+    def stopped_by(stop):
+        with subprocess.Popen([*COMMAND, *words], env=environment(), stderr=subprocess.PIPE) as run:
+            wait_for((tmp_path / "holding").exists, 300)
+            family = psutil.Process(run.pid).children(recursive=True)
+            run.send_signal(stop)
+            said = run.communicate(timeout=60)[1].decode()
+        wait_for(lambda: not any(map(is_alive, family)), 30)
+        (tmp_path / "holding").unlink()
+        return said
+
+    assert stopped_by(signal.SIGINT).endswith("arenalab: interrupted.\n")
+    assert not any((home / "running").iterdir())
     (before,) = sql("FROM batches WHERE asset = 'nethack_behaviour_episodes'")
+    assert "Going on from an unfinished run" in stopped_by(signal.SIGKILL)
+    assert any((home / "running").iterdir())
 
     (tmp_path / "hold").unlink()
     again = arenalab(*words)

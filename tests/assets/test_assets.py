@@ -11,12 +11,14 @@ from tests.warehouse.test_validation import FAULTS, break_rows
 from warehouse.store import Warehouse
 
 
-def materialise(*names, day=SMOKE_DAY, profile="smoke"):
+def materialise(*names, day=SMOKE_DAY, profile="smoke", cluster=""):
     return definitions.resolve_job_def("everything").execute_in_process(
         partition_key=day,
         asset_selection=[dg.AssetKey(name) for name in names],
         raise_on_error=False,
-        run_config={"resources": {"run": {"config": {"profile": str(profile)}}}},
+        run_config={
+            "resources": {"run": {"config": {"profile": str(profile), "cluster": cluster}}}
+        },
     )
 
 

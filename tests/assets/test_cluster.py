@@ -6,35 +6,42 @@ from contextlib import ExitStack
 import pytest
 from distributed import Client
 
-from tests.commands import SMOKE_DAY, arenalab, environment, sql, wait_for
+from tests.assets.test_assets import materialise
+from tests.commands import arenalab, environment, wait_for
+from tests.warehouse.batches import ask
+from warehouse.store import Warehouse
 
 pytestmark = pytest.mark.soak
 
-# The first worker to meet this policy in the middle of its task is killed.
+# Workers load this at their start. The first to take a step of an episode is killed there.
 FATAL = """
-import os, pathlib, signal, sys
+import os, signal
+from sims.simulator import Simulator
 
-def first(observation):
-    if "distributed.cli.dask_worker" in sys.modules:
-        try:
-            pathlib.Path(__file__).with_name("killed").mkdir()
-        except FileExistsError:
-            pass
-        else:
-            os.kill(os.getpid(), signal.SIGKILL)
-    return observation["legal"][0]
+step = Simulator.step
+
+def step_unless_first(simulator, actions):
+    try:
+        os.mkdir("killed")
+    except FileExistsError:
+        return step(simulator, actions)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+Simulator.step = step_unless_first
 """
-PROFILE = """
-base = "smoke"
-battlegrounds = {{ online = false, offline = false, six_turns.games = {games} }}
-nethack = {{ offline = false, policies.first = "fatal:first" }}
-"""
+SPREAD = (
+    "nethack_behaviour_episodes",
+    "nethack_evaluation_episodes",
+    "battlegrounds_six_turn_episodes",
+    "battlegrounds_turn_results",
+)
 
 
 @pytest.fixture
 def cluster(tmp_path):
     """A scheduler and two workers, which have a home and a working directory of their own."""
     (elsewhere := tmp_path / "elsewhere").mkdir()
+    (elsewhere / "fatal.py").write_text(FATAL)
     with ExitStack() as stack:
 
         def start(*words):
@@ -57,27 +64,29 @@ def cluster(tmp_path):
         wait_for((elsewhere / "scheduler.json").exists)
         with Client(scheduler_file=elsewhere / "scheduler.json") as client:
             address = client.scheduler.address
-            workers = [
-                start("worker", address, "--nthreads", "1", "--no-nanny", *loopback)
-                for _ in range(2)
-            ]
+            options = ("--nthreads", "1", "--no-nanny", "--preload", "fatal.py", *loopback)
+            workers = [start("worker", address, *options) for _ in range(2)]
             client.wait_for_workers(2, 120)
         yield address, workers
     assert not (elsewhere / "home").exists()
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(cluster, tmp_path, sized):
-    address, workers = cluster
-    (tmp_path / "fatal.py").write_text(FATAL)
-    (profile := tmp_path / "spread.toml").write_text(PROFILE.format(games=sized(2, 60)))
-    rows = []
-    for home, where in ((tmp_path / "local", []), (tmp_path / "spread", ["--cluster", address])):
-        done = arenalab("run", "--profile", profile, "--day", SMOKE_DAY, *where, home=home)
-        assert done.returncode == 0, done.stderr
-        tables = ("episodes", "steps", "nethack_results", "battlegrounds_lobby_results")
-        rows.append([sql(f"SELECT count(*), sum(hash(r)) FROM {t} AS r", home) for t in tables])
+def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(smoke_home, cluster, sized):
+    (address, workers), store = cluster, Warehouse()
+    tables = (
+        "episodes",
+        "steps",
+        "nethack_results",
+        "battlegrounds_turn_results",
+        "battlegrounds_lobby_results",
+    )
+    rows = [f"SELECT count(*), sum(hash(r)) FROM {table} AS r" for table in tables]
+    local, batches = [ask(store, query) for query in rows], set(store.manifest().batches)
+    assets = sized(SPREAD, [batch.asset for batch in batches])
+    assert materialise(*assets, cluster=address).success
+    assert {batch.asset for batch in set(store.manifest().batches) - batches} == set(assets)
     assert sorted(worker.poll() or 0 for worker in workers) == [-9, 0]
-    assert rows[0] == rows[1]
+    assert [ask(store, query) for query in rows] == local
 
 
 def test_an_address_without_a_scheduler_is_named():
