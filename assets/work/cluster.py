@@ -1,6 +1,7 @@
 """Running tasks on a dask.distributed cluster, whose workers need not share our disk."""
 
 import tempfile
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -43,15 +44,23 @@ class Cluster:
 
     def _fetch(self, fill: Callable[..., None], part: Part) -> None:
         files = self._client.submit(_fill_remotely, fill, part, pure=False).result()
+        if isinstance(files, Exception):
+            raise files
         for name, contents in files.items():
             with replacing(part.folder / name) as scratch:
                 scratch.write_bytes(contents)
 
 
-def _fill_remotely(fill: Callable[..., None], part: Part) -> dict[str, bytes]:
+def _fill_remotely(fill: Callable[..., None], part: Part) -> dict[str, bytes] | Exception:
+    """A failure comes back as text, as dask never delivers one with a very deep traceback."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        fill(replace(part, folder=folder), lambda done, total: None)
+        try:
+            fill(replace(part, folder=folder), lambda done, total: None)
+        except InputError as error:
+            return InputError(str(error))
+        except Exception:
+            return RuntimeError(f"A task failed on the cluster.\n{traceback.format_exc()}")
         return {
             path.relative_to(folder).as_posix(): path.read_bytes() for path in staged_files(folder)
         }

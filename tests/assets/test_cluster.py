@@ -1,14 +1,18 @@
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
+from assets.work.cluster import Cluster
+from sims.errors import InputError
 from tests.assets.test_assets import materialise
-from tests.commands import arenalab, environment, wait_for
+from tests.commands import SMOKE_DAY, arenalab, environment, wait_for
 from tests.warehouse.batches import ask
+from warehouse.manifest import Partition
+from warehouse.staging import Part
 from warehouse.store import Warehouse
 
 pytestmark = pytest.mark.soak
@@ -18,9 +22,7 @@ FATAL = """
 import os, signal
 from sims.simulator import Simulator
 
-step = Simulator.step
-
-def step_unless_first(simulator, actions):
+def step_unless_first(simulator, actions, step=Simulator.step):
     try:
         os.mkdir("killed")
     except FileExistsError:
@@ -87,6 +89,25 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(smoke_home,
     assert {batch.asset for batch in set(store.manifest().batches) - batches} == set(assets)
     assert sorted(worker.poll() or 0 for worker in workers) == [-9, 0]
     assert [ask(store, query) for query in rows] == local
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "message"),
+    [("recursion", RuntimeError, "RecursionError"), ("input", InputError, "^no such policy$")],
+)
+def test_a_failure_on_a_worker_reaches_the_run(tmp_path, fault, kind, message):
+    def fill(part, progress):
+        if fault == "input":
+            raise InputError("no such policy")
+        fill(part, progress)
+
+    part = Part(tmp_path, Partition(day=SMOKE_DAY, profile="test", run_seed=0), 0)
+    with (
+        LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local,
+        closing(Cluster(local.scheduler_address)) as connection,
+        pytest.raises(kind, match=message),
+    ):
+        connection.submit(fill, part).result(timeout=60)
 
 
 def test_an_address_without_a_scheduler_is_named():
