@@ -84,6 +84,16 @@ def test_an_engulfed_hero_attacks_but_cannot_walk(fight):
     assert not game.legal & {"approach", "line up closer", "line up farther"}
 
 
+def test_a_thrown_potion_can_kill_the_heros_engulfer(fight):
+    game = fight("fog cloud", "potion of polymorph", level=1, room_width=3, room_height=3)
+    outcomes = set()
+    for seed in range(200):
+        if game.start(seed).until("engulfed"):
+            game.do(*(action for action in game.legal if action.startswith("throw")))
+            outcomes.add(None if game.running else game.ending.outcome)
+    assert outcomes - {"death"} == {None, "win"}
+
+
 def test_dressing_is_one_action_of_several_turns(fight):
     game = fight("brown mold", "plate mail", level=1)
     game.do("equip uncursed +0 plate mail")
