@@ -59,6 +59,8 @@ def _fill_remotely(fill: Callable[..., None], part: Part) -> dict[str, bytes] | 
             fill(replace(part, folder=folder), lambda done, total: None)
         except InputError as error:
             return InputError(str(error))
+        except OSError as error:
+            return OSError(str(error))
         except Exception:
             return RuntimeError(f"A task failed on the cluster.\n{traceback.format_exc()}")
         return {

@@ -93,12 +93,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(smoke_home,
 
 @pytest.mark.parametrize(
     ("fault", "kind", "message"),
-    [("recursion", RuntimeError, "RecursionError"), ("input", InputError, "^no such policy$")],
+    [
+        ("recursion", RuntimeError, "RecursionError"),
+        ("input", InputError, "^no such policy$"),
+        ("disk", OSError, "^the disk is full$"),
+    ],
 )
 def test_a_failure_on_a_worker_reaches_the_run(tmp_path, fault, kind, message):
     def fill(part, progress):
         if fault == "input":
             raise InputError("no such policy")
+        if fault == "disk":
+            raise OSError("the disk is full")
         fill(part, progress)
 
     part = Part(tmp_path, Partition(day=SMOKE_DAY, profile="test", run_seed=0), 0)
