@@ -124,7 +124,7 @@ def test_the_schedule_a_backfill_and_another_run_go_on_while_clients_read(smoke_
         with subprocess.Popen(beside, env=environment()) as run:
 
             def all_published():
-                time.sleep(3)
+                time.sleep(1)
                 assert ask(store, BROKEN) == [(0,)]
                 batches = (
                     "SELECT asset, day::VARCHAR, run_seed FROM batches WHERE profile = 'night'"
