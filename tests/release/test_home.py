@@ -1,0 +1,67 @@
+"""A home that the release (d9067c3) wrote opens whole.
+
+It holds an imported game and two days of its profile, `released.toml`. Never write it again.
+"""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+import arenalab
+from tests.commands import arenalab as command
+from tests.commands import sql
+from tests.release.contents import rows_of
+
+HERE = Path(__file__).parent
+CONTENTS = json.loads((HERE / "home.json").read_text())
+
+
+@pytest.fixture(autouse=True)
+def released_home(home):
+    with tarfile.open(HERE / "home.tar.xz") as archive:
+        archive.extractall(home, filter="data")
+
+
+def test_every_table_and_view_has_its_rows():
+    with arenalab.connect() as connection:
+        found = {
+            name: rows_of(connection, name, stored["columns"].split())
+            for name, stored in CONTENTS.items()
+        }
+    assert found == {name: stored["rows"] for name, stored in CONTENTS.items()}
+
+
+def test_every_model_plays_its_evaluation_again():
+    played = sql("""
+        SELECT model_id, game, list(total_reward ORDER BY seed) AS returns FROM episodes
+        WHERE purpose = 'evaluation' AND model_id IS NOT NULL GROUP BY ALL""")
+    assert len(played) == 5
+    settings = {
+        "nethack": {"scenario": "weapons", "monsters": ["jackal", "troll"]},
+        "battlegrounds": {"scenario": "lobby", "field": "greedy"},
+    }
+    for row in played:
+        policy, count = arenalab.load_policy(row["model_id"]), len(row["returns"])
+        again = arenalab.evaluate(policy, episodes=count, **settings[row["game"]])
+        assert [game["total_reward"] for game in again.episodes] == pytest.approx(row["returns"])
+
+
+def test_episodes_of_each_scenario_replay():
+    for row in sql("SELECT min(episode_id) AS id FROM episodes GROUP BY scenario"):
+        done = command("replay", row["id"], "--verify")
+        assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_next_night_learns_from_the_stored_ones_and_challenges_their_champion(home):
+    words = ["--profile", home / "released.toml", "--only", "nethack", "--day", "2026-03-03"]
+    done = command("run", *words)
+    assert done.returncode == 0, done.stderr
+    before, after = sql("FROM champions WHERE game = 'nethack' AND day > '2026-03-01' ORDER BY day")
+    assert after["defender_id"] == before["model_id"]
+    (model,) = sql("FROM models WHERE learning = 'offline' AND day = '2026-03-03'")
+    (logged,) = sql("""
+        SELECT count(*) AS episodes FROM episodes
+        WHERE game = 'nethack' AND purpose IN ('behaviour', 'online')""")
+    assert model["lineage"]["episodes"] == logged["episodes"]
