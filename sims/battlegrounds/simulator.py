@@ -1,14 +1,10 @@
 """Batches of Battlegrounds episodes. The games run in C, in this process."""
 
-import hashlib
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.battlegrounds import build
 from sims.battlegrounds.actions import number_actions
 from sims.battlegrounds.engine.lobby import Lobby, Seat
 from sims.battlegrounds.engine.native import CData, ffi, lib
@@ -22,6 +18,9 @@ from sims.errors import InputError, did_you_mean
 from sims.policies import random_policy
 from sims.simulator import Effect, Ending, Integers, Observations, Policy, Sight, Simulator
 from sims.spec import Spec, Vocabulary
+
+_REVISION = "5675b8b9a53c"
+"""Change it when a seed and its actions give another episode, which the golden replays detect."""
 
 
 class BattlegroundsSimulator(Simulator):
@@ -37,7 +36,7 @@ class BattlegroundsSimulator(Simulator):
         spec = Spec(
             game=scenario.game,
             scenario=scenario.name,
-            engine_version=f"{self.patch.version}-{_rules_hash()}",
+            engine_version=f"{self.patch.version}-{_REVISION}",
             vocabulary=Vocabulary(features.terms, actions.terms),
             max_features=lib.MAX_FEATURES,
             max_legal=lib.MAX_LEGAL,
@@ -175,16 +174,3 @@ _C_TYPES = {"int64": "int64_t[]", "int32": "int32_t[]", "float32": "float[]", "b
 
 def _at(array: NDArray[Any]) -> CData:
     return ffi.from_buffer(_C_TYPES[array.dtype.name], array)
-
-
-@cache
-def _rules_hash() -> str:
-    """Of the sources that decide an episode: the rules, the cards, the encoding and the field."""
-    package = Path(__file__).parent
-    sources = [path for path in build.SOURCES.rglob("*.[ch]") if "search" not in path.parts[-2:]]
-    sources += [*package.glob("cards/**/*.py"), *package.glob("cards/*/facts.json")]
-    sources += [package / "lore.py", package / "engine" / "compiler.py"]
-    digest = hashlib.sha256()
-    for path in sorted(sources):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]

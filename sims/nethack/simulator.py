@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from nethack_patch import library
 from sims.errors import InputError, did_you_mean
 from sims.nethack.actions import Actions
 from sims.nethack.baseline import Baseline
@@ -30,8 +29,8 @@ from sims.spec import Spec, Vocabulary
 
 MAX_SLOTS = 32_767
 
-_REVISION = 1
-"""Raise it when a change to this package's Python gives a seed and its actions another episode."""
+_REVISION = "0cf2410f315d-1"
+"""Change it when a seed and its actions give another episode, which the golden replays detect."""
 
 _OUTCOMES = {
     Status.RUNNING: "timeout",
@@ -56,7 +55,7 @@ class ArenaSimulator(Simulator):
         spec = Spec(
             game=scenario.game,
             scenario=scenario.name,
-            engine_version=f"3.6.7-{library.built_version()}-{_REVISION}",
+            engine_version=f"3.6.7-{_REVISION}",
             vocabulary=Vocabulary(self._features.terms, self.actions.terms),
             max_features=self._features.width,
             max_legal=self.actions.max_legal,
