@@ -41,13 +41,13 @@ setup: engines $(VENV)/installed
 
 # Before the long install, so that a missing compiler is found at once. Unchanged engines are kept.
 engines: $(VENV)/build-tools
-	@$(BIN)/python -m sims.battlegrounds.build
-	@$(BIN)/python -m nethack_patch.build
+	@$(BIN)/python -m arenalab.sims.battlegrounds.build
+	@$(BIN)/python -m arenalab.nethack_patch.build
 
 $(VENV)/build-tools:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ArenaLab needs Python 3.11 or later. Name one with PYTHON=.")'
 	$(PYTHON) -m venv $(VENV)
-	@$(INSTALL) cffi patch-ng pypi-simple
+	@$(INSTALL) cffi gymnasium patch-ng pypi-simple
 	@touch $@
 
 $(VENV)/libraries: constraints.txt | $(VENV)/build-tools

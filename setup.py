@@ -3,13 +3,14 @@
 import importlib
 import sys
 from pathlib import Path
+from types import ModuleType
 
 from setuptools import Distribution, setup
 from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).resolve().parent
-ENGINES = ("sims.battlegrounds", "nethack_patch")
+ENGINES = ("arenalab.sims.battlegrounds", "arenalab.nethack_patch")
 
 
 class BuildWithEngines(build_py):
@@ -17,8 +18,10 @@ class BuildWithEngines(build_py):
 
     def run(self) -> None:
         super().run()
-        sys.path.insert(0, str(ROOT))
-        from nethack_patch.toolchain import BuildError
+        # The package without its `__init__`, which needs libraries that a build does not.
+        sys.modules["arenalab"] = bare = ModuleType("arenalab")
+        bare.__path__ = [str(ROOT / "arenalab")]
+        from arenalab.nethack_patch.toolchain import BuildError
 
         root = ROOT if self.editable_mode else Path(self.build_lib).resolve()
         try:

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from arenalab._battlegrounds import advise, odds
     from arenalab._data import connect, export, load_dataset
     from arenalab._policies import Evaluation, ModelPolicy, evaluate, load_policy
-    from sims.battlegrounds.advice.advice import Advice, Option
-    from sims.battlegrounds.advice.moves import Move
-    from sims.battlegrounds.fights.odds import BestOrder, Odds
-    from sims.dense import DenseObservation, DenseVectorObservation
-    from sims.errors import IllegalActionError, InputError
+    from arenalab.sims.battlegrounds.advice.advice import Advice, Option
+    from arenalab.sims.battlegrounds.advice.moves import Move
+    from arenalab.sims.battlegrounds.fights.odds import BestOrder, Odds
+    from arenalab.sims.dense import DenseObservation, DenseVectorObservation
+    from arenalab.sims.errors import IllegalActionError, InputError
 
 __all__ = [
     "Advice",
@@ -42,17 +42,17 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Advice": "sims.battlegrounds.advice.advice",
-    "BestOrder": "sims.battlegrounds.fights.odds",
-    "DenseObservation": "sims.dense",
-    "DenseVectorObservation": "sims.dense",
+    "Advice": "arenalab.sims.battlegrounds.advice.advice",
+    "BestOrder": "arenalab.sims.battlegrounds.fights.odds",
+    "DenseObservation": "arenalab.sims.dense",
+    "DenseVectorObservation": "arenalab.sims.dense",
     "Evaluation": "arenalab._policies",
-    "IllegalActionError": "sims.errors",
-    "InputError": "sims.errors",
+    "IllegalActionError": "arenalab.sims.errors",
+    "InputError": "arenalab.sims.errors",
     "ModelPolicy": "arenalab._policies",
-    "Move": "sims.battlegrounds.advice.moves",
-    "Odds": "sims.battlegrounds.fights.odds",
-    "Option": "sims.battlegrounds.advice.advice",
+    "Move": "arenalab.sims.battlegrounds.advice.moves",
+    "Odds": "arenalab.sims.battlegrounds.fights.odds",
+    "Option": "arenalab.sims.battlegrounds.advice.advice",
     "advise": "arenalab._battlegrounds",
     "connect": "arenalab._data",
     "evaluate": "arenalab._policies",

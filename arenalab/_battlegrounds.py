@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sims.battlegrounds.advice.position import parse_position
-from sims.battlegrounds.fights.commentary import Outcome
-from sims.battlegrounds.fights.documents import Document, read_document
-from sims.battlegrounds.fights.fight import parse_fight
-from sims.battlegrounds.fights.limits import DEFAULT_BATTLES
-from sims.battlegrounds.fights.odds import Odds, fight_odds
+from arenalab.sims.battlegrounds.advice.position import parse_position
+from arenalab.sims.battlegrounds.fights.commentary import Outcome
+from arenalab.sims.battlegrounds.fights.documents import Document, read_document
+from arenalab.sims.battlegrounds.fights.fight import parse_fight
+from arenalab.sims.battlegrounds.fights.limits import DEFAULT_BATTLES
+from arenalab.sims.battlegrounds.fights.odds import Odds, fight_odds
 
 if TYPE_CHECKING:
-    from sims.battlegrounds.advice.advice import Advice
+    from arenalab.sims.battlegrounds.advice.advice import Advice
 
 Source = Mapping[str, Any] | str | os.PathLike[str]
 
@@ -40,7 +40,9 @@ def advise(position: Source, *, seconds: float | None = None, seed: int = 0) -> 
 
     Without `seconds` the search has a fixed budget, so that a seed always gives the same advice.
     """
-    from sims.battlegrounds.advice import advice  # odds need neither the search nor its network
+    from arenalab.sims.battlegrounds.advice import (
+        advice,  # odds need neither the search nor its network
+    )
 
     place, content = _document(position, "position")
     return advice.advise(parse_position(content, place), seconds, seed)

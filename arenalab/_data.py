@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from sims.errors import InputError
-from warehouse.export import export_parquet
-from warehouse.selection import EpisodeFilter, Selection, select
-from warehouse.store import Connection, Warehouse
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.export import export_parquet
+from arenalab.warehouse.selection import EpisodeFilter, Selection, select
+from arenalab.warehouse.store import Connection, Warehouse
 
 if TYPE_CHECKING:
-    from learning.masked.buffer import MaskedDataset
+    from arenalab.learning.masked.buffer import MaskedDataset
 
 Folder = str | os.PathLike[str]
 
@@ -38,7 +38,7 @@ def load_dataset(
     """
     selection = _select(scenario, filters, home)
 
-    from learning.dataset import build_dataset
+    from arenalab.learning.dataset import build_dataset
 
     chunks = selection.chunks()
     return build_dataset(selection.spec, chunks, n_steps=n_steps, discount=discount, seed=seed)
@@ -60,7 +60,7 @@ def export(
         return export_parquet(selection, folder)
 
     from arenalab._environments import environment_spec
-    from learning.export import export_minari
+    from arenalab.learning.export import export_minari
 
     environment = environment_spec(selection.scenario)
     return export_minari(selection.spec, selection.chunks(), folder, environment)

@@ -7,9 +7,9 @@ import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
 from arenalab._registration import ENVIRONMENT_IDS
-from sims.environments import GameEnv, GameVectorEnv
-from sims.games import kindred, named_scenario
-from sims.simulator import Scenario
+from arenalab.sims.environments import GameEnv, GameVectorEnv
+from arenalab.sims.games import kindred, named_scenario
+from arenalab.sims.simulator import Scenario
 
 
 def single(

@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.episodes import Episodes
-from sims.errors import InputError
-from sims.games import named_scenario
-from sims.intervals import wilson
-from sims.rollout import play
-from sims.seeds import MAX_EPISODES, episode_seeds
-from sims.simulator import ENGINE_ERROR, Policy, Simulator
-from sims.spec import Spec
-from sims.user_policies import adapt
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.errors import InputError
+from arenalab.sims.games import named_scenario
+from arenalab.sims.intervals import wilson
+from arenalab.sims.rollout import play
+from arenalab.sims.seeds import MAX_EPISODES, episode_seeds
+from arenalab.sims.simulator import ENGINE_ERROR, Policy, Simulator
+from arenalab.sims.spec import Spec
+from arenalab.sims.user_policies import adapt
 
 if TYPE_CHECKING:
-    from learning.model import Model
+    from arenalab.learning.model import Model
 
 _SLOTS = 256
 
@@ -74,7 +74,7 @@ def load_policy(
 
     Given the Gymnasium environment that it is meant for, a model that does not fit is refused.
     """
-    from learning.model import Model
+    from arenalab.learning.model import Model
 
     loaded = model if isinstance(model, Model) else Model.load(_model_file(model, home))
     if env is not None:
@@ -150,8 +150,8 @@ def _model_file(model: str | os.PathLike[str], home: str | os.PathLike[str] | No
     if not (isinstance(model, str) and re.fullmatch(r"[0-9a-f]{16}", model)):
         return Path(model).expanduser()
 
-    from warehouse.home import find_home
-    from warehouse.models import model_file
+    from arenalab.warehouse.home import find_home
+    from arenalab.warehouse.models import model_file
 
     if not (path := find_home(home) / model_file(model)).exists():
         raise InputError(f'There is no model "{model}". The table models lists their ids.')

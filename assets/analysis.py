@@ -4,13 +4,13 @@ from typing import Literal
 
 from dagster import AssetsDefinition
 
-from assets.battlegrounds import battlegrounds_turn_results, lobbies
-from assets.experiment import Experiment
-from assets.nethack import fights, nethack_results
-from assets.publishing import published
-from assets.work.lab import Lab
-from warehouse import analysis
-from warehouse.store import Stage
+from arenalab.assets.battlegrounds import battlegrounds_turn_results, lobbies
+from arenalab.assets.experiment import Experiment
+from arenalab.assets.nethack import fights, nethack_results
+from arenalab.assets.publishing import published
+from arenalab.experiments.lab import Lab
+from arenalab.warehouse import analysis
+from arenalab.warehouse.store import Stage
 
 
 def _model_scores(game: Literal["nethack", "battlegrounds"], tried: Experiment) -> AssetsDefinition:

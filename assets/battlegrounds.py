@@ -1,12 +1,12 @@
 """The Battlegrounds assets."""
 
-from assets.experiment import LOGS, experiment
-from assets.publishing import published
-from assets.work.comparing import compare_on_turns
-from assets.work.lab import Lab
-from assets.work.playing import play_matches
-from warehouse.results import derive
-from warehouse.store import Stage
+from arenalab.assets.experiment import LOGS, experiment
+from arenalab.assets.publishing import published
+from arenalab.experiments.comparing import compare_on_turns
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.playing import play_matches
+from arenalab.warehouse.results import derive
+from arenalab.warehouse.store import Stage
 
 lobbies = experiment("battlegrounds")
 

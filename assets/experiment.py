@@ -4,13 +4,13 @@ from typing import Literal, NamedTuple
 
 from dagster import AssetsDefinition
 
-from assets.publishing import published
-from assets.work.lab import Lab
-from assets.work.plan import GamePlan
-from assets.work.playing import model_matches, play_matches
-from assets.work.promotion import challenge
-from assets.work.training import train_by_playing, train_from_logs
-from warehouse.store import Stage
+from arenalab.assets.publishing import published
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.plan import GamePlan
+from arenalab.experiments.playing import model_matches, play_matches
+from arenalab.experiments.promotion import challenge
+from arenalab.experiments.training import train_by_playing, train_from_logs
+from arenalab.warehouse.store import Stage
 
 LOGS = ("episodes", "steps")
 MODELS = ("models", "training_curves")

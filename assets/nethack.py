@@ -1,10 +1,10 @@
 """The NetHack arena's assets."""
 
-from assets.experiment import experiment
-from assets.publishing import published
-from assets.work.lab import Lab
-from warehouse.results import derive
-from warehouse.store import Stage
+from arenalab.assets.experiment import experiment
+from arenalab.assets.publishing import published
+from arenalab.experiments.lab import Lab
+from arenalab.warehouse.results import derive
+from arenalab.warehouse.store import Stage
 
 fights = experiment("nethack")
 

@@ -2,7 +2,7 @@
 
 from dagster import DailyPartitionsDefinition
 
-from assets.work.home_settings import FIRST_DAY, HomeSettings
+from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
 
 days = DailyPartitionsDefinition(
     start_date=str(FIRST_DAY), end_offset=1, timezone=HomeSettings.read().time_zone

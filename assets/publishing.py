@@ -8,13 +8,13 @@ from itertools import chain
 
 import dagster as dg
 
-from assets.partitions import days
-from assets.work.lab import Lab
-from assets.work.workers import progress_log
-from sims.errors import InputError
-from warehouse.manifest import Partition
-from warehouse.preview import markdown_preview
-from warehouse.store import Receipt, Stage
+from arenalab.assets.partitions import days
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.workers import progress_log
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.preview import markdown_preview
+from arenalab.warehouse.store import Receipt, Stage
 
 Fill = Callable[[Lab, Stage], None]
 Event = dg.AssetCheckResult | dg.MaterializeResult[None]
@@ -141,7 +141,9 @@ def _metadata(run: Lab, receipt: Receipt, tables: Sequence[str]) -> dict[str, dg
 
 
 def _plot(run: Lab, receipt: Receipt, game: str) -> dict[str, dg.MetadataValue]:
-    from warehouse.report.key_plots import key_plot  # matplotlib would slow every code load
+    from arenalab.warehouse.report.key_plots import (
+        key_plot,  # matplotlib would slow every code load
+    )
 
     plot = key_plot(run.store, receipt.batch.partition, game, receipt.batch.asset)
     return {"plot": dg.MetadataValue.md(plot)} if plot else {}

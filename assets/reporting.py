@@ -2,13 +2,13 @@
 
 import dagster as dg
 
-from assets.analysis import analysis_assets
-from assets.battlegrounds import battlegrounds_assets
-from assets.nethack import nethack_assets
-from assets.partitions import days
-from assets.work.lab import Lab
-from assets.work.workers import progress_log
-from sims.errors import InputError
+from arenalab.assets.analysis import analysis_assets
+from arenalab.assets.battlegrounds import battlegrounds_assets
+from arenalab.assets.nethack import nethack_assets
+from arenalab.assets.partitions import days
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.workers import progress_log
+from arenalab.sims.errors import InputError
 
 _ASSETS = [*nethack_assets, *battlegrounds_assets, *analysis_assets]
 _READ_BY_OTHERS = {key for asset in _ASSETS for key in asset.dependency_keys}
@@ -22,7 +22,7 @@ _READ_BY_OTHERS = {key for asset in _ASSETS for key in asset.dependency_keys}
 )
 def report(run: dg.ResourceParam[Lab]) -> dg.MaterializeResult[None]:
     """One HTML page of the profile's newest results in both games. It opens offline."""
-    from warehouse.report.page import write_report  # matplotlib would slow every code load
+    from arenalab.warehouse.report.page import write_report  # matplotlib would slow every code load
 
     try:
         path = write_report(run.store, run.profile.name)

@@ -10,12 +10,12 @@ import time
 from collections.abc import Sequence
 from statistics import mean, stdev
 
-from sims.battlegrounds.bots import play_lobby
-from sims.battlegrounds.scenario import BOTS, SCENARIOS
-from sims.intervals import Z_95
-from sims.policies import random_policy
-from sims.rollout import Rollout
-from sims.seeds import episode_seeds
+from arenalab.sims.battlegrounds.bots import play_lobby
+from arenalab.sims.battlegrounds.scenario import BOTS, SCENARIOS
+from arenalab.sims.intervals import Z_95
+from arenalab.sims.policies import random_policy
+from arenalab.sims.rollout import Rollout
+from arenalab.sims.seeds import episode_seeds
 
 SEEDS = episode_seeds("evaluation", run_seed=0, day="")
 

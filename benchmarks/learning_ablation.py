@@ -19,15 +19,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from learning.offline import train_offline
-from learning.online import train_online
-from learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
-from learning.training import Training
-from sims.episodes import Episodes
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.policies import exploring
-from sims.rollout import play
-from sims.simulator import ENGINE_ERROR, Policy, Scenario, Simulator
+from arenalab.learning.offline import train_offline
+from arenalab.learning.online import train_online
+from arenalab.learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
+from arenalab.learning.training import Training
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.policies import exploring
+from arenalab.sims.rollout import play
+from arenalab.sims.simulator import ENGINE_ERROR, Policy, Scenario, Simulator
 
 ONLINE: dict[str, dict[str, Any]] = {
     "default": {},

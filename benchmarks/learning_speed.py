@@ -18,15 +18,15 @@ import numpy as np
 from stable_baselines3 import DQN
 from stable_baselines3.common.logger import Logger
 
-from learning.dqn import DoubleDQN
-from learning.runtime import training_on
-from learning.settings import OnlineSettings
-from learning.transitions import Replay
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.policies import exploring
-from sims.rollout import Rollout
-from sims.simulator import Scenario
-from sims.spec import Spec
+from arenalab.learning.dqn import DoubleDQN
+from arenalab.learning.runtime import training_on
+from arenalab.learning.settings import OnlineSettings
+from arenalab.learning.transitions import Replay
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.policies import exploring
+from arenalab.sims.rollout import Rollout
+from arenalab.sims.simulator import Scenario
+from arenalab.sims.spec import Spec
 
 _SLOTS = 64
 _TRANSITIONS = 128 * _SLOTS

@@ -8,10 +8,10 @@ import argparse
 import numpy as np
 import pyarrow as pa
 
-from sims.episodes import Episodes
-from sims.nethack.paper import MONSTERS
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.rollout import play
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.nethack.paper import MONSTERS
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.rollout import play
 
 FIRST_SEED = 2_400_000  # far from those that the expert was tuned on
 

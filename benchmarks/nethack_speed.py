@@ -17,10 +17,10 @@ from itertools import count
 from pathlib import Path
 from statistics import median
 
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.nethack.simulator import ArenaSimulator
-from sims.policies import random_policy
-from sims.rollout import Rollout
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.nethack.simulator import ArenaSimulator
+from arenalab.sims.policies import random_policy
+from arenalab.sims.rollout import Rollout
 
 BATCHES = (1, 16, 64, 256, 1024)
 REFERENCE = "MiniHack, three observations"

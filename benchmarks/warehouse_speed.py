@@ -22,12 +22,12 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sims.episodes import Episodes
-from sims.games import named_scenario
-from sims.rollout import play
-from warehouse.manifest import Batch, Manifest, Partition
-from warehouse.staging import Player
-from warehouse.store import Warehouse
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.games import named_scenario
+from arenalab.sims.rollout import play
+from arenalab.warehouse.manifest import Batch, Manifest, Partition
+from arenalab.warehouse.staging import Player
+from arenalab.warehouse.store import Warehouse
 
 PARTITION = Partition(day=date(2026, 1, 1), profile="benchmark", run_seed=0)
 REPEATS = 5
@@ -35,7 +35,7 @@ REPEATS = 5
 
 def take_in(folder: Path, steps: int) -> tuple[int, float, float, float]:
     """Rows, our seconds, our peak megabytes and the peer's seconds, in a fresh process."""
-    import warehouse.validation  # noqa: F401  # a run imports it once, not once a batch
+    import arenalab.warehouse.validation  # noqa: F401  # a run imports it once, not once a batch
 
     chunks: list[Episodes] = []
     store = Warehouse(folder / f"home-{steps}")

@@ -5,7 +5,7 @@ import copy
 import torch
 from torch import nn
 
-from learning.settings import LearnerSettings
+from arenalab.learning.settings import LearnerSettings
 
 _UPDATES_BETWEEN_SAMPLES = 10
 

@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from sims.simulator import Integers
+from arenalab.sims.simulator import Integers
 
 with warnings.catch_warnings(action="ignore"):
     # Torch calls this layout a beta once in a process, and users can do nothing about that.

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from learning.logs import read_logs
-from learning.masked.buffer import MaskedDataset
-from learning.settings import LearnerSettings
-from sims.episodes import Episodes
-from sims.spec import Spec
+from arenalab.learning.logs import read_logs
+from arenalab.learning.masked.buffer import MaskedDataset
+from arenalab.learning.settings import LearnerSettings
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.spec import Spec
 
 
 def build_dataset(

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from learning.annealing import Annealing
-from learning.network import QNetwork, td_loss
-from learning.settings import OnlineSettings
-from learning.shrinkage import shrink_features
-from learning.transitions import Batch
-from sims.simulator import Integers, Observations
-from sims.spec import Vocabulary
+from arenalab.learning.annealing import Annealing
+from arenalab.learning.network import QNetwork, td_loss
+from arenalab.learning.settings import OnlineSettings
+from arenalab.learning.shrinkage import shrink_features
+from arenalab.learning.transitions import Batch
+from arenalab.sims.simulator import Integers, Observations
+from arenalab.sims.spec import Vocabulary
 
 
 class DoubleDQN(nn.Module):

@@ -10,12 +10,12 @@ from gymnasium.envs.registration import EnvSpec
 from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_storage import MinariStorage
 
-from learning.logs import read_chunk, unpack, without_engine_errors
-from sims.environments import spaces
-from sims.episodes import Episodes
-from sims.errors import InputError
-from sims.folders import new_folder
-from sims.spec import Spec
+from arenalab.learning.logs import read_chunk, unpack, without_engine_errors
+from arenalab.sims.environments import spaces
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.errors import InputError
+from arenalab.sims.folders import new_folder
+from arenalab.sims.spec import Spec
 
 
 def export_minari(

@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from learning.transitions import Transitions
-from sims.episodes import Episodes
-from sims.errors import InputError
-from sims.simulator import ENGINE_ERROR, Integers
-from sims.spec import Spec
+from arenalab.learning.transitions import Transitions
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.errors import InputError
+from arenalab.sims.simulator import ENGINE_ERROR, Integers
+from arenalab.sims.spec import Spec
 
 _COLUMNS = ("features", "values", "legal", "choices", "rewards", "terminated")
 

@@ -11,13 +11,13 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from learning.network import QNetwork
-from learning.runtime import torch_threads
-from learning.settings import NetworkSettings
-from learning.tensor_file import TensorFormat
-from sims.errors import InputError
-from sims.simulator import Integers, Observations, Policy
-from sims.spec import Spec, Term, Vocabulary
+from arenalab.learning.network import QNetwork
+from arenalab.learning.runtime import torch_threads
+from arenalab.learning.settings import NetworkSettings
+from arenalab.learning.tensor_file import TensorFormat
+from arenalab.sims.errors import InputError
+from arenalab.sims.simulator import Integers, Observations, Policy
+from arenalab.sims.spec import Spec, Term, Vocabulary
 
 MODEL_FORMAT = TensorFormat("model", version=1)
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from learning.bags import Bags
-from learning.settings import NetworkSettings
-from sims.simulator import Flags, Integers
-from sims.spec import Term, Vocabulary
+from arenalab.learning.bags import Bags
+from arenalab.learning.settings import NetworkSettings
+from arenalab.sims.simulator import Flags, Integers
+from arenalab.sims.spec import Term, Vocabulary
 
 ILLEGAL_Q = -1e4  # finite, as d3rlpy multiplies by a one-hot; -1e9 would swamp float32
 

@@ -9,18 +9,18 @@ import numpy as np
 import torch
 from torch import nn
 
-from learning.annealing import Annealing
-from learning.checkpoint import CHECKPOINTS, Checkpoint
-from learning.dataset import build_dataset
-from learning.masked.algorithms import Algorithm, build_evaluator, build_learner
-from learning.masked.buffer import MaskedDataset, mini_batch
-from learning.runtime import training_on
-from learning.settings import OfflineSettings
-from learning.shrinkage import shrink_features
-from learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
-from learning.transitions import Batch
-from sims.episodes import Episodes
-from sims.spec import Spec
+from arenalab.learning.annealing import Annealing
+from arenalab.learning.checkpoint import CHECKPOINTS, Checkpoint
+from arenalab.learning.dataset import build_dataset
+from arenalab.learning.masked.algorithms import Algorithm, build_evaluator, build_learner
+from arenalab.learning.masked.buffer import MaskedDataset, mini_batch
+from arenalab.learning.runtime import training_on
+from arenalab.learning.settings import OfflineSettings
+from arenalab.learning.shrinkage import shrink_features
+from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
+from arenalab.learning.transitions import Batch
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.spec import Spec
 
 _MOST_FIRST_OBSERVATIONS = 20_000
 

@@ -6,18 +6,18 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from learning.checkpoint import CHECKPOINTS, Checkpoint
-from learning.dqn import DoubleDQN
-from learning.model import Model
-from learning.runtime import training_on
-from learning.settings import OnlineSettings
-from learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
-from learning.transitions import Replay
-from sims.errors import InputError
-from sims.policies import random_policy
-from sims.rollout import EpisodeLog, Rollout
-from sims.seeds import named_seed, uniform
-from sims.simulator import Integers, Simulator
+from arenalab.learning.checkpoint import CHECKPOINTS, Checkpoint
+from arenalab.learning.dqn import DoubleDQN
+from arenalab.learning.model import Model
+from arenalab.learning.runtime import training_on
+from arenalab.learning.settings import OnlineSettings
+from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
+from arenalab.learning.transitions import Replay
+from arenalab.sims.errors import InputError
+from arenalab.sims.policies import random_policy
+from arenalab.sims.rollout import EpisodeLog, Rollout
+from arenalab.sims.seeds import named_seed, uniform
+from arenalab.sims.simulator import Integers, Simulator
 
 _EXPLORE_SALT = 1 << 19
 

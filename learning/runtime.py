@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import torch
 
-from learning.settings import LearnerSettings
-from sims.errors import InputError
-from sims.seeds import named_seed
+from arenalab.learning.settings import LearnerSettings
+from arenalab.sims.errors import InputError
+from arenalab.sims.seeds import named_seed
 
 
 @contextmanager

@@ -3,8 +3,8 @@
 import torch
 from torch import nn
 
-from learning.network import QNetwork
-from learning.settings import LearnerSettings
+from arenalab.learning.network import QNetwork
+from arenalab.learning.settings import LearnerSettings
 
 _UPDATES_BETWEEN_PULLS = 5  # a pull passes over the whole table
 

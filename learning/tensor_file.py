@@ -13,7 +13,7 @@ import safetensors
 import safetensors.torch
 from torch import Tensor
 
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
 
 _KEY = "arenalab"
 

@@ -7,8 +7,8 @@ from math import isfinite
 from statistics import fmean
 from typing import NamedTuple
 
-from learning.model import Model
-from sims.errors import InputError
+from arenalab.learning.model import Model
+from arenalab.sims.errors import InputError
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and of how much."""

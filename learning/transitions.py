@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.simulator import Flags, Integers, Observations, Step
-from sims.spec import Spec
+from arenalab.sims.simulator import Flags, Integers, Observations, Step
+from arenalab.sims.spec import Spec
 
 Seen = tuple[NDArray[np.integer], NDArray[np.floating], NDArray[np.integer]]
 """The `features`, `values` and `legal` of some observations."""

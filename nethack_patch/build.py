@@ -1,4 +1,4 @@
-"""Builds NetHack and the arena into one shared library: `python -m nethack_patch.build`."""
+"""Builds NetHack and the arena into one library: `python -m arenalab.nethack_patch.build`."""
 
 import fcntl
 import hashlib
@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from nethack_patch import source
-from nethack_patch.library import BUILT, CATALOG, LIBRARY, PACKAGE, VERSION, source_version
-from nethack_patch.toolchain import BuildError, find_compiler, run_tool
+from arenalab.nethack_patch import source
+from arenalab.nethack_patch.library import BUILT, CATALOG, LIBRARY, PACKAGE, VERSION, source_version
+from arenalab.nethack_patch.toolchain import BuildError, find_compiler, run_tool
 
 _ARENA = PACKAGE / "arena"
 

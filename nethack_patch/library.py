@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from nethack_patch.toolchain import BuildError
+from arenalab.nethack_patch.toolchain import BuildError
 
 PACKAGE = Path(__file__).resolve().parent
 BUILT = PACKAGE / "lib"
@@ -25,7 +25,7 @@ def source_version() -> str:
 @cache
 def built_version() -> str:
     """The `source_version` that the engine was built from."""
-    way_out = "Run `python -m nethack_patch.build`."
+    way_out = "Run `python -m arenalab.nethack_patch.build`."
     if not all((BUILT / name).is_file() for name in (LIBRARY, CATALOG, VERSION)):
         raise BuildError(f"The NetHack engine has not been built. {way_out}")
     version = (BUILT / VERSION).read_text()

@@ -14,7 +14,7 @@ from urllib.request import url2pathname
 import patch_ng
 from pypi_simple import PYPI_SIMPLE_ENDPOINT, NoSuchProjectError, PyPISimple
 
-from nethack_patch.toolchain import BuildError
+from arenalab.nethack_patch.toolchain import BuildError
 
 PROJECT = "nle"
 ARCHIVE = "nle-1.3.0.tar.gz"

@@ -2,15 +2,15 @@
 
 import dagster as dg
 
-from assets.analysis import analysis_assets
-from assets.battlegrounds import battlegrounds_assets
-from assets.nethack import nethack_assets
-from assets.reporting import report
-from assets.work.home_settings import HomeSettings
-from pipelines.liveness import killed_runs
-from pipelines.resources import RunSettings
-from pipelines.schedules import nightly_schedule
-from pipelines.sensors import import_inbox, inbox
+from arenalab.assets.analysis import analysis_assets
+from arenalab.assets.battlegrounds import battlegrounds_assets
+from arenalab.assets.nethack import nethack_assets
+from arenalab.assets.reporting import report
+from arenalab.experiments.home_settings import HomeSettings
+from arenalab.pipelines.liveness import killed_runs
+from arenalab.pipelines.resources import RunSettings
+from arenalab.pipelines.schedules import nightly_schedule
+from arenalab.pipelines.sensors import import_inbox, inbox
 
 settings = HomeSettings.read()
 

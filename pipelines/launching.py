@@ -5,14 +5,14 @@ from pathlib import Path
 
 import dagster as dg
 
-from assets.work.plan import Profile
-from assets.work.workers import progress_log
-from pipelines.definitions import definitions
-from pipelines.instance import dagster_home
-from sims.seeds import named_seed
-from warehouse.files import locked, replacing
-from warehouse.manifest import Partition
-from warehouse.store import Warehouse
+from arenalab.experiments.plan import Profile
+from arenalab.experiments.workers import progress_log
+from arenalab.pipelines.definitions import definitions
+from arenalab.pipelines.instance import dagster_home
+from arenalab.sims.seeds import named_seed
+from arenalab.warehouse.files import locked, replacing
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.store import Warehouse
 
 
 def run_job(

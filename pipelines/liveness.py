@@ -6,8 +6,8 @@ from pathlib import Path
 
 import dagster as dg
 
-from warehouse.files import locked
-from warehouse.home import find_home
+from arenalab.warehouse.files import locked
+from arenalab.warehouse.home import find_home
 
 
 @contextmanager

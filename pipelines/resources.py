@@ -6,14 +6,14 @@ from contextlib import closing, contextmanager
 import dagster as dg
 from pydantic import Field
 
-from assets.work.home_settings import HomeSettings
-from assets.work.lab import Lab
-from assets.work.workers import Workers, usable_cores
-from pipelines.liveness import alive
-from pipelines.profiles.loading import load_profile
-from sims.errors import InputError
-from warehouse.housekeeping import tidy
-from warehouse.store import Warehouse
+from arenalab.experiments.home_settings import HomeSettings
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.profiles.loading import load_profile
+from arenalab.experiments.workers import Workers, usable_cores
+from arenalab.pipelines.liveness import alive
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.housekeeping import tidy
+from arenalab.warehouse.store import Warehouse
 
 
 class RunSettings(dg.ConfigurableResource[Lab]):

@@ -2,8 +2,8 @@
 
 import dagster as dg
 
-from assets.work.home_settings import HomeSettings
-from pipelines.resources import RunSettings
+from arenalab.experiments.home_settings import HomeSettings
+from arenalab.pipelines.resources import RunSettings
 
 
 def nightly_schedule(job: str, settings: HomeSettings) -> dg.ScheduleDefinition:

@@ -12,11 +12,11 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field
 
-from pipelines.liveness import alive
-from sims.errors import InputError
-from sims.seeds import named_seed
-from warehouse.recorded import ASSET, INBOX_FOLDER
-from warehouse.store import Warehouse
+from arenalab.pipelines.liveness import alive
+from arenalab.sims.errors import InputError
+from arenalab.sims.seeds import named_seed
+from arenalab.warehouse.recorded import ASSET, INBOX_FOLDER
+from arenalab.warehouse.store import Warehouse
 
 SETTLING_SECONDS = 10  # a file that changed more lately may be half copied
 REFUSED = ".refused.txt"
@@ -39,8 +39,8 @@ def import_files(context: dg.OpExecutionContext, config: InboxFiles) -> None:
 
 
 def _import(context: dg.OpExecutionContext, config: InboxFiles) -> None:
-    from assets.work.importing import import_games
-    from sims.battlegrounds.recorded.files import read_games
+    from arenalab.experiments.importing import import_games
+    from arenalab.sims.battlegrounds.recorded.files import read_games
 
     store, games, refused = Warehouse(), [], 0
     for fingerprint, path in _settled_files(store).items():

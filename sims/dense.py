@@ -8,8 +8,8 @@ from gymnasium.vector import VectorEnv, VectorObservationWrapper
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from sims.environments import Observation
-from sims.simulator import Flags
+from arenalab.sims.environments import Observation
+from arenalab.sims.simulator import Flags
 
 Dense = NDArray[np.float32]
 

@@ -11,10 +11,10 @@ from gymnasium.vector import VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from sims.errors import InputError
-from sims.seeds import FREE_SEEDS
-from sims.simulator import Flags, Observations, Scenario, Simulator
-from sims.spec import Spec
+from arenalab.sims.errors import InputError
+from arenalab.sims.seeds import FREE_SEEDS
+from arenalab.sims.simulator import Flags, Observations, Scenario, Simulator
+from arenalab.sims.spec import Spec
 
 Observation = dict[str, NDArray[Any]]
 Info = dict[str, Any]

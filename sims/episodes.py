@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from sims.spec import Spec
+from arenalab.sims.spec import Spec
 
 SUMMARY_SCHEMA = pa.schema(
     [

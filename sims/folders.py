@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
 
 
 @contextmanager

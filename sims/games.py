@@ -5,13 +5,13 @@ import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
-from sims.errors import InputError, did_you_mean
-from sims.settings import overlay
-from sims.simulator import Scenario
+from arenalab.sims.errors import InputError, did_you_mean
+from arenalab.sims.settings import overlay
+from arenalab.sims.simulator import Scenario
 
 GAMES = {
-    "nethack": "sims.nethack.scenario:PAPER_SCENARIOS",
-    "battlegrounds": "sims.battlegrounds.scenario:SCENARIOS",
+    "nethack": "arenalab.sims.nethack.scenario:PAPER_SCENARIOS",
+    "battlegrounds": "arenalab.sims.battlegrounds.scenario:SCENARIOS",
 }
 """For each game, where to find its built-in scenarios by name."""
 

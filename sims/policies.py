@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sims.seeds import uniform
-from sims.simulator import Integers, Observations, Policy
+from arenalab.sims.seeds import uniform
+from arenalab.sims.simulator import Integers, Observations, Policy
 
 _CHOICE_SALT = 101
 _EXPLORE_SALT = 102

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from sims.episodes import STEP_SCHEMA, SUMMARY_SCHEMA, Episodes
-from sims.simulator import Flags, Integers, Observations, Simulator, Step
+from arenalab.sims.episodes import STEP_SCHEMA, SUMMARY_SCHEMA, Episodes
+from arenalab.sims.simulator import Flags, Integers, Observations, Simulator, Step
 
 _Columns = dict[str, NDArray[np.generic]]
 

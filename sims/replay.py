@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sims.episodes import Episodes
-from sims.simulator import Observations, Simulator
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.simulator import Observations, Simulator
 
 
 @dataclass(frozen=True)

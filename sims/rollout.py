@@ -5,9 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from sims.episodes import Episodes
-from sims.recorder import Recorder
-from sims.simulator import Integers, Observations, Policy, Simulator, Step
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.recorder import Recorder
+from arenalab.sims.simulator import Integers, Observations, Policy, Simulator, Step
 
 EpisodeLog = Callable[[Episodes], None]
 

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 
-from sims.errors import IllegalActionError, InputError
-from sims.seeds import mix
-from sims.settings import Settings
-from sims.spec import Spec
+from arenalab.sims.errors import IllegalActionError, InputError
+from arenalab.sims.seeds import mix
+from arenalab.sims.settings import Settings
+from arenalab.sims.spec import Spec
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]

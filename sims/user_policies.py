@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from sims.environments import as_dict
-from sims.simulator import Integers, Observations, Policy
-from sims.spec import Spec
+from arenalab.sims.environments import as_dict
+from arenalab.sims.simulator import Integers, Observations, Policy
+from arenalab.sims.spec import Spec
 
 
 def adapt(given: Callable[..., Any], spec: Spec) -> Policy:

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
+from arenalab.warehouse.files import locked
 from tests.commands import SMOKE_DAY, arenalab
-from warehouse.files import locked
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

@@ -6,9 +6,9 @@ import shlex
 import pytest
 
 from arenalab._commands.main import build_parser
-from assets.work.home_settings import HomeSettings
-from learning.settings import OfflineSettings, OnlineSettings
-from pipelines.profiles.loading import load_profile
+from arenalab.experiments.home_settings import HomeSettings
+from arenalab.experiments.profiles.loading import load_profile
+from arenalab.learning.settings import OfflineSettings, OnlineSettings
 from tests.commands import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,9 +1,9 @@
 """Staging the tables that are worked out from a run's evaluation."""
 
-from warehouse.evaluated import evaluated
-from warehouse.queries import fetch, read_sql
-from warehouse.staging import Part
-from warehouse.store import Warehouse
+from arenalab.warehouse.evaluated import evaluated
+from arenalab.warehouse.queries import fetch, read_sql
+from arenalab.warehouse.staging import Part
+from arenalab.warehouse.store import Warehouse
 
 
 def score_models(store: Warehouse, part: Part, game: str) -> None:
@@ -18,8 +18,8 @@ def count_actions(store: Warehouse, part: Part) -> None:
 
 def judge_nethack_paper(store: Warehouse, part: Part) -> None:
     """Stage the NetHack paper's rows of `paper_claims`."""
-    from warehouse.claims.arena import Arena  # pandas and SciPy would slow every code load
-    from warehouse.claims.nethack import NETHACK
+    from arenalab.warehouse.claims.arena import Arena  # pandas and SciPy would slow every code load
+    from arenalab.warehouse.claims.nethack import NETHACK
 
     with evaluated(store, part.partition, "nethack") as connection:
         part.write_rows("paper_claims", NETHACK.judge(Arena(connection, part.partition)))
@@ -27,7 +27,7 @@ def judge_nethack_paper(store: Warehouse, part: Part) -> None:
 
 def judge_battlegrounds_paper(store: Warehouse, part: Part) -> None:
     """Stage the Battlegrounds paper's rows of `paper_claims`."""
-    from warehouse.claims.battlegrounds import BATTLEGROUNDS, compared_games
+    from arenalab.warehouse.claims.battlegrounds import BATTLEGROUNDS, compared_games
 
     with store.connect() as connection:
         games = compared_games(connection, part.partition)

@@ -15,10 +15,10 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from warehouse.files import replacing
-from warehouse.manifest import Manifest
-from warehouse.queries import SQL_FOLDER, quoted, read_sql, scratch_database
-from warehouse.schema import declarations, tables
+from arenalab.warehouse.files import replacing
+from arenalab.warehouse.manifest import Manifest
+from arenalab.warehouse.queries import SQL_FOLDER, quoted, read_sql, scratch_database
+from arenalab.warehouse.schema import declarations, tables
 
 LINK_NAME = "warehouse.duckdb"
 
@@ -96,7 +96,10 @@ def _build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> 
             paths = f"string_split({joined}, '//')[2:]"
             rows = f"FROM read_parquet({paths}, hive_partitioning = false)"
             _define_rows(connection, folder.rpartition("/")[2], rows)
-        batches = [vars(batch) | vars(batch.partition) for batch in manifest.batches]
+        batches = [
+            vars(batch) | vars(batch.partition) | {"stale": manifest.is_stale(batch)}
+            for batch in manifest.batches
+        ]
         connection.register("listed", pa.Table.from_pylist(batches, tables()["batches"].arrow))
         connection.execute("INSERT INTO batches FROM listed")
 

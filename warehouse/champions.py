@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from warehouse.manifest import Partition
-from warehouse.queries import fetch_rows, parquet_files, read_sql, scan, scratch_database
-from warehouse.staging import Player, staged_files
-from warehouse.store import Stage, Warehouse
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.queries import fetch_rows, parquet_files, read_sql, scan, scratch_database
+from arenalab.warehouse.staging import Player, staged_files
+from arenalab.warehouse.store import Stage, Warehouse
 
 
 @dataclass(frozen=True)

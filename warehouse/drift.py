@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from warehouse.findings import Finding
-from warehouse.manifest import Manifest, Partition
-from warehouse.queries import parquet_files, read_sql, scan, scratch_database
+from arenalab.warehouse.findings import Finding
+from arenalab.warehouse.manifest import Manifest, Partition
+from arenalab.warehouse.queries import parquet_files, read_sql, scan, scratch_database
 
 _NIGHTS = 7
 

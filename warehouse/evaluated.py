@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sims.errors import InputError
-from warehouse.manifest import Partition
-from warehouse.queries import parquet_files, scan
-from warehouse.store import Connection, Warehouse
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.queries import parquet_files, scan
+from arenalab.warehouse.store import Connection, Warehouse
 
 
 @contextmanager

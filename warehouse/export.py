@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from sims.folders import new_folder
-from warehouse.schema import tables
-from warehouse.selection import Selection
-from warehouse.staging import DATA_FOLDER
+from arenalab.sims.folders import new_folder
+from arenalab.warehouse.schema import tables
+from arenalab.warehouse.selection import Selection
+from arenalab.warehouse.staging import DATA_FOLDER
 
 
 def export_parquet(selection: Selection, destination: Path) -> int:

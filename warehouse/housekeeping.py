@@ -5,11 +5,11 @@ import time
 from datetime import date
 from pathlib import Path
 
-from warehouse.catalogue import outline_path, show
-from warehouse.files import locked
-from warehouse.manifest import MANIFEST_NAME, Manifest
-from warehouse.staging import DATA_FOLDER
-from warehouse.store import Warehouse
+from arenalab.warehouse.catalogue import outline_path, show
+from arenalab.warehouse.files import locked
+from arenalab.warehouse.manifest import MANIFEST_NAME, Manifest
+from arenalab.warehouse.staging import DATA_FOLDER
+from arenalab.warehouse.store import Warehouse
 
 GRACE_SECONDS = 24 * 3600
 """How long files outlast their replacement, for runs that had already chosen to read them."""

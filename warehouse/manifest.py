@@ -1,5 +1,6 @@
 """The manifest: the one record of which files are published. All else derives from it."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from datetime import date, datetime
@@ -9,8 +10,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from sims.errors import InputError
-from warehouse.files import replacing
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.files import replacing
 
 FORMAT_VERSION = 1
 MANIFEST_NAME = "manifest.json"
@@ -32,6 +33,10 @@ class Partition(BaseModel):
     run_seed: int
 
 
+SHARED = Partition(day=date(2026, 1, 1), profile="", run_seed=0)
+"""The partition of rows that belong to no run, and that every run may read."""
+
+
 class Batch(BaseModel):
     """What one asset wrote for one partition."""
 
@@ -47,6 +52,17 @@ class Batch(BaseModel):
     """As `data/<table>/<name>`, from the home folder. In quarantine, only the validations."""
     uses: tuple[str, ...] = ()
     """Other batches' files that must last as long as this one: its models' lineage."""
+    inputs: dict[str, str] = {}
+    """By asset, the `version` of each batch that this one was computed from."""
+
+    @property
+    def version(self) -> str:
+        """Equal for batches with equal rows. Steps go with their episodes, and may be dropped."""
+        rows = [f for f in self.files if not f.startswith(("data/validations/", "data/steps/"))]
+        return hashlib.sha256(" ".join(sorted(rows)).encode()).hexdigest()[:16]
+
+    def __hash__(self) -> int:
+        return hash(self.batch_id)
 
     def supersedes(self, other: "Batch") -> bool:
         """A failed attempt replaces only an earlier failure, so published rows outlive it."""
@@ -85,6 +101,27 @@ class Manifest(BaseModel):
         """The partition's published batches, by asset."""
         wanted = (partition, "published")
         return {b.asset: b for b in self.batches if (b.partition, b.status) == wanted}
+
+    def input(self, asset: str, partition: Partition) -> Batch | None:
+        """The asset's batch that a run of this partition reads."""
+        return self._published.get((asset, partition)) or self._published.get((asset, SHARED))
+
+    def version(self, asset: str, partition: Partition) -> str:
+        """The version of that batch, or nothing if there is none."""
+        batch = self.input(asset, partition)
+        return batch.version if batch else ""
+
+    def is_stale(self, batch: Batch) -> bool:
+        """Whether rows that the batch was computed from have changed since, or are stale too."""
+        return any(
+            self.version(asset, batch.partition) != version
+            or ((source := self.input(asset, batch.partition)) and self.is_stale(source))
+            for asset, version in batch.inputs.items()
+        )
+
+    @cached_property
+    def _published(self) -> dict[tuple[str, Partition], Batch]:
+        return {(b.asset, b.partition): b for b in self.batches if b.status == "published"}
 
     def with_batch(self, batch: Batch) -> "Manifest":
         """This manifest, with `batch` in the place of those that it supersedes."""

@@ -1,9 +1,9 @@
 """Finding published models."""
 
-from warehouse.manifest import Partition
-from warehouse.queries import fetch_rows
-from warehouse.staging import DATA_FOLDER, Player, model_name
-from warehouse.store import Warehouse
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.queries import fetch_rows
+from arenalab.warehouse.staging import DATA_FOLDER, Player, model_name
+from arenalab.warehouse.store import Warehouse
 
 
 def models_of(store: Warehouse, partition: Partition, scenario: str) -> list[Player]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from warehouse.queries import parquet_files
+from arenalab.warehouse.queries import parquet_files
 
 _ROWS = 10
 _CELL_WIDTH = 40

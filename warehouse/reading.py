@@ -6,11 +6,11 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sims.episodes import STEP_SCHEMA, SUMMARY_SCHEMA, Episodes
-from sims.games import scenario_from_json
-from sims.simulator import Scenario
-from sims.spec import Spec, Term, Vocabulary
-from warehouse.queries import fetch, fetch_rows
+from arenalab.sims.episodes import STEP_SCHEMA, SUMMARY_SCHEMA, Episodes
+from arenalab.sims.games import scenario_from_json
+from arenalab.sims.simulator import Scenario
+from arenalab.sims.spec import Spec, Term, Vocabulary
+from arenalab.warehouse.queries import fetch, fetch_rows
 
 
 def stored_scenario(

@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from warehouse.files import locked
-from warehouse.manifest import Partition
-from warehouse.queries import parquet_files
-from warehouse.schema import tables
-from warehouse.store import Receipt, Warehouse
+from arenalab.warehouse.files import locked
+from arenalab.warehouse.manifest import SHARED
+from arenalab.warehouse.queries import parquet_files
+from arenalab.warehouse.schema import tables
+from arenalab.warehouse.store import Receipt, Warehouse
 
 Row = dict[str, Any]
 
 ASSET = "recorded_games"
 INBOX_FOLDER = "inbox"
-
-_PARTITION = Partition(day=date(2026, 1, 1), profile="", run_seed=0)
 
 
 class GameRows(NamedTuple):
@@ -37,7 +34,7 @@ class GameRows(NamedTuple):
 
 def stored_games(store: Warehouse) -> dict[str, GameRows]:
     """Every imported game, by id."""
-    batch = store.manifest().published(_PARTITION).get(ASSET)
+    batch = store.manifest().published(SHARED).get(ASSET)
     files = [store.home / file for file in batch.files] if batch else []
 
     def rows(table: str) -> Iterator[Row]:
@@ -62,7 +59,7 @@ def one_import_at_a_time(store: Warehouse) -> Iterator[None]:
 def publish_games(store: Warehouse, games: dict[str, GameRows]) -> Receipt:
     """Make these the imported games, unless they fail validation."""
     ordered = [games[game_id] for game_id in sorted(games)]
-    with store.stage(ASSET, _PARTITION, profile_hash="") as stage:
+    with store.stage(ASSET, SHARED, profile_hash="") as stage:
         for table, rows in (
             ("recorded_games", [own.game for own in ordered]),
             ("recorded_turns", [turn for own in ordered for turn in own.turns]),

@@ -1,8 +1,8 @@
 """Result tables, computed from what is published by the queries in `sql/results`."""
 
-from warehouse.queries import fetch, read_sql
-from warehouse.staging import Part
-from warehouse.store import Warehouse
+from arenalab.warehouse.queries import fetch, read_sql
+from arenalab.warehouse.staging import Part
+from arenalab.warehouse.store import Warehouse
 
 
 def derive(store: Warehouse, part: Part, table: str) -> None:

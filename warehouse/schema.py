@@ -13,7 +13,7 @@ from graphlib import TopologicalSorter
 import duckdb
 import pyarrow as pa
 
-from warehouse.queries import SQL_FOLDER, fetch
+from arenalab.warehouse.queries import SQL_FOLDER, fetch
 
 _COLUMN_COMMENT = {
     "tables": re.compile(r"^ +(\w+) .*  -- (.+)$", re.MULTILINE),

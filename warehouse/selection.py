@@ -11,16 +11,16 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from pydantic import PositiveInt
 
-from sims.episodes import Episodes
-from sims.errors import InputError, did_you_mean
-from sims.seeds import Purpose
-from sims.settings import Settings
-from sims.simulator import Scenario
-from sims.spec import Spec
-from warehouse.queries import fetch_rows, parquet_files, read_sql, scan, scratch_database
-from warehouse.reading import as_record, stored_scenario
-from warehouse.staging import DATA_FOLDER
-from warehouse.store import Warehouse
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.errors import InputError, did_you_mean
+from arenalab.sims.seeds import Purpose
+from arenalab.sims.settings import Settings
+from arenalab.sims.simulator import Scenario
+from arenalab.sims.spec import Spec
+from arenalab.warehouse.queries import fetch_rows, parquet_files, read_sql, scan, scratch_database
+from arenalab.warehouse.reading import as_record, stored_scenario
+from arenalab.warehouse.staging import DATA_FOLDER
+from arenalab.warehouse.store import Warehouse
 
 
 class EpisodeFilter(Settings):

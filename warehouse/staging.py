@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sims.episodes import Episodes
-from sims.rollout import EpisodeLog
-from sims.seeds import Purpose
-from sims.simulator import Simulator
-from warehouse.files import replacing, unique_name
-from warehouse.manifest import Partition
-from warehouse.schema import tables
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.rollout import EpisodeLog
+from arenalab.sims.seeds import Purpose
+from arenalab.sims.simulator import Simulator
+from arenalab.warehouse.files import replacing, unique_name
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.schema import tables
 
 DATA_FOLDER = "data"
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import duckdb
 
-from sims.errors import InputError
-from warehouse.store import Warehouse
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.store import Warehouse
 
 _SILENT = (duckdb.StatementType.CREATE, duckdb.StatementType.SET)
 

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import duckdb
 
-from sims.errors import InputError
-from warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, show
-from warehouse.drift import check_drift
-from warehouse.files import locked, sync, unique_name
-from warehouse.findings import Finding
-from warehouse.home import HOME_VARIABLE, find_home
-from warehouse.manifest import MANIFEST_NAME, Batch, Manifest, Partition
-from warehouse.staging import DATA_FOLDER, Part, staged_files
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, show
+from arenalab.warehouse.drift import check_drift
+from arenalab.warehouse.files import locked, sync, unique_name
+from arenalab.warehouse.findings import Finding
+from arenalab.warehouse.home import HOME_VARIABLE, find_home
+from arenalab.warehouse.manifest import MANIFEST_NAME, Batch, Manifest, Partition
+from arenalab.warehouse.staging import DATA_FOLDER, Part, staged_files
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -32,6 +32,8 @@ class Stage:
     profile_hash: str
     uses: set[str] = field(default_factory=set)
     """Add the published files that must be kept for as long as this batch is."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """Add the version of each asset's batch that this one is computed from."""
 
     def part(self, number: int = 0) -> Part:
         """A share of the batch for one task to write. Tasks take different numbers."""
@@ -98,7 +100,9 @@ class Warehouse:
         A published batch replaces the asset's earlier rows of the partition. One with no files,
         from a profile that gives the asset no work, just removes them.
         """
-        from warehouse.validation import validate  # Great Expectations takes seconds to import
+        from arenalab.warehouse.validation import (
+            validate,  # Great Expectations takes seconds to import
+        )
 
         findings, rows = validate(staged_files(stage.folder))
         batch_id, passed = stage.folder.name, not any(finding.blocks for finding in findings)
@@ -124,6 +128,7 @@ class Warehouse:
                 written_at=datetime.now(UTC),
                 files=tuple(map(self._admit, files)),
                 uses=tuple(sorted(stage.uses)) if passed else (),
+                inputs=stage.inputs,
             )
             show(self.home, self.manifest().with_batch(batch), store=True)
         return batch

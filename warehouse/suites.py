@@ -13,10 +13,10 @@ from great_expectations.expectations import (
 )
 from great_expectations.expectations.expectation import ColumnMapExpectation as Expectation
 
-from sims.games import GAMES
-from sims.seeds import Purpose
-from warehouse.claims.estimates import Verdict
-from warehouse.schema import Table
+from arenalab.sims.games import GAMES
+from arenalab.sims.seeds import Purpose
+from arenalab.warehouse.claims.estimates import Verdict
+from arenalab.warehouse.schema import Table
 
 _RATE = (0, 1)
 _COUNT = (1, None)

@@ -15,9 +15,9 @@ import pyarrow.parquet as pq
 from great_expectations.core.batch_definition import BatchDefinition
 from great_expectations.data_context.types.base import ProgressBarsConfig
 
-from sims.replay import first_difference
-from warehouse.findings import Finding
-from warehouse.queries import (
+from arenalab.sims.replay import first_difference
+from arenalab.warehouse.findings import Finding
+from arenalab.warehouse.queries import (
     SQL_FOLDER,
     fetch_chunks,
     parquet_files,
@@ -25,9 +25,9 @@ from warehouse.queries import (
     scan,
     scratch_database,
 )
-from warehouse.reading import stored_episodes
-from warehouse.schema import Table, tables
-from warehouse.suites import expectations
+from arenalab.warehouse.reading import stored_episodes
+from arenalab.warehouse.schema import Table, tables
+from arenalab.warehouse.suites import expectations
 
 _CHUNK_ROWS = 500_000
 _REPLAYS_PER_SCENARIO = 12

@@ -39,10 +39,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> int:
     """Search the turn, and print the best line and the next best."""
-    from sims.battlegrounds.advice.advice import advise
-    from sims.battlegrounds.advice.position import parse_position
-    from sims.battlegrounds.advice.report import report
-    from sims.battlegrounds.fights.documents import read_document
+    from arenalab.sims.battlegrounds.advice.advice import advise
+    from arenalab.sims.battlegrounds.advice.position import parse_position
+    from arenalab.sims.battlegrounds.advice.report import report
+    from arenalab.sims.battlegrounds.fights.documents import read_document
 
     place, content = read_document(given.file, "position")
     position = parse_position(content, place)

@@ -9,7 +9,7 @@ import argparse
 from typing import get_args
 
 from arenalab._commands import arguments
-from sims.seeds import Purpose
+from arenalab.sims.seeds import Purpose
 
 _FILTERS = (
     "policies",

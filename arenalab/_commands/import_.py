@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 
 from arenalab._commands.progress import Progress
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
 
 _BAD_INPUT = 2
 
@@ -29,9 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> int:
     """A file that is refused does not keep the others out, but the exit status is then 2."""
-    from assets.work.importing import import_games, remove_games
-    from sims.battlegrounds.recorded.files import read_games
-    from warehouse.store import Warehouse
+    from arenalab.experiments.importing import import_games, remove_games
+    from arenalab.sims.battlegrounds.recorded.files import read_games
+    from arenalab.warehouse.store import Warehouse
 
     store = Warehouse()
     if given.remove:

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 
 from arenalab._commands import advise, export, import_, odds, replay, run, sql, ui
-from nethack_patch.toolchain import BuildError
-from sims.errors import InputError
+from arenalab.nethack_patch.toolchain import BuildError
+from arenalab.sims.errors import InputError
 
 _COMMANDS = (run, ui, sql, odds, advise, import_, replay, export)
 _INTERRUPTED = 130

@@ -9,7 +9,7 @@ examples:
 import argparse
 import sys
 
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,9 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> int:
     """The warehouse holds no pictures, so both forms play the seed and the actions again."""
-    from sims.replay import replay
-    from warehouse.reading import stored_episodes
-    from warehouse.store import Warehouse
+    from arenalab.sims.replay import replay
+    from arenalab.warehouse.reading import stored_episodes
+    from arenalab.warehouse.store import Warehouse
 
     episode_id = given.episode_id.strip().lower()
     with Warehouse().connect() as connection:

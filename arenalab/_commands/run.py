@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from arenalab._commands import arguments
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,11 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(given: argparse.Namespace) -> int:
     """Check the input before Dagster is loaded, so that a mistake is refused at once."""
     from arenalab._commands.summary import print_summary
-    from assets.work.home_settings import FIRST_DAY, HomeSettings
-    from assets.work.workers import progress_log
-    from pipelines.profiles.loading import BUILT_IN, load_profile
-    from warehouse.manifest import Partition
-    from warehouse.store import Warehouse
+    from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
+    from arenalab.experiments.profiles.loading import BUILT_IN, load_profile
+    from arenalab.experiments.workers import progress_log
+    from arenalab.warehouse.manifest import Partition
+    from arenalab.warehouse.store import Warehouse
 
     settings, store = HomeSettings.read(), Warehouse()
     day, source = given.day or settings.today(), given.profile or settings.profile
@@ -46,7 +46,7 @@ def execute(given: argparse.Namespace) -> int:
     progress_log.propagate = False
     progress_log.info("Running profile %s for %s with seed %d.", profile.name, day, given.seed)
 
-    from pipelines.launching import run_job
+    from arenalab.pipelines.launching import run_job
 
     source = source if source in BUILT_IN else str(Path(source).expanduser().resolve())
     if failures := run_job(

@@ -11,7 +11,7 @@ import sys
 from contextlib import suppress
 
 from arenalab._commands.formats import write_csv, write_json, write_table
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,8 +30,8 @@ def execute(given: argparse.Namespace) -> int:
 
 
 def _answer(statements: str, form: str) -> None:
-    from warehouse.statements import answers
-    from warehouse.store import Warehouse
+    from arenalab.warehouse.statements import answers
+    from arenalab.warehouse.store import Warehouse
 
     for answer in answers(Warehouse(), statements):
         if form == "json":

@@ -1,10 +1,10 @@
 """The tables that end a run."""
 
 from arenalab._commands.formats import write_table
-from warehouse.manifest import Partition
-from warehouse.queries import read_sql
-from warehouse.report.location import report_path
-from warehouse.store import Warehouse
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.queries import read_sql
+from arenalab.warehouse.report.location import report_path
+from arenalab.warehouse.store import Warehouse
 
 _TITLES = {
     "nethack_results": "all monsters, with 95% intervals; expert is a script",

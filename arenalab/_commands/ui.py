@@ -13,7 +13,7 @@ import sys
 from typing import NoReturn
 
 from arenalab._commands import arguments
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
 
 _HOST = "127.0.0.1"
 
@@ -26,10 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> NoReturn:
     """Become `dagster dev`, so that signals reach it and it stops its own processes."""
-    from assets.work.home_settings import HomeSettings
-    from pipelines.instance import dagster_home
-    from warehouse.home import HOME_VARIABLE
-    from warehouse.store import Warehouse
+    from arenalab.experiments.home_settings import HomeSettings
+    from arenalab.pipelines.instance import dagster_home
+    from arenalab.warehouse.home import HOME_VARIABLE
+    from arenalab.warehouse.store import Warehouse
 
     HomeSettings.read()
     store = Warehouse()
@@ -47,7 +47,7 @@ def execute(given: argparse.Namespace) -> NoReturn:
     os.chdir(folder)
     os.environ.update({"DAGSTER_HOME": str(folder), HOME_VARIABLE: str(store.home)})
     options = ["--host", _HOST, "--port", str(given.port), "--log-level", "warning"]
-    command = ["-m", "dagster", "dev", "--module-name", "pipelines.definitions", *options]
+    command = ["-m", "dagster", "dev", "--module-name", "arenalab.pipelines.definitions", *options]
     sys.stderr.flush()
     # Dagster stops by SIGINT even when told by SIGTERM, and background jobs ignore SIGINT.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

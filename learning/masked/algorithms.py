@@ -6,11 +6,15 @@ import numpy as np
 from d3rlpy.algos import DiscreteCQLConfig, DoubleDQNConfig, QLearningAlgoBase
 from d3rlpy.ope import DiscreteFQE, FQEConfig
 
-from learning.masked.buffer import MaskedDataset
-from learning.masked.cloning import MaskedBCConfig
-from learning.masked.factories import FusedAdamFactory, MaskedEncoderFactory, MaskedQFunctionFactory
-from learning.network import QNetwork
-from learning.settings import OfflineSettings
+from arenalab.learning.masked.buffer import MaskedDataset
+from arenalab.learning.masked.cloning import MaskedBCConfig
+from arenalab.learning.masked.factories import (
+    FusedAdamFactory,
+    MaskedEncoderFactory,
+    MaskedQFunctionFactory,
+)
+from arenalab.learning.network import QNetwork
+from arenalab.learning.settings import OfflineSettings
 
 Algorithm: TypeAlias = QLearningAlgoBase[Any, Any]
 

@@ -18,19 +18,19 @@ from d3rlpy.dataset import (
 from d3rlpy.models.torch import CategoricalPolicy, DiscreteQFunction
 from numpy.typing import NDArray
 
-from learning.masked.cloning import MaskedBCConfig, MaskedImitator
-from learning.masked.factories import (
+from arenalab.learning.masked.cloning import MaskedBCConfig, MaskedImitator
+from arenalab.learning.masked.factories import (
     MaskedEncoderFactory,
     MaskedQFunction,
     MaskedQFunctionFactory,
 )
-from learning.model import Model
-from learning.network import QNetwork
-from learning.settings import NetworkSettings
-from learning.transitions import Batch, Transitions
-from sims.errors import InputError
-from sims.seeds import named_seed
-from sims.spec import Spec
+from arenalab.learning.model import Model
+from arenalab.learning.network import QNetwork
+from arenalab.learning.settings import NetworkSettings
+from arenalab.learning.transitions import Batch, Transitions
+from arenalab.sims.errors import InputError
+from arenalab.sims.seeds import named_seed
+from arenalab.sims.spec import Spec
 
 
 class MaskedDataset(ReplayBuffer):

@@ -19,10 +19,10 @@ from d3rlpy.optimizers.optimizers import OptimizerFactory, register_optimizer_fa
 from d3rlpy.types import Shape, TorchObservation
 from torch import Tensor, nn
 
-from learning.network import QNetwork, td_loss
-from learning.settings import NetworkSettings
-from sims.errors import InputError
-from sims.spec import Vocabulary
+from arenalab.learning.network import QNetwork, td_loss
+from arenalab.learning.settings import NetworkSettings
+from arenalab.sims.errors import InputError
+from arenalab.sims.spec import Vocabulary
 
 # d3rlpy prints and stores its factories as JSON, so they name a vocabulary instead of holding it.
 _VOCABULARIES: dict[str, Vocabulary] = {}

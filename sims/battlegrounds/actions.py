@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
-from sims.battlegrounds.cards.traits import Keyword
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.terms import ANY_CARD, Entry, Numbering, card_parts, cards_of
-from sims.spec import Term
+from arenalab.sims.battlegrounds.cards.traits import Keyword
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.terms import ANY_CARD, Entry, Numbering, card_parts, cards_of
+from arenalab.sims.spec import Term
 
 # The verb, its name, the role that its cards share parts in, and the types of those cards.
 _CARD_VERBS = (

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sims.battlegrounds.engine.lobby import Action, Kind, Lobby, Seat
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.lore import compile_lore
-from sims.battlegrounds.scenario import BOTS
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, Lobby, Seat
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.lore import compile_lore
+from arenalab.sims.battlegrounds.scenario import BOTS
 
 
 def read_action(action: CData) -> Action:

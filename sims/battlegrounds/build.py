@@ -1,6 +1,6 @@
 """Builds the engine: a plain C library, and the cffi module that describes it.
 
-It needs a C compiler but no Python headers. `python -m sims.battlegrounds.build` runs it.
+It needs a C compiler but no Python headers. `python -m arenalab.sims.battlegrounds.build` runs it.
 """
 
 import hashlib
@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from nethack_patch.toolchain import BuildError, find_compiler, run_tool
+from arenalab.nethack_patch.toolchain import BuildError, find_compiler, run_tool
 
 SOURCES = Path(__file__).parent / "csrc"
 DEFAULT_DESTINATION = Path(__file__).parent / "lib"

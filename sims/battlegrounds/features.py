@@ -3,11 +3,18 @@
 from collections.abc import Iterator
 from functools import cache
 
-from sims.battlegrounds.cards.traits import Tribe
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.terms import ANY_CARD, Entry, Numbering, card_parts, cards_of, words_of
-from sims.spec import Term
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.terms import (
+    ANY_CARD,
+    Entry,
+    Numbering,
+    card_parts,
+    cards_of,
+    words_of,
+)
+from arenalab.sims.spec import Term
 
 SHOWN_KEYWORDS = ("taunt", "divine shield", "poisonous", "reborn", "windfury", "golden")
 

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.lore import compile_lore
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.lore import compile_lore
 
 _LOBBIES = 64
 _SEED = 20210415

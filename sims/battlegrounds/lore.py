@@ -6,7 +6,7 @@ Stats and keywords speak for themselves, so a card that is not listed is judged 
 from functools import cache
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.traits import (
+from arenalab.sims.battlegrounds.cards.traits import (
     BATTLECRY,
     BEAST,
     DEATHRATTLE,
@@ -22,8 +22,8 @@ from sims.battlegrounds.cards.traits import (
     Keyword,
     Tribe,
 )
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
 
 EACH_TRIBE = Tribe.ALL
 FIRST, EARLY, LATE, LAST = -2, -1, 1, 2

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword
-from sims.battlegrounds.engine.lobby import Seat
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.terms import words_of
+from arenalab.sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword
+from arenalab.sims.battlegrounds.engine.lobby import Seat
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.terms import words_of
 
 _SHOWN = VISIBLE_KEYWORDS | Keyword.FROZEN | Keyword.DORMANT | Keyword.TICKET
 

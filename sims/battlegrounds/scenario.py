@@ -4,9 +4,9 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field, StrictBool
 
-from sims.errors import did_you_mean
-from sims.settings import Settings
-from sims.simulator import Scenario, Simulator
+from arenalab.sims.errors import did_you_mean
+from arenalab.sims.settings import Settings
+from arenalab.sims.simulator import Scenario, Simulator
 
 BOTS = ("random", "greedy", "expert")
 
@@ -43,7 +43,7 @@ class LobbyScenario(Scenario):
     rewards: Rewards = Rewards()
 
     def open(self, size: int) -> Simulator:
-        from sims.battlegrounds.simulator import LobbySimulator
+        from arenalab.sims.battlegrounds.simulator import LobbySimulator
 
         return LobbySimulator(self, size)
 
@@ -61,7 +61,7 @@ class SixTurnScenario(Scenario):
     """Simulated battles behind each turn's odds."""
 
     def open(self, size: int) -> Simulator:
-        from sims.battlegrounds.simulator import SixTurnSimulator
+        from arenalab.sims.battlegrounds.simulator import SixTurnSimulator
 
         return SixTurnSimulator(self, size)
 

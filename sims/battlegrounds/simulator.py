@@ -5,19 +5,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.battlegrounds.actions import number_actions
-from sims.battlegrounds.engine.lobby import Lobby, Seat
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.features import number_features
-from sims.battlegrounds.lore import compile_lore
-from sims.battlegrounds.rendering import render_seat
-from sims.battlegrounds.scenario import BOTS, LobbyScenario, SixTurnScenario
-from sims.battlegrounds.terms import words_of
-from sims.errors import InputError, did_you_mean
-from sims.policies import random_policy
-from sims.simulator import Effect, Ending, Integers, Observations, Policy, Sight, Simulator
-from sims.spec import Spec, Vocabulary
+from arenalab.sims.battlegrounds.actions import number_actions
+from arenalab.sims.battlegrounds.engine.lobby import Lobby, Seat
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.features import number_features
+from arenalab.sims.battlegrounds.lore import compile_lore
+from arenalab.sims.battlegrounds.rendering import render_seat
+from arenalab.sims.battlegrounds.scenario import BOTS, LobbyScenario, SixTurnScenario
+from arenalab.sims.battlegrounds.terms import words_of
+from arenalab.sims.errors import InputError, did_you_mean
+from arenalab.sims.policies import random_policy
+from arenalab.sims.simulator import Effect, Ending, Integers, Observations, Policy, Sight, Simulator
+from arenalab.sims.spec import Spec, Vocabulary
 
 _REVISION = "5675b8b9a53c"
 """Change it when a seed and its actions give another episode, which the golden replays detect."""

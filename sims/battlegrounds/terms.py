@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from sims.battlegrounds.cards.facts import Facts
-from sims.battlegrounds.cards.traits import Keyword, Tribe
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.spec import Term
+from arenalab.sims.battlegrounds.cards.facts import Facts
+from arenalab.sims.battlegrounds.cards.traits import Keyword, Tribe
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.spec import Term
 
 Entry = tuple[int, int, Term]
 """A family and an index in it, as `csrc/include/episode.h` has them, and their term."""

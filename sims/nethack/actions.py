@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.nethack.scenario import ArenaScenario
-from sims.nethack.variants import variants_of
-from sims.nethack.wire import COMMAND, KINDS, VARIANTS, Records, Verb
-from sims.spec import Term
+from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.variants import variants_of
+from arenalab.sims.nethack.wire import COMMAND, KINDS, VARIANTS, Records, Verb
+from arenalab.sims.spec import Term
 
 _PRIMITIVES = [verb for verb in Verb if verb < Verb.EQUIP]
 _OWN_VERB = {

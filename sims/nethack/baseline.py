@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.nethack.actions import Actions
-from sims.nethack.catalog import catalog
-from sims.nethack.scenario import ArenaScenario
-from sims.nethack.variants import keys_of
-from sims.nethack.wire import Fact, Records, Verb, holds
-from sims.seeds import uniform
-from sims.simulator import Flags, Integers
+from arenalab.sims.nethack.actions import Actions
+from arenalab.sims.nethack.catalog import catalog
+from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.variants import keys_of
+from arenalab.sims.nethack.wire import Fact, Records, Verb, holds
+from arenalab.sims.seeds import uniform
+from arenalab.sims.simulator import Flags, Integers
 
 _ITEM_RATE = 0.25
 _SALTS = np.arange(3)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import zmq
 
-from nethack_patch import library
-from sims.nethack.wire import Records, Request
+from arenalab.nethack_patch import library
+from arenalab.sims.nethack.wire import Records, Request
 
 _WORKER = Path(__file__).with_name("worker.py")
 _POLL_MILLISECONDS = 100

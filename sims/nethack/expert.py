@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.nethack.actions import Actions
-from sims.nethack.lore import Lore, Numbers
-from sims.nethack.scenario import ArenaScenario
-from sims.nethack.variants import keys_of
-from sims.nethack.wire import Fact, Records, Verb, holds
-from sims.simulator import Flags, Integers
+from arenalab.sims.nethack.actions import Actions
+from arenalab.sims.nethack.lore import Lore, Numbers
+from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.variants import keys_of
+from arenalab.sims.nethack.wire import Fact, Records, Verb, holds
+from arenalab.sims.simulator import Flags, Integers
 
 _NORMAL_SPEED = 12
 _HINDERED = Fact.ENGULFED | Fact.HELD | Fact.CONFUSED | Fact.STUNNED | Fact.PUNISHED

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.nethack.catalog import Item, Species, catalog, species_named
-from sims.nethack.scenario import MAX_LEVEL, ArenaScenario
-from sims.nethack.variants import variants_of
-from sims.nethack.wire import KINDS, VARIANTS, Fact, Records, Verb
-from sims.spec import Term
+from arenalab.sims.nethack.catalog import Item, Species, catalog, species_named
+from arenalab.sims.nethack.scenario import MAX_LEVEL, ArenaScenario
+from arenalab.sims.nethack.variants import variants_of
+from arenalab.sims.nethack.wire import KINDS, VARIANTS, Fact, Records, Verb
+from arenalab.sims.spec import Term
 
 _FACTS = {
     Fact.HAS_LOST_HEALTH: "has lost health",

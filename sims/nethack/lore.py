@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.nethack.catalog import Item, Species, catalog, species_named
-from sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.catalog import Item, Species, catalog, species_named
+from arenalab.sims.nethack.scenario import ArenaScenario
 
 Numbers = NDArray[np.float64]
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sims.nethack.catalog import item_named, species_named
-from sims.nethack.scenario import ArenaScenario
-from sims.nethack.wire import KINDS, Records, opening_type
-from sims.seeds import mix, named_seed
-from sims.simulator import Integers
+from arenalab.sims.nethack.catalog import item_named, species_named
+from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.wire import KINDS, Records, opening_type
+from arenalab.sims.seeds import mix, named_seed
+from arenalab.sims.simulator import Integers
 
 _GAME_SALT = named_seed("nethack", "game")
 _PROJECTILE_SALT = named_seed("nethack", "projectile")

@@ -6,11 +6,11 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, StrictBool, field_validator, model_validator
 
-from sims.errors import did_you_mean
-from sims.nethack import paper
-from sims.nethack.catalog import ROLES, Item, catalog, item_named, species_named
-from sims.settings import Settings
-from sims.simulator import Scenario, Simulator
+from arenalab.sims.errors import did_you_mean
+from arenalab.sims.nethack import paper
+from arenalab.sims.nethack.catalog import ROLES, Item, catalog, item_named, species_named
+from arenalab.sims.settings import Settings
+from arenalab.sims.simulator import Scenario, Simulator
 
 MAX_LEVEL = 30
 MAX_KIT = 40
@@ -159,7 +159,7 @@ class ArenaScenario(Scenario):
         return sum(pool.count for pool in self.pools.values()) + self.most_drawn("launcher")
 
     def open(self, size: int) -> Simulator:
-        from sims.nethack.simulator import ArenaSimulator
+        from arenalab.sims.nethack.simulator import ArenaSimulator
 
         return ArenaSimulator(self, size)
 

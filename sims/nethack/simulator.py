@@ -4,18 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from sims.errors import InputError, did_you_mean
-from sims.nethack.actions import Actions
-from sims.nethack.baseline import Baseline
-from sims.nethack.catalog import ROLES, catalog
-from sims.nethack.engine import Engine, WorkerLostError
-from sims.nethack.expert import Expert
-from sims.nethack.features import Features
-from sims.nethack.openings import Openings
-from sims.nethack.scenario import ArenaScenario
-from sims.nethack.variants import keys_of
-from sims.nethack.wire import ORDER, RULES, Records, Request, Status, view_type
-from sims.simulator import (
+from arenalab.sims.errors import InputError, did_you_mean
+from arenalab.sims.nethack.actions import Actions
+from arenalab.sims.nethack.baseline import Baseline
+from arenalab.sims.nethack.catalog import ROLES, catalog
+from arenalab.sims.nethack.engine import Engine, WorkerLostError
+from arenalab.sims.nethack.expert import Expert
+from arenalab.sims.nethack.features import Features
+from arenalab.sims.nethack.openings import Openings
+from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.variants import keys_of
+from arenalab.sims.nethack.wire import ORDER, RULES, Records, Request, Status, view_type
+from arenalab.sims.simulator import (
     ENGINE_ERROR,
     Effect,
     Ending,
@@ -25,7 +25,7 @@ from sims.simulator import (
     Sight,
     Simulator,
 )
-from sims.spec import Spec, Vocabulary
+from arenalab.sims.spec import Spec, Vocabulary
 
 MAX_SLOTS = 32_767
 

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.nethack.catalog import Item
-from sims.nethack.wire import VARIANTS, Records
-from sims.spec import Term
+from arenalab.sims.nethack.catalog import Item
+from arenalab.sims.nethack.wire import VARIANTS, Records
+from arenalab.sims.spec import Term
 
 _BUC = ("cursed", "uncursed", "blessed")
 

@@ -3,10 +3,10 @@
 import pytest
 
 from arenalab._commands.main import main
-from sims.battlegrounds.recorded import tabulating
+from arenalab.sims.battlegrounds.recorded import tabulating
+from arenalab.warehouse.store import Warehouse
 from tests.sims.battlegrounds.recorded.logs import TYPED, Log
 from tests.warehouse.batches import ask
-from warehouse.store import Warehouse
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ nethack.offline = false
 
 
 def test_every_asset_is_materialised_and_valid(smoke_run):
-    from pipelines.definitions import definitions
+    from arenalab.pipelines.definitions import definitions
 
     assets = {key.path[-1] for key in definitions.resolve_asset_graph().materializable_asset_keys}
     batches = sql("FROM batches", smoke_run.home)

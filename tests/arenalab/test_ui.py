@@ -14,11 +14,11 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from arenalab.warehouse.store import Warehouse
 from tests.arenalab.test_run import TINY, is_alive
 from tests.commands import COMMAND, arenalab, environment, wait_for
 from tests.warehouse.batches import ask
 from tests.warehouse.test_faults import BROKEN, holding
-from warehouse.store import Warehouse
 
 SMALLEST = f"""{TINY}
 battlegrounds.online = false

@@ -3,12 +3,12 @@
 import dagster as dg
 import pytest
 
-from assets.work import playing
-from pipelines.definitions import definitions
+from arenalab.experiments import playing
+from arenalab.pipelines.definitions import definitions
+from arenalab.warehouse.store import Warehouse
 from tests.commands import SMOKE_DAY
 from tests.warehouse.batches import ask
 from tests.warehouse.test_validation import FAULTS, break_rows
-from warehouse.store import Warehouse
 
 
 def materialise(*names, day=SMOKE_DAY, profile="smoke", cluster=""):
@@ -61,7 +61,7 @@ def test_a_failed_check_shows_as_failed_and_holds_training_back(smoke_home, monk
         playing.play_matches(lab, stage, matches[:1], purpose)
         break_rows(stage, *FAULTS["its action was legal"])
 
-    monkeypatch.setattr("assets.experiment.play_matches", play_and_break)
+    monkeypatch.setattr("arenalab.assets.experiment.play_matches", play_and_break)
     day = "2026-03-02"
     result = materialise("nethack_behaviour_episodes", "nethack_offline_models", day=day)
     (failed,) = [check for check in result.get_asset_check_evaluations() if not check.passed]

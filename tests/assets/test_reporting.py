@@ -3,7 +3,7 @@ import base64
 import dagster as dg
 import pytest
 
-from pipelines.definitions import definitions
+from arenalab.pipelines.definitions import definitions
 from tests.commands import SMOKE_DAY
 
 

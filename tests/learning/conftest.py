@@ -5,11 +5,11 @@ import pickle
 import numpy as np
 import pytest
 
-from sims.policies import random_policy
-from sims.rollout import play
-from sims.seeds import uniform
-from sims.simulator import ENGINE_ERROR, Effect, Ending, Scenario, Sight, Simulator
-from sims.spec import Spec, Term, Vocabulary
+from arenalab.sims.policies import random_policy
+from arenalab.sims.rollout import play
+from arenalab.sims.seeds import uniform
+from arenalab.sims.simulator import ENGINE_ERROR, Effect, Ending, Scenario, Sight, Simulator
+from arenalab.sims.spec import Spec, Term, Vocabulary
 
 FOES = ("bat", "ghost", "troll")
 WEAPONS = ("bow", "silver", "axe")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from learning.bags import Bags
+from arenalab.learning.bags import Bags
 
 
 @pytest.mark.parametrize("table_rows", [1, 9, 256, 70_000])

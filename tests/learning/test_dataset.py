@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 import torch
 
-from learning.dataset import build_dataset
-from learning.model import Model
-from sims.errors import InputError
+from arenalab.learning.dataset import build_dataset
+from arenalab.learning.model import Model
+from arenalab.sims.errors import InputError
 
 WISH = 2
 

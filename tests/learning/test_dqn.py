@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from learning.dqn import DoubleDQN
-from learning.settings import OnlineSettings
-from learning.transitions import Batch
+from arenalab.learning.dqn import DoubleDQN
+from arenalab.learning.settings import OnlineSettings
+from arenalab.learning.transitions import Batch
 
 WAIT, STRIKE, WISH = range(3)
 

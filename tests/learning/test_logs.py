@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from learning.logs import read_logs
-from sims.errors import InputError
-from sims.spec import Term
+from arenalab.learning.logs import read_logs
+from arenalab.sims.errors import InputError
+from arenalab.sims.spec import Term
 
 
 def with_column(table, name, values):

@@ -1,9 +1,9 @@
 import pytest
 import torch
 
-from learning.network import ILLEGAL_Q, QNetwork, td_loss
-from learning.settings import NetworkSettings
-from sims.spec import Term, Vocabulary
+from arenalab.learning.network import ILLEGAL_Q, QNetwork, td_loss
+from arenalab.learning.settings import NetworkSettings
+from arenalab.sims.spec import Term, Vocabulary
 
 FEATURES = torch.tensor([[0, 4, 6], [2, 5, 5]])
 VALUES = torch.tensor([[1, 1, 0.5], [1, 0, 0]])

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from learning.offline import train_offline
-from learning.settings import OfflineSettings
-from sims.errors import InputError
+from arenalab.learning.offline import train_offline
+from arenalab.learning.settings import OfflineSettings
+from arenalab.sims.errors import InputError
 
 
 def small(**changes):
@@ -77,15 +77,15 @@ def test_it_prints_nothing_writes_nothing_and_only_training_needs_d3rlpy(tmp_pat
     script = f"""
 import sys
 sys.path[:0] = [{str(here.parents[1])!r}, {str(here)!r}]
-import learning.settings
+import arenalab.learning.settings
 assert "torch" not in sys.modules
-import learning.model, learning.online
+import arenalab.learning.model, arenalab.learning.online
 assert "d3rlpy" not in sys.modules
 from conftest import Duel, play, random_policy
-from learning.offline import train_offline
+from arenalab.learning.offline import train_offline
 games, chunks = Duel().open(4), []
 play(games, random_policy, range(20), chunks.append)
-settings = learning.settings.OfflineSettings(updates=2, fqe_updates=2)
+settings = arenalab.learning.settings.OfflineSettings(updates=2, fqe_updates=2)
 train_offline(games.spec, chunks, settings, seed=0)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)

@@ -1,9 +1,9 @@
 import pytest
 import torch
 
-from learning.dqn import DoubleDQN
-from learning.settings import OnlineSettings
-from learning.shrinkage import shrink_features
+from arenalab.learning.dqn import DoubleDQN
+from arenalab.learning.settings import OnlineSettings
+from arenalab.learning.shrinkage import shrink_features
 
 
 def test_long_vectors_shorten_short_ones_vanish_and_the_target_stays(spec):

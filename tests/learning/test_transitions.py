@@ -3,10 +3,10 @@ import itertools
 import numpy as np
 import pytest
 
-from learning.logs import read_logs
-from learning.transitions import Replay
-from sims.policies import random_policy
-from sims.rollout import Rollout
+from arenalab.learning.logs import read_logs
+from arenalab.learning.transitions import Replay
+from arenalab.sims.policies import random_policy
+from arenalab.sims.rollout import Rollout
 
 WAIT, STRIKE, WIELD_BOW = 0, 1, 3
 

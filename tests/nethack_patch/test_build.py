@@ -8,9 +8,9 @@ from functools import partial
 
 import pytest
 
-from nethack_patch import library, source
-from nethack_patch.build import build
-from nethack_patch.toolchain import BuildError
+from arenalab.nethack_patch import library, source
+from arenalab.nethack_patch.build import build
+from arenalab.nethack_patch.toolchain import BuildError
 
 PRODUCTS = (library.LIBRARY, library.CATALOG, library.VERSION)
 
@@ -91,7 +91,7 @@ def test_a_cache_that_cannot_be_written_is_named(tmp_path, monkeypatch):
 
 
 def test_concurrent_builds_into_one_folder_give_the_whole_engine(tmp_path):
-    code = "import sys, pathlib, nethack_patch.build as b; b.build(pathlib.Path(sys.argv[1]))"
+    code = "import sys, arenalab.nethack_patch.build as b; b.build(b.Path(sys.argv[1]))"
     command = [sys.executable, "-c", code, tmp_path / "lib"]
     builds = [subprocess.Popen(command, cwd=library.PACKAGE.parent) for _ in range(2)]
     assert [process.wait() for process in builds] == [0, 0]

@@ -1,6 +1,6 @@
 import dagster as dg
 
-from pipelines.liveness import alive, killed_runs
+from arenalab.pipelines.liveness import alive, killed_runs
 
 
 def test_only_a_run_whose_process_is_gone_is_marked_as_failed(home):

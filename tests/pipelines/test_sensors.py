@@ -4,10 +4,10 @@ import os
 
 import dagster as dg
 
-from pipelines.sensors import import_inbox, inbox
+from arenalab.pipelines.sensors import import_inbox, inbox
+from arenalab.warehouse.store import Warehouse
 from tests.sims.battlegrounds.recorded.logs import TYPED, Log
 from tests.warehouse.batches import ask
-from warehouse.store import Warehouse
 
 
 def drop(home, name, text, changed=1_000_000):

@@ -1,11 +1,11 @@
 import pyarrow as pa
 import pytest
 
-from sims import rollout
-from sims.episodes import Episodes
-from sims.games import named_scenario, scenario_from_json
-from sims.policies import exploring
-from sims.replay import first_difference
+from arenalab.sims import rollout
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.games import named_scenario, scenario_from_json
+from arenalab.sims.policies import exploring
+from arenalab.sims.replay import first_difference
 
 
 def record(scenario, size, seeds):

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sims.seeds import FREE_SEEDS, Purpose, episode_seeds, uniform
+from arenalab.sims.seeds import FREE_SEEDS, Purpose, episode_seeds, uniform
 
 
 @given(st.integers(0, 2**31), st.integers(0, 2**31), st.text(max_size=5), st.text(max_size=5))

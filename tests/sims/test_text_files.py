@@ -1,7 +1,7 @@
 import pytest
 
-from sims.errors import InputError
-from sims.text_files import read_text
+from arenalab.sims.errors import InputError
+from arenalab.sims.text_files import read_text
 
 TEXT = "Mal\N{RIGHT SINGLE QUOTATION MARK}Ganis\né\n"
 

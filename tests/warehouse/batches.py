@@ -3,10 +3,10 @@
 from contextlib import contextmanager
 from datetime import date
 
-from sims.games import named_scenario
-from sims.rollout import play
-from warehouse.manifest import Partition
-from warehouse.staging import Player
+from arenalab.sims.games import named_scenario
+from arenalab.sims.rollout import play
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.staging import Player
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 import pytest
 
+from arenalab.warehouse.store import Warehouse
 from tests.warehouse.made_up import MadeUp
-from warehouse.store import Warehouse
 
 
 @pytest.fixture

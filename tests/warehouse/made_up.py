@@ -6,9 +6,9 @@ from itertools import count
 
 import pyarrow as pa
 
-from warehouse.manifest import Partition
-from warehouse.queries import fetch, fetch_rows, read_sql, scratch_database
-from warehouse.schema import declarations, tables
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.queries import fetch, fetch_rows, read_sql, scratch_database
+from arenalab.warehouse.schema import declarations, tables
 
 RUN = Partition(day=date(2026, 1, 1), profile="test", run_seed=0)
 _BLANKS = {"VARCHAR": "", "JSON": "{}", "BOOLEAN": False}
@@ -56,8 +56,8 @@ class MadeUp:
 
     def learn_actions(self):
         """Take the real action names of the items scenario."""
-        from sims.nethack.actions import Actions
-        from sims.nethack.scenario import PAPER_SCENARIOS
+        from arenalab.sims.nethack.actions import Actions
+        from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 
         terms = Actions(PAPER_SCENARIOS["items"]).terms
         self.add("vocabulary", [{"id": i, **vars(t)} for i, t in enumerate(terms)], kind="action")

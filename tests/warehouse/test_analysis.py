@@ -2,12 +2,12 @@ from datetime import date
 
 import pytest
 
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.evaluated import evaluated
+from arenalab.warehouse.housekeeping import tidy
+from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask, publish
 from tests.warehouse.made_up import RUN
-from warehouse.evaluated import evaluated
-from warehouse.housekeeping import tidy
-from warehouse.store import Warehouse
 
 
 def shares(made_up, monster):

@@ -13,10 +13,10 @@ from itertools import count
 import duckdb
 import pytest
 
+from arenalab.warehouse import housekeeping
+from arenalab.warehouse.store import Warehouse
 from tests.commands import wait_for
 from tests.warehouse.batches import ask, publish, staged
-from warehouse import housekeeping
-from warehouse.store import Warehouse
 
 pytestmark = pytest.mark.soak
 

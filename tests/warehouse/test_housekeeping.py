@@ -1,8 +1,8 @@
 from datetime import date
 
+from arenalab.warehouse import housekeeping
+from arenalab.warehouse.selection import EpisodeFilter, select
 from tests.warehouse.batches import ask, publish, staged
-from warehouse import housekeeping
-from warehouse.selection import EpisodeFilter, select
 
 
 def test_old_steps_go_only_when_asked_and_lineage_stays(store, monkeypatch):

@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.selection import EpisodeFilter, select
+from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask, publish
-from warehouse.selection import EpisodeFilter, select
-from warehouse.store import Warehouse
 
 
 @pytest.fixture(scope="module")

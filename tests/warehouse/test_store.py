@@ -4,9 +4,9 @@ import shutil
 import duckdb
 import pytest
 
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask, publish, staged
-from warehouse.store import Warehouse
 
 COUNT = "SELECT count(*) FROM episodes"
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from arenalab.warehouse.schema import declarations, tables
+from arenalab.warehouse.store import Warehouse
 from tests.commands import ROOT
-from warehouse.schema import declarations, tables
-from warehouse.store import Warehouse
 
 DOC = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```sql\n(.*?)```", DOC, re.DOTALL)

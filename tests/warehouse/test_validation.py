@@ -2,8 +2,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from arenalab.warehouse.selection import EpisodeFilter, select
 from tests.warehouse.batches import ask, publish, staged
-from warehouse.selection import EpisodeFilter, select
 
 
 def change(index, **values):

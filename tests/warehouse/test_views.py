@@ -4,7 +4,7 @@ from math import sqrt
 import pytest
 from scipy.stats import t
 
-from sims.intervals import wilson
+from arenalab.sims.intervals import wilson
 
 
 def pooled(made_up, rates, margin=0.01):

@@ -5,11 +5,11 @@ from math import ceil, inf
 
 import pandas as pd
 
-from warehouse.claims.estimates import Estimate
-from warehouse.claims.paper import NoEvidenceError
-from warehouse.manifest import Partition
-from warehouse.queries import fetch, read_sql
-from warehouse.store import Connection
+from arenalab.warehouse.claims.estimates import Estimate
+from arenalab.warehouse.claims.paper import NoEvidenceError
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.queries import fetch, read_sql
+from arenalab.warehouse.store import Connection
 
 DQN = "dqn_paper"
 BAR_WINS = 30

@@ -10,11 +10,11 @@ from functools import partial
 
 import pandas as pd
 
-from warehouse.claims.estimates import Estimate
-from warehouse.claims.paper import Finding, NoEvidenceError, Paper
-from warehouse.manifest import Partition
-from warehouse.queries import fetch, read_sql
-from warehouse.store import Connection
+from arenalab.warehouse.claims.estimates import Estimate
+from arenalab.warehouse.claims.paper import Finding, NoEvidenceError, Paper
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.queries import fetch, read_sql
+from arenalab.warehouse.store import Connection
 
 BATTLEGROUNDS = Paper[pd.DataFrame]("battlegrounds")
 

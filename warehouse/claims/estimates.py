@@ -8,7 +8,7 @@ from typing import Literal
 
 from scipy.special import stdtrit
 
-from sims.intervals import wilson
+from arenalab.sims.intervals import wilson
 
 Verdict = Literal["holds", "fails", "inconclusive", "untested"]
 

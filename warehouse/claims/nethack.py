@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from warehouse.claims.arena import BAR_WINS, Arena
-from warehouse.claims.estimates import Estimate, all_of
-from warehouse.claims.paper import Finding, NoEvidenceError, Paper
+from arenalab.warehouse.claims.arena import BAR_WINS, Arena
+from arenalab.warehouse.claims.estimates import Estimate, all_of
+from arenalab.warehouse.claims.paper import Finding, NoEvidenceError, Paper
 
 NETHACK = Paper[Arena]("nethack")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from warehouse.claims.estimates import Verdict
+from arenalab.warehouse.claims.estimates import Verdict
 
 Evidence = TypeVar("Evidence")
 Finding = tuple[Verdict, str]

@@ -4,9 +4,16 @@ from collections.abc import Iterator
 
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from warehouse.queries import read_sql
-from warehouse.report.drawing import MUTED, Chart, add_legend, draw_intervals, lines_of, panels
-from warehouse.report.night import Night
+from arenalab.warehouse.queries import read_sql
+from arenalab.warehouse.report.drawing import (
+    MUTED,
+    Chart,
+    add_legend,
+    draw_intervals,
+    lines_of,
+    panels,
+)
+from arenalab.warehouse.report.night import Night
 
 _MEASURES = {
     "win": "Battles won",

@@ -1,10 +1,10 @@
 """The one chart that an asset shows in the Dagster UI."""
 
-from warehouse.manifest import Partition
-from warehouse.report import battlegrounds, nethack, training
-from warehouse.report.drawing import styled
-from warehouse.report.night import Night
-from warehouse.store import Warehouse
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.report import battlegrounds, nethack, training
+from arenalab.warehouse.report.drawing import styled
+from arenalab.warehouse.report.night import Night
+from arenalab.warehouse.store import Warehouse
 
 _BY_ASSET = {
     "online_models": training.online_curves,

@@ -12,7 +12,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from warehouse.report.drawing import (
+from arenalab.warehouse.report.drawing import (
     INK,
     MUTED,
     Chart,
@@ -22,7 +22,7 @@ from warehouse.report.drawing import (
     label_first_column,
     panels,
 )
-from warehouse.report.night import Night
+from arenalab.warehouse.report.night import Night
 
 _FIGURE_2_POLICIES = "policy IN ('baseline', 'expert', 'dqn_paper', 'dqn') AND variant = 'default'"
 _MONSTERS_ACROSS = 13

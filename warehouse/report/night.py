@@ -5,8 +5,8 @@ from datetime import date
 
 import pandas as pd
 
-from warehouse.queries import fetch
-from warehouse.store import Connection
+from arenalab.warehouse.queries import fetch
+from arenalab.warehouse.store import Connection
 
 POLICY_ORDER = (
     *("random", "greedy", "baseline", "human", "expert", "mcts_paper", "mcts", "dqn_paper", "dqn"),

@@ -7,14 +7,14 @@ from typing import Any, get_args
 import jinja2
 import pandas as pd
 
-from warehouse.claims.estimates import Verdict
-from warehouse.files import locked, replacing
-from warehouse.report import battlegrounds, nethack, training
-from warehouse.report.drawing import Chart, colour, styled
-from warehouse.report.location import report_path
-from warehouse.report.night import Night
-from warehouse.report.trend import trend
-from warehouse.store import Connection, Warehouse
+from arenalab.warehouse.claims.estimates import Verdict
+from arenalab.warehouse.files import locked, replacing
+from arenalab.warehouse.report import battlegrounds, nethack, training
+from arenalab.warehouse.report.drawing import Chart, colour, styled
+from arenalab.warehouse.report.location import report_path
+from arenalab.warehouse.report.night import Night
+from arenalab.warehouse.report.trend import trend
+from arenalab.warehouse.store import Connection, Warehouse
 
 _TRAINING = (training.online_curves, training.offline_curves, training.returns, trend)
 _CHARTS: dict[str, tuple[Callable[[Night], Iterator[Chart]], ...]] = {

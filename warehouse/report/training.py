@@ -6,8 +6,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from warehouse.report.drawing import INK, Chart, add_legend, draw_intervals, lines_of, panels
-from warehouse.report.night import Night
+from arenalab.warehouse.report.drawing import (
+    INK,
+    Chart,
+    add_legend,
+    draw_intervals,
+    lines_of,
+    panels,
+)
+from arenalab.warehouse.report.night import Night
 
 _CURVES = "(FROM training_curves JOIN (SELECT model_id, learning FROM models) USING (model_id))"
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 from matplotlib.dates import DateFormatter, DayLocator
 from matplotlib.ticker import PercentFormatter
 
-from warehouse.report.drawing import Chart, add_legend, lines_of, panels
-from warehouse.report.night import Night
+from arenalab.warehouse.report.drawing import Chart, add_legend, lines_of, panels
+from arenalab.warehouse.report.night import Night
 
 _MOST_MARKED_NIGHTS = 40
 

@@ -7,15 +7,15 @@ from math import sqrt
 
 import numpy as np
 
-from sims.battlegrounds.bots import play_bot_turn
-from sims.battlegrounds.engine.battle import Tally
-from sims.battlegrounds.engine.lobby import Action, Seat
-from sims.battlegrounds.engine.native import CData, lib
-from sims.battlegrounds.fights.matchup import Matchup
-from sims.battlegrounds.fights.odds import Odds, odds_of
-from sims.battlegrounds.gallery import typical_opponents
-from sims.intervals import Z_95
-from sims.seeds import named_seed
+from arenalab.sims.battlegrounds.bots import play_bot_turn
+from arenalab.sims.battlegrounds.engine.battle import Tally
+from arenalab.sims.battlegrounds.engine.lobby import Action, Seat
+from arenalab.sims.battlegrounds.engine.native import CData, lib
+from arenalab.sims.battlegrounds.fights.matchup import Matchup
+from arenalab.sims.battlegrounds.fights.odds import Odds, odds_of
+from arenalab.sims.battlegrounds.gallery import typical_opponents
+from arenalab.sims.intervals import Z_95
+from arenalab.sims.seeds import named_seed
 
 _FUTURES, _BATTLES_A_FUTURE = 128, 32
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind, Seat
-from sims.battlegrounds.engine.native import CData, lib
-from sims.battlegrounds.fights.minions import short_form
+from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind, Seat
+from arenalab.sims.battlegrounds.engine.native import CData, lib
+from arenalab.sims.battlegrounds.fights.minions import short_form
 
 
 @dataclass(frozen=True)

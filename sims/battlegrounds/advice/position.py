@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.fights import warbands
-from sims.battlegrounds.fights.fields import Fields, refuse, spelling
-from sims.battlegrounds.fights.fight import (
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.fights import warbands
+from arenalab.sims.battlegrounds.fights.fields import Fields, refuse, spelling
+from arenalab.sims.battlegrounds.fights.fight import (
     MAX_TURN,
     Fight,
     read_opponent,
@@ -15,7 +15,7 @@ from sims.battlegrounds.fights.fight import (
     read_tribe,
     read_tribes,
 )
-from sims.battlegrounds.fights.minions import Written, read_cards
+from arenalab.sims.battlegrounds.fights.minions import Written, read_cards
 
 _KEYS = (
     *("turn", "gold", "tavern", "hand", "discover", "opponent", "tribes", "patch"),

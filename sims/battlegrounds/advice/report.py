@@ -2,9 +2,9 @@
 
 from itertools import takewhile
 
-from sims.battlegrounds.advice.advice import Advice, Option
-from sims.battlegrounds.advice.position import Position
-from sims.battlegrounds.fights.report import against, odds_table, percent
+from arenalab.sims.battlegrounds.advice.advice import Advice, Option
+from arenalab.sims.battlegrounds.advice.position import Position
+from arenalab.sims.battlegrounds.fights.report import against, odds_table, percent
 
 
 def report(position: Position, advice: Advice) -> list[str]:

@@ -1,7 +1,7 @@
 """Writes a patch's `facts.json` from the game's own card definitions.
 
     pip install hearthstone hearthstone-data==79904.1
-    python -m sims.battlegrounds.cards.generate_facts sims/battlegrounds/cards/patch_20_0_2
+    python -m arenalab.sims.battlegrounds.cards.generate_facts sims/battlegrounds/cards/patch_20_0_2
 
 The folder's `sources.toml` names the build, and the cards that no tag ties to Battlegrounds.
 """
@@ -17,8 +17,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sims.battlegrounds.cards.facts import FORMAT_VERSION
-from sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.cards.facts import FORMAT_VERSION
+from arenalab.sims.battlegrounds.cards.traits import Tribe
 
 Card = Any  # hearthstone.cardxml.CardXML
 Row = dict[str, Any]

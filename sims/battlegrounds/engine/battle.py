@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.traits import Tribe
-from sims.battlegrounds.engine.minion import Minion, make_minion
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.minion import Minion, make_minion
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.errors import InputError
 
 
 class Tally(NamedTuple):

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from sims.battlegrounds.cards.facts import Facts
-from sims.battlegrounds.cards.language.amounts import Number
-from sims.battlegrounds.cards.language.declarations import CardSet, Declaration
-from sims.battlegrounds.cards.language.effects import Ability, Effect, when
-from sims.battlegrounds.cards.language.selectors import Selector
-from sims.battlegrounds.cards.language.sources import Source
-from sims.battlegrounds.cards.traits import Keyword
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.errors import did_you_mean
+from arenalab.sims.battlegrounds.cards.facts import Facts
+from arenalab.sims.battlegrounds.cards.language.amounts import Number
+from arenalab.sims.battlegrounds.cards.language.declarations import CardSet, Declaration
+from arenalab.sims.battlegrounds.cards.language.effects import Ability, Effect, when
+from arenalab.sims.battlegrounds.cards.language.selectors import Selector
+from arenalab.sims.battlegrounds.cards.language.sources import Source
+from arenalab.sims.battlegrounds.cards.traits import Keyword
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.errors import did_you_mean
 
 Row = dict[str, Any]
 

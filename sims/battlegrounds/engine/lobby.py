@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.traits import Tribe
-from sims.battlegrounds.engine.minion import Minion, make_minion, read_minion
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, load_patch
-from sims.errors import IllegalActionError, InputError
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.minion import Minion, make_minion, read_minion
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, load_patch
+from arenalab.sims.errors import IllegalActionError, InputError
 
 NO_TARGET: int = lib.NO_TARGET
 

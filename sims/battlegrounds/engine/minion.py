@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.errors import InputError
 
 _KNOWN_KEYWORDS = sum(Keyword)
 

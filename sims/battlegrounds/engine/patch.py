@@ -4,12 +4,12 @@ import importlib
 import pkgutil
 from functools import cache
 
-from sims.battlegrounds import cards
-from sims.battlegrounds.cards.facts import Facts
-from sims.battlegrounds.cards.language.declarations import CardSet
-from sims.battlegrounds.engine.compiler import Tables
-from sims.battlegrounds.engine.native import CData
-from sims.errors import InputError, did_you_mean
+from arenalab.sims.battlegrounds import cards
+from arenalab.sims.battlegrounds.cards.facts import Facts
+from arenalab.sims.battlegrounds.cards.language.declarations import CardSet
+from arenalab.sims.battlegrounds.engine.compiler import Tables
+from arenalab.sims.battlegrounds.engine.native import CData
+from arenalab.sims.errors import InputError, did_you_mean
 
 DEFAULT_PATCH = "20.0.2"
 

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.fights.matchup import Matchup
-from sims.battlegrounds.fights.minions import keyword_words, short_form
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.fights.matchup import Matchup
+from arenalab.sims.battlegrounds.fights.minions import keyword_words, short_form
 
 Outcome = Literal["win", "tie", "loss"]
 

@@ -9,9 +9,14 @@ from typing import Any, NamedTuple, NoReturn
 
 import yaml
 
-from sims.battlegrounds.fights.limits import MAX_BYTES, MAX_DEPTH, MAX_DOCUMENTS, MAX_YAML_VALUES
-from sims.errors import InputError
-from sims.text_files import read_text
+from arenalab.sims.battlegrounds.fights.limits import (
+    MAX_BYTES,
+    MAX_DEPTH,
+    MAX_DOCUMENTS,
+    MAX_YAML_VALUES,
+)
+from arenalab.sims.errors import InputError
+from arenalab.sims.text_files import read_text
 
 # What pasting from a web page or joining two files leaves behind.
 _INVISIBLE = str.maketrans(

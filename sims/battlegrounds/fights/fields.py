@@ -6,8 +6,8 @@ from collections.abc import Collection, Hashable, Iterable, Mapping
 from numbers import Real
 from typing import Any, NoReturn
 
-from sims.battlegrounds.fights.limits import MAX_TEXT
-from sims.errors import InputError, did_you_mean
+from arenalab.sims.battlegrounds.fights.limits import MAX_TEXT
+from arenalab.sims.errors import InputError, did_you_mean
 
 _TRUTHS = dict.fromkeys((True, "true", "yes", "1"), True)
 _TRUTHS |= dict.fromkeys((False, "false", "no", "0"), False)

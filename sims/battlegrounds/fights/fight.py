@@ -4,13 +4,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, known_patches, load_patch
-from sims.battlegrounds.fights.documents import read_documents
-from sims.battlegrounds.fights.fields import Fields, as_text, one_of, refuse, spelling, within
-from sims.battlegrounds.fights.names import CardNames, card_names
-from sims.battlegrounds.fights.warbands import Warband, read_side
+from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, known_patches, load_patch
+from arenalab.sims.battlegrounds.fights.documents import read_documents
+from arenalab.sims.battlegrounds.fights.fields import (
+    Fields,
+    as_text,
+    one_of,
+    refuse,
+    spelling,
+    within,
+)
+from arenalab.sims.battlegrounds.fights.names import CardNames, card_names
+from arenalab.sims.battlegrounds.fights.warbands import Warband, read_side
 
 MAX_TURN: int = lib.DEFAULT_LAST_TURN
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Self
 
-from sims.battlegrounds.cards.traits import Tribe
-from sims.battlegrounds.engine.battle import Tally
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.battle import Tally
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
 
 _BATTLES_A_CALL = 5000  # Ctrl-C is heard only between calls
 

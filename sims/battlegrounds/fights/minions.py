@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.facts import Facts
-from sims.battlegrounds.cards.traits import NO_KEYWORDS, VISIBLE_KEYWORDS, Keyword
-from sims.battlegrounds.engine.minion import Minion, make_minion, read_minion
-from sims.battlegrounds.engine.native import CData, lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.fights.fields import (
+from arenalab.sims.battlegrounds.cards.facts import Facts
+from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, VISIBLE_KEYWORDS, Keyword
+from arenalab.sims.battlegrounds.engine.minion import Minion, make_minion, read_minion
+from arenalab.sims.battlegrounds.engine.native import CData, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.fights.fields import (
     Fields,
     as_text,
     as_whole_number,
@@ -20,8 +20,8 @@ from sims.battlegrounds.fights.fields import (
     spelling,
     within,
 )
-from sims.battlegrounds.fights.names import CardNames
-from sims.errors import did_you_mean
+from arenalab.sims.battlegrounds.fights.names import CardNames
+from arenalab.sims.errors import did_you_mean
 
 KEYWORDS = {str(keyword.name).lower(): keyword for keyword in VISIBLE_KEYWORDS}
 # The deathrattles that a minion keeps between combats, by the token and whether it is golden.

@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
-from sims.battlegrounds.cards.facts import Facts
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.fights.fields import as_text, refuse, shown, spelling
-from sims.battlegrounds.fights.limits import MAX_TEXT
-from sims.errors import did_you_mean
+from arenalab.sims.battlegrounds.cards.facts import Facts
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.fights.fields import as_text, refuse, shown, spelling
+from arenalab.sims.battlegrounds.fights.limits import MAX_TEXT
+from arenalab.sims.errors import did_you_mean
 
 
 class CardNames:

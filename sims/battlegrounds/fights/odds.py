@@ -4,17 +4,17 @@ from dataclasses import asdict, dataclass, replace
 from math import sqrt
 from typing import Any, get_args
 
-from sims.battlegrounds.engine.battle import Tally
-from sims.battlegrounds.fights.commentary import Outcome, sample_battle
-from sims.battlegrounds.fights.fields import as_whole_number, one_of
-from sims.battlegrounds.fights.fight import Fight
-from sims.battlegrounds.fights.limits import DEFAULT_BATTLES, MAX_BATTLES, MAX_SEED
-from sims.battlegrounds.fights.matchup import Matchup, Progress
-from sims.battlegrounds.fights.minions import short_form
-from sims.battlegrounds.fights.orders import best_order, score
-from sims.battlegrounds.fights.warbands import make_seats
-from sims.battlegrounds.gallery import typical_opponents
-from sims.intervals import Z_95, wilson
+from arenalab.sims.battlegrounds.engine.battle import Tally
+from arenalab.sims.battlegrounds.fights.commentary import Outcome, sample_battle
+from arenalab.sims.battlegrounds.fights.fields import as_whole_number, one_of
+from arenalab.sims.battlegrounds.fights.fight import Fight
+from arenalab.sims.battlegrounds.fights.limits import DEFAULT_BATTLES, MAX_BATTLES, MAX_SEED
+from arenalab.sims.battlegrounds.fights.matchup import Matchup, Progress
+from arenalab.sims.battlegrounds.fights.minions import short_form
+from arenalab.sims.battlegrounds.fights.orders import best_order, score
+from arenalab.sims.battlegrounds.fights.warbands import make_seats
+from arenalab.sims.battlegrounds.gallery import typical_opponents
+from arenalab.sims.intervals import Z_95, wilson
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import random
 from itertools import permutations
 
-from sims.battlegrounds.engine.battle import Tally
-from sims.battlegrounds.engine.native import ffi
-from sims.battlegrounds.fights.matchup import Matchup
+from arenalab.sims.battlegrounds.engine.battle import Tally
+from arenalab.sims.battlegrounds.engine.native import ffi
+from arenalab.sims.battlegrounds.fights.matchup import Matchup
 
 Order = tuple[int, ...]
 

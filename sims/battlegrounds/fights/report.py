@@ -1,8 +1,8 @@
 """Odds as lines of text."""
 
-from sims.battlegrounds.fights.commentary import Outcome
-from sims.battlegrounds.fights.fight import Fight
-from sims.battlegrounds.fights.odds import BestOrder, Odds
+from arenalab.sims.battlegrounds.fights.commentary import Outcome
+from arenalab.sims.battlegrounds.fights.fight import Fight
+from arenalab.sims.battlegrounds.fights.odds import BestOrder, Odds
 
 
 def report(fight: Fight, odds: Odds, sampled: Outcome | None, number: int | None) -> list[str]:

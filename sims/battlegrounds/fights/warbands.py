@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from sims.battlegrounds.engine.battle import describe_seat
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.fights.fields import Fields, refuse
-from sims.battlegrounds.fights.limits import MAX_HEALTH
-from sims.battlegrounds.fights.minions import Written, make_card, read_cards
-from sims.battlegrounds.fights.names import CardNames
+from arenalab.sims.battlegrounds.engine.battle import describe_seat
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.fights.fields import Fields, refuse
+from arenalab.sims.battlegrounds.fights.limits import MAX_HEALTH
+from arenalab.sims.battlegrounds.fights.minions import Written, make_card, read_cards
+from arenalab.sims.battlegrounds.fights.names import CardNames
 
 KEYS = ("tier", "board", "hero", "health", "power", "power_used", "secrets")
 

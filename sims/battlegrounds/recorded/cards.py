@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.fights.minions import KEYWORDS, Written
-from sims.battlegrounds.recorded.record import Battle, Card, Hero, Turn
+from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.fights.minions import KEYWORDS, Written
+from arenalab.sims.battlegrounds.recorded.record import Battle, Card, Hero, Turn
 
 _REPRINT = re.compile("^(BG|CORE|VAN)_")
 

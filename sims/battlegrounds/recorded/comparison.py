@@ -7,19 +7,24 @@ is no opponent for it to see.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 
-from sims.battlegrounds.bots import expert_action, greedy_action
-from sims.battlegrounds.cards.traits import Keyword
-from sims.battlegrounds.engine.battle import simulate
-from sims.battlegrounds.engine.lobby import Action, Kind, Lobby, Seat
-from sims.battlegrounds.engine.native import CData, lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.recorded.cards import unusable_because
-from sims.battlegrounds.recorded.record import Game, Refresh, Turn
-from sims.battlegrounds.recorded.seating import battle_seats, lobby_tribes, show_offers, sit_at
-from sims.battlegrounds.recorded.tabulating import Row, rates
-from sims.battlegrounds.search import SearchSettings
-from sims.battlegrounds.search.planning import SearchPlayer, play_turn
-from sims.seeds import named_seed
+from arenalab.sims.battlegrounds.bots import expert_action, greedy_action
+from arenalab.sims.battlegrounds.cards.traits import Keyword
+from arenalab.sims.battlegrounds.engine.battle import simulate
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, Lobby, Seat
+from arenalab.sims.battlegrounds.engine.native import CData, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.recorded.cards import unusable_because
+from arenalab.sims.battlegrounds.recorded.record import Game, Refresh, Turn
+from arenalab.sims.battlegrounds.recorded.seating import (
+    battle_seats,
+    lobby_tribes,
+    show_offers,
+    sit_at,
+)
+from arenalab.sims.battlegrounds.recorded.tabulating import Row, rates
+from arenalab.sims.battlegrounds.search import SearchSettings
+from arenalab.sims.battlegrounds.search.planning import SearchPlayer, play_turn
+from arenalab.sims.seeds import named_seed
 
 LAST_TURN = 6  # as in the paper
 

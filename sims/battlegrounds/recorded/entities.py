@@ -7,7 +7,7 @@ from typing import Any
 
 from hearthstone.enums import CardType, GameTag, Zone
 
-from sims.battlegrounds.recorded.record import Card, Hero, Opening, Side, game_id
+from arenalab.sims.battlegrounds.recorded.record import Card, Hero, Opening, Side, game_id
 
 Packet = Any  # hslog has no type annotations
 

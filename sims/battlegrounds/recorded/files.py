@@ -6,13 +6,13 @@ import re
 import zlib
 from pathlib import Path
 
-from sims.battlegrounds.recorded.limits import MAX_BYTES, MAX_EXPANSION
-from sims.battlegrounds.recorded.power_log import MARK, read_power_log
-from sims.battlegrounds.recorded.record import Game, Reading
-from sims.battlegrounds.recorded.replay_xml import read_replay
-from sims.battlegrounds.recorded.typed import read_typed
-from sims.errors import InputError
-from sims.text_files import decode
+from arenalab.sims.battlegrounds.recorded.limits import MAX_BYTES, MAX_EXPANSION
+from arenalab.sims.battlegrounds.recorded.power_log import MARK, read_power_log
+from arenalab.sims.battlegrounds.recorded.record import Game, Reading
+from arenalab.sims.battlegrounds.recorded.replay_xml import read_replay
+from arenalab.sims.battlegrounds.recorded.typed import read_typed
+from arenalab.sims.errors import InputError
+from arenalab.sims.text_files import decode
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _FREE_EXPANSION = 1_000_000  # a small file may shrink by any factor

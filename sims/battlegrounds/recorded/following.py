@@ -11,9 +11,9 @@ from hearthstone.enums import BlockType, CardType, GameTag, Step
 from hslog import packets
 from pydantic import ValidationError
 
-from sims.battlegrounds.recorded.entities import REFRESH_BUTTON, Entities, Entity, Packet
-from sims.battlegrounds.recorded.limits import MAX_REFRESHES
-from sims.battlegrounds.recorded.record import Battle, Game, Reading, Refresh, Side, Turn
+from arenalab.sims.battlegrounds.recorded.entities import REFRESH_BUTTON, Entities, Entity, Packet
+from arenalab.sims.battlegrounds.recorded.limits import MAX_REFRESHES
+from arenalab.sims.battlegrounds.recorded.record import Battle, Game, Reading, Refresh, Side, Turn
 
 _TAVERN_IS_SHOWN = 1  # as the value of BOARD_VISUAL_STATE
 

@@ -9,9 +9,9 @@ from itertools import pairwise
 from hslog import LogParser
 from hslog.exceptions import NoSuchEnum
 
-from sims.battlegrounds.recorded.following import build_number, follow
-from sims.battlegrounds.recorded.limits import MAX_LOG_LINE, check_game_count
-from sims.battlegrounds.recorded.record import Reading
+from arenalab.sims.battlegrounds.recorded.following import build_number, follow
+from arenalab.sims.battlegrounds.recorded.limits import MAX_LOG_LINE, check_game_count
+from arenalab.sims.battlegrounds.recorded.record import Reading
 
 MARK = "GameState.DebugPrint"
 

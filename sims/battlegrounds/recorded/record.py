@@ -10,9 +10,9 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.recorded.limits import MAX_TURN
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.recorded.limits import MAX_TURN
+from arenalab.sims.errors import InputError
 
 FORMAT_VERSION = 1
 

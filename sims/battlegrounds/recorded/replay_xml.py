@@ -13,10 +13,10 @@ from typing import Any
 
 from lxml import etree
 
-from sims.battlegrounds.recorded.following import build_number, follow
-from sims.battlegrounds.recorded.limits import MAX_XML_ELEMENTS, check_game_count
-from sims.battlegrounds.recorded.record import Reading
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.recorded.following import build_number, follow
+from arenalab.sims.battlegrounds.recorded.limits import MAX_XML_ELEMENTS, check_game_count
+from arenalab.sims.battlegrounds.recorded.record import Reading
+from arenalab.sims.errors import InputError
 
 Element = Any
 

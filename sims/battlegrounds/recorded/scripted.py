@@ -1,14 +1,22 @@
 """Records of games among scripted experts, which stand in while no real game is imported."""
 
-from sims.battlegrounds.bots import expert_action, play_bot_turn
-from sims.battlegrounds.engine.lobby import Action, Kind, Lobby, Seat
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.fights.minions import Written
-from sims.battlegrounds.recorded.cards import as_recorded
-from sims.battlegrounds.recorded.comparison import LAST_TURN
-from sims.battlegrounds.recorded.record import Battle, Card, Game, Opening, Refresh, Side, Turn
-from sims.battlegrounds.search.planning import play_turn
+from arenalab.sims.battlegrounds.bots import expert_action, play_bot_turn
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, Lobby, Seat
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.fights.minions import Written
+from arenalab.sims.battlegrounds.recorded.cards import as_recorded
+from arenalab.sims.battlegrounds.recorded.comparison import LAST_TURN
+from arenalab.sims.battlegrounds.recorded.record import (
+    Battle,
+    Card,
+    Game,
+    Opening,
+    Refresh,
+    Side,
+    Turn,
+)
+from arenalab.sims.battlegrounds.search.planning import play_turn
 
 
 def scripted_game(seed: int) -> Game:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from sims.battlegrounds.cards.traits import Tribe
-from sims.battlegrounds.engine.lobby import Lobby, Seat
-from sims.battlegrounds.engine.native import CData, lib
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.fights.minions import make_card
-from sims.battlegrounds.fights.warbands import Warband, make_seats
-from sims.battlegrounds.recorded.cards import as_written, known_id
-from sims.battlegrounds.recorded.record import Battle, Card, Game, Hero, Opening, Side
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.lobby import Lobby, Seat
+from arenalab.sims.battlegrounds.engine.native import CData, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.fights.minions import make_card
+from arenalab.sims.battlegrounds.fights.warbands import Warband, make_seats
+from arenalab.sims.battlegrounds.recorded.cards import as_written, known_id
+from arenalab.sims.battlegrounds.recorded.record import Battle, Card, Game, Hero, Opening, Side
 
 _FEWEST_TRIBES = 4  # as in the lobbies of 2019
 # The powers whose counter is their number of uses, and the number at which it starts again.

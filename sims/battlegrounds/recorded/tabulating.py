@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sims.battlegrounds.engine.battle import Tally, simulate
-from sims.battlegrounds.engine.patch import Patch
-from sims.battlegrounds.fights.minions import make_card, short_form
-from sims.battlegrounds.recorded.cards import (
+from arenalab.sims.battlegrounds.engine.battle import Tally, simulate
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.fights.minions import make_card, short_form
+from arenalab.sims.battlegrounds.recorded.cards import (
     as_written,
     known_id,
     lacking_in_battle,
     lacking_in_turn,
     unusable_because,
 )
-from sims.battlegrounds.recorded.record import Battle, Card, Game, Hero, Turn
-from sims.battlegrounds.recorded.seating import battle_seats, lobby_tribes
-from sims.seeds import named_seed
+from arenalab.sims.battlegrounds.recorded.record import Battle, Card, Game, Hero, Turn
+from arenalab.sims.battlegrounds.recorded.seating import battle_seats, lobby_tribes
+from arenalab.sims.seeds import named_seed
 
 BATTLES = 10_000
 

@@ -8,16 +8,27 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, get_args
 
-from sims.battlegrounds.cards.facts import Rules
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.fights.fields import Fields, as_text, one_of, refuse, spelling, within
-from sims.battlegrounds.fights.limits import MAX_HEALTH
-from sims.battlegrounds.fights.minions import read_card
-from sims.battlegrounds.fights.names import card_names
-from sims.battlegrounds.recorded.cards import as_recorded
-from sims.battlegrounds.recorded.limits import MAX_TURN, MAX_TYPED_CHARACTERS, check_game_count
-from sims.battlegrounds.recorded.record import (
+from arenalab.sims.battlegrounds.cards.facts import Rules
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.fights.fields import (
+    Fields,
+    as_text,
+    one_of,
+    refuse,
+    spelling,
+    within,
+)
+from arenalab.sims.battlegrounds.fights.limits import MAX_HEALTH
+from arenalab.sims.battlegrounds.fights.minions import read_card
+from arenalab.sims.battlegrounds.fights.names import card_names
+from arenalab.sims.battlegrounds.recorded.cards import as_recorded
+from arenalab.sims.battlegrounds.recorded.limits import (
+    MAX_TURN,
+    MAX_TYPED_CHARACTERS,
+    check_game_count,
+)
+from arenalab.sims.battlegrounds.recorded.record import (
     Battle,
     Card,
     Game,
@@ -30,7 +41,7 @@ from sims.battlegrounds.recorded.record import (
     Turn,
     game_id,
 )
-from sims.errors import InputError
+from arenalab.sims.errors import InputError
 
 _REQUIRED = ("turn", "tier", "tavern", "board", "opponent_tier", "opponent_board")
 _REFRESHES = tuple(f"refresh_{number}" for number in range(1, 11))

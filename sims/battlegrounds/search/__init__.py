@@ -1,6 +1,6 @@
 """The searches, by policy name. Importing this package does not load the engine."""
 
-from sims.battlegrounds.search.settings import PaperSearch, SearchSettings, ValueSearch
+from arenalab.sims.battlegrounds.search.settings import PaperSearch, SearchSettings, ValueSearch
 
 SEARCHES: dict[str, type[SearchSettings]] = {"mcts_paper": PaperSearch, "mcts": ValueSearch}
 

@@ -1,4 +1,4 @@
-"""Fits the value network of `mcts`: `python -m sims.battlegrounds.search.fit`.
+"""Fits the value network of `mcts`: `python -m arenalab.sims.battlegrounds.search.fit`.
 
 The network plays lobbies against itself and scripted experts, always taking the step that it values
 most, and learns from those games by temporal differences. A run depends on its arguments alone.
@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sims.battlegrounds.engine.native import ffi, lib
-from sims.battlegrounds.engine.patch import Patch, load_patch
-from sims.battlegrounds.gallery import gallery_of
-from sims.battlegrounds.lore import compile_lore
-from sims.battlegrounds.search.network import PLAIN_ROWS, WEIGHTS, Network
+from arenalab.sims.battlegrounds.engine.native import ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import Patch, load_patch
+from arenalab.sims.battlegrounds.gallery import gallery_of
+from arenalab.sims.battlegrounds.lore import compile_lore
+from arenalab.sims.battlegrounds.search.network import PLAIN_ROWS, WEIGHTS, Network
 
 _FIRST_SEED = 1 << 40  # among the seeds that belong to no purpose, and far from those of tests
 _LOBBIES_PER_ROUND = 40

@@ -4,15 +4,15 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sims.battlegrounds.bots import read_action
-from sims.battlegrounds.engine.lobby import Action, Kind, Seat
-from sims.battlegrounds.engine.native import CData, ffi, lib
-from sims.battlegrounds.gallery import gallery_of
-from sims.battlegrounds.lore import compile_lore
-from sims.battlegrounds.search.network import fitted_network
-from sims.battlegrounds.search.settings import PaperSearch, SearchSettings
-from sims.errors import InputError
-from sims.seeds import named_seed
+from arenalab.sims.battlegrounds.bots import read_action
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, Seat
+from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
+from arenalab.sims.battlegrounds.gallery import gallery_of
+from arenalab.sims.battlegrounds.lore import compile_lore
+from arenalab.sims.battlegrounds.search.network import fitted_network
+from arenalab.sims.battlegrounds.search.settings import PaperSearch, SearchSettings
+from arenalab.sims.errors import InputError
+from arenalab.sims.seeds import named_seed
 
 _NO_BUDGET = 1 << 60
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from sims.battlegrounds.engine.lobby import Action, Kind
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.search.planning import Line, plan_turn
-from sims.battlegrounds.search.settings import SearchSettings
-from sims.battlegrounds.simulator import BattlegroundsSimulator
-from sims.errors import InputError
-from sims.simulator import Integers, Observations, Simulator
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.search.planning import Line, plan_turn
+from arenalab.sims.battlegrounds.search.settings import SearchSettings
+from arenalab.sims.battlegrounds.simulator import BattlegroundsSimulator
+from arenalab.sims.errors import InputError
+from arenalab.sims.simulator import Integers, Observations, Simulator
 
 
 class SearchPolicy:

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from sims.settings import Settings
+from arenalab.sims.settings import Settings
 
 if TYPE_CHECKING:
-    from sims.simulator import Policy, Simulator
+    from arenalab.sims.simulator import Policy, Simulator
 
 
 class SearchSettings(Settings):
@@ -18,7 +18,7 @@ class SearchSettings(Settings):
 
     def policy(self, simulator: "Simulator") -> "Policy":
         """This search as the player of a Battlegrounds simulator's slots."""
-        from sims.battlegrounds.search.policy import SearchPolicy
+        from arenalab.sims.battlegrounds.search.policy import SearchPolicy
 
         return SearchPolicy(self, simulator)
 

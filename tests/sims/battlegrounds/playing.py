@@ -2,10 +2,10 @@
 
 import json
 
-from sims import rollout
-from sims.battlegrounds.bots import play_bot_turn
-from sims.battlegrounds.engine.lobby import Lobby
-from sims.battlegrounds.scenario import BOTS
+from arenalab.sims import rollout
+from arenalab.sims.battlegrounds.bots import play_bot_turn
+from arenalab.sims.battlegrounds.engine.lobby import Lobby
+from arenalab.sims.battlegrounds.scenario import BOTS
 
 
 def midgame(seed, turn):

@@ -2,13 +2,13 @@ from itertools import permutations
 
 import pytest
 
-from sims.battlegrounds import lore
-from sims.battlegrounds.bots import expert_action, greedy_action, play_bot_turn, play_lobby
-from sims.battlegrounds.engine.lobby import Action, Kind
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.gallery import typical_opponents
-from sims.battlegrounds.search.planning import play_turn
+from arenalab.sims.battlegrounds import lore
+from arenalab.sims.battlegrounds.bots import expert_action, greedy_action, play_bot_turn, play_lobby
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.gallery import typical_opponents
+from arenalab.sims.battlegrounds.search.planning import play_turn
 from tests.sims.battlegrounds.engine.seating import names, sit, stats
 from tests.sims.battlegrounds.playing import midgame
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from nethack_patch.toolchain import BuildError, find_compiler, run_tool
-from sims.battlegrounds.build import DEFAULT_DESTINATION, LIBRARY, build
+from arenalab.nethack_patch.toolchain import BuildError, find_compiler, run_tool
+from arenalab.sims.battlegrounds.build import DEFAULT_DESTINATION, LIBRARY, build
 
 ROOT = Path(__file__).parents[3]
 SANITIZERS = ["-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]

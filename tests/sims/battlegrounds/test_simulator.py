@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.native import ffi, lib
-from sims.battlegrounds.scenario import BOTS, SCENARIOS, LobbyScenario
-from sims.errors import InputError
-from sims.policies import exploring
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.native import ffi, lib
+from arenalab.sims.battlegrounds.scenario import BOTS, SCENARIOS, LobbyScenario
+from arenalab.sims.errors import InputError
+from arenalab.sims.policies import exploring
 from tests.sims.battlegrounds.engine.seating import names, sit, stats
 from tests.sims.battlegrounds.playing import episodes, midgame
 

@@ -3,9 +3,9 @@
 import sys
 from itertools import product
 
-from sims.battlegrounds.engine.lobby import Lobby
-from sims.battlegrounds.scenario import BOTS, SCENARIOS
-from sims.battlegrounds.search.settings import SearchSettings
+from arenalab.sims.battlegrounds.engine.lobby import Lobby
+from arenalab.sims.battlegrounds.scenario import BOTS, SCENARIOS
+from arenalab.sims.battlegrounds.search.settings import SearchSettings
 from tests.sims.battlegrounds.engine.random_play import RandomPlayer, wild_lobby
 
 

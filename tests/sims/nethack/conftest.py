@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from sims.nethack.catalog import catalog
-from sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
-from sims.policies import random_policy
-from sims.simulator import Ending
+from arenalab.sims.nethack.catalog import catalog
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
+from arenalab.sims.policies import random_policy
+from arenalab.sims.simulator import Ending
 
 
 def make_scenario(base="weapons", kit=None, **settings):

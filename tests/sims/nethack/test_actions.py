@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from sims.nethack.wire import ORDER, Fact, Request, Status, Verb, holds
-from sims.policies import random_policy
-from sims.rollout import Rollout
+from arenalab.sims.nethack.wire import ORDER, Fact, Request, Status, Verb, holds
+from arenalab.sims.policies import random_policy
+from arenalab.sims.rollout import Rollout
 
 _WALKING = [
     *(Verb.APPROACH, Verb.LINE_UP_CLOSER, Verb.LINE_UP_FARTHER),

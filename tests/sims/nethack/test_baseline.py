@@ -3,8 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.nethack.wire import Verb
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.nethack.wire import Verb
 
 
 def choices(game):

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from nethack_patch.library import PACKAGE
-from sims.nethack.catalog import catalog
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.nethack.wire import ORDER, Request, Verb
+from arenalab.nethack_patch.library import PACKAGE
+from arenalab.sims.nethack.catalog import catalog
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.nethack.wire import ORDER, Request, Verb
 
 WEAPONS = PAPER_SCENARIOS["weapons"]
 
@@ -89,7 +89,7 @@ def test_closing_or_dropping_a_simulator_ends_its_worker():
 
 def test_no_worker_or_file_outlives_a_killed_parent(tmp_path):
     code = (
-        "from sims.nethack.scenario import PAPER_SCENARIOS as s; "
+        "from arenalab.sims.nethack.scenario import PAPER_SCENARIOS as s; "
         "games = s['weapons'].open(1); print(games.engine.pid, flush=True); input()"
     )
     with subprocess.Popen(

@@ -1,7 +1,7 @@
 import pytest
 
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.policies import exploring
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.policies import exploring
 
 # Apart from the seeds that the expert was tuned on. A record may rise, and must never be lowered.
 SEEDS = range(1_200_000, 1_202_400)

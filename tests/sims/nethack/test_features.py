@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.policies import random_policy
-from sims.rollout import Rollout
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.policies import random_policy
+from arenalab.sims.rollout import Rollout
 
 
 def test_the_first_observation_describes_hero_monster_and_pack(fight):

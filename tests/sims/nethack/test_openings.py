@@ -3,9 +3,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from sims.nethack.catalog import catalog, species_named
-from sims.nethack.openings import Openings
-from sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.nethack.catalog import catalog, species_named
+from arenalab.sims.nethack.openings import Openings
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 
 
 def kits(scenario, count):

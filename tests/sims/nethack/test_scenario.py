@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from nethack_patch.library import PACKAGE
-from sims.errors import InputError
-from sims.nethack import paper
-from sims.nethack.catalog import ROLES, species_named
-from sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
+from arenalab.nethack_patch.library import PACKAGE
+from arenalab.sims.errors import InputError
+from arenalab.sims.nethack import paper
+from arenalab.sims.nethack.catalog import ROLES, species_named
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
 
 
 @pytest.mark.parametrize("name", PAPER_SCENARIOS)
@@ -19,7 +19,7 @@ def test_a_paper_scenario_is_valid_and_survives_json(name):
 
 def test_importing_scenarios_needs_no_engine():
     code = (
-        "import sys, sims.nethack.scenario as s; "
+        "import sys, arenalab.sims.nethack.scenario as s; "
         "assert not s.catalog.cache_info().currsize and 'zmq' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], cwd=PACKAGE.parent, check=True)

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from nethack_patch.toolchain import find_compiler, run_tool
-from sims.errors import InputError
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.nethack.wire import Fact, holds
-from sims.policies import random_policy
-from sims.rollout import Rollout
+from arenalab.nethack_patch.toolchain import find_compiler, run_tool
+from arenalab.sims.errors import InputError
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.nethack.wire import Fact, holds
+from arenalab.sims.policies import random_policy
+from arenalab.sims.rollout import Rollout
 
 _ARMS_LENGTH = {"room_width": 2, "room_height": 2}
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from sims.nethack.catalog import ROLES
-from sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.nethack.catalog import ROLES
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 
 pytestmark = pytest.mark.soak
 

@@ -1,5 +1,5 @@
+from arenalab.warehouse.claims.battlegrounds import BATTLEGROUNDS, compared_games
 from tests.warehouse.made_up import RUN
-from warehouse.claims.battlegrounds import BATTLEGROUNDS, compared_games
 
 
 def add(made_up, source, policy, wins, protocol="carried", turns=range(1, 7)):

@@ -1,6 +1,6 @@
 import pytest
 
-from warehouse.claims.estimates import Estimate, all_of
+from arenalab.warehouse.claims.estimates import Estimate, all_of
 
 
 def rate(hits, trials):

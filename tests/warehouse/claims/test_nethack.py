@@ -2,9 +2,9 @@
 
 import pytest
 
+from arenalab.warehouse.claims.arena import DQN, Arena
+from arenalab.warehouse.claims.nethack import NETHACK
 from tests.warehouse.made_up import RUN, MadeUp
-from warehouse.claims.arena import DQN, Arena
-from warehouse.claims.nethack import NETHACK
 
 MONSTERS = ("lich", "nalfeshnee", "disenchanter", "trapper", "guardian naga", "Nazgul")
 FIGHTS = 200

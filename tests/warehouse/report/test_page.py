@@ -6,13 +6,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from arenalab.warehouse.report import page
+from arenalab.warehouse.report.drawing import styled
+from arenalab.warehouse.report.nethack import figure_3
+from arenalab.warehouse.report.night import Night
+from arenalab.warehouse.report.trend import trend
+from arenalab.warehouse.store import Warehouse
 from tests.commands import SMOKE_DAY
-from warehouse.report import page
-from warehouse.report.drawing import styled
-from warehouse.report.nethack import figure_3
-from warehouse.report.night import Night
-from warehouse.report.trend import trend
-from warehouse.store import Warehouse
 
 
 def pictures(text):

@@ -7,5 +7,6 @@ CREATE TABLE batches (
     run_seed BIGINT NOT NULL,
     profile_hash VARCHAR NOT NULL,  -- A hash of all the profile's settings.
     status VARCHAR NOT NULL,  -- published, or quarantined if the asset's last attempt failed validation.
-    written_at TIMESTAMP NOT NULL  -- When, in UTC.
+    written_at TIMESTAMP NOT NULL,  -- When, in UTC.
+    stale BOOLEAN NOT NULL  -- Whether rows that it was computed from have changed since.
 );

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.language.selectors import Selector, nobody
-from sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.cards.language.selectors import Selector, nobody
+from arenalab.sims.battlegrounds.cards.traits import Tribe
 
 
 @dataclass(frozen=True)

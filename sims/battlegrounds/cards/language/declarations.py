@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.facts import Facts, Rules
-from sims.battlegrounds.cards.language.amounts import Condition
-from sims.battlegrounds.cards.language.effects import Ability
-from sims.battlegrounds.cards.language.selectors import Selector, nobody
-from sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword
+from arenalab.sims.battlegrounds.cards.facts import Facts, Rules
+from arenalab.sims.battlegrounds.cards.language.amounts import Condition
+from arenalab.sims.battlegrounds.cards.language.effects import Ability
+from arenalab.sims.battlegrounds.cards.language.selectors import Selector, nobody
+from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword
 
 
 class Declaration(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.language.amounts import (
+from arenalab.sims.battlegrounds.cards.language.amounts import (
     Amount,
     Condition,
     Number,
@@ -12,9 +12,9 @@ from sims.battlegrounds.cards.language.amounts import (
     power_counter,
     tribe_number,
 )
-from sims.battlegrounds.cards.language.selectors import Selector, nobody, this
-from sims.battlegrounds.cards.language.sources import Source, card
-from sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword, Tribe
+from arenalab.sims.battlegrounds.cards.language.selectors import Selector, nobody, this
+from arenalab.sims.battlegrounds.cards.language.sources import Source, card
+from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword, Tribe
 
 
 class Effect(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.traits import NO_KEYWORDS, NO_TRIBE, Keyword, Tribe
+from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, NO_TRIBE, Keyword, Tribe
 
 Trait = Tribe | Keyword
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.facts import Facts
-from sims.battlegrounds.cards.language.amounts import Number, tavern_tier
-from sims.battlegrounds.cards.language.selectors import Selector, Trait, nobody
-from sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
+from arenalab.sims.battlegrounds.cards.facts import Facts
+from arenalab.sims.battlegrounds.cards.language.amounts import Number, tavern_tier
+from arenalab.sims.battlegrounds.cards.language.selectors import Selector, Trait, nobody
+from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
 
 NEVER, IF_GOLDEN, ALWAYS = (False, False), (False, True), (True, True)
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sims.battlegrounds.cards.language.amounts import Number
-from sims.battlegrounds.cards.language.effects import Ability, Effect, buff, repeat
-from sims.battlegrounds.cards.language.selectors import Selector
+from arenalab.sims.battlegrounds.cards.language.amounts import Number
+from arenalab.sims.battlegrounds.cards.language.effects import Ability, Effect, buff, repeat
+from arenalab.sims.battlegrounds.cards.language.selectors import Selector
 
 
 class Trigger(NamedTuple):

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from sims.battlegrounds.cards.facts import Rules, read_facts
-from sims.battlegrounds.cards.language.declarations import CardSet
-from sims.battlegrounds.cards.patch_20_0_2.minions import MINIONS
-from sims.battlegrounds.cards.patch_20_0_2.powers import POWERS
-from sims.battlegrounds.cards.patch_20_0_2.retired import RETIRED
-from sims.battlegrounds.cards.patch_20_0_2.spells import PRIZES, SECRETS, SPELLS
+from arenalab.sims.battlegrounds.cards.facts import Rules, read_facts
+from arenalab.sims.battlegrounds.cards.language.declarations import CardSet
+from arenalab.sims.battlegrounds.cards.patch_20_0_2.minions import MINIONS
+from arenalab.sims.battlegrounds.cards.patch_20_0_2.powers import POWERS
+from arenalab.sims.battlegrounds.cards.patch_20_0_2.retired import RETIRED
+from arenalab.sims.battlegrounds.cards.patch_20_0_2.spells import PRIZES, SECRETS, SPELLS
 
 RULES = Rules(
     pool_copies=(16, 15, 13, 11, 9, 7),

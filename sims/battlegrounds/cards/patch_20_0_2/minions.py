@@ -1,6 +1,6 @@
 """What each minion does. One whose text is only keywords needs no declaration."""
 
-from sims.battlegrounds.cards.language.amounts import (
+from arenalab.sims.battlegrounds.cards.language.amounts import (
     attack_of,
     bought_this_turn,
     by_rank,
@@ -19,8 +19,8 @@ from sims.battlegrounds.cards.language.amounts import (
     upgrade_cost,
     won_last_combat,
 )
-from sims.battlegrounds.cards.language.declarations import minion
-from sims.battlegrounds.cards.language.effects import (
+from arenalab.sims.battlegrounds.cards.language.declarations import minion
+from arenalab.sims.battlegrounds.cards.language.effects import (
     add_offer,
     add_to,
     attack_at_once,
@@ -43,7 +43,7 @@ from sims.battlegrounds.cards.language.effects import (
     trigger_deathrattle,
     when,
 )
-from sims.battlegrounds.cards.language.selectors import (
+from arenalab.sims.battlegrounds.cards.language.selectors import (
     enemies,
     everyone,
     friend_or_offer,
@@ -60,7 +60,7 @@ from sims.battlegrounds.cards.language.selectors import (
     target,
     this,
 )
-from sims.battlegrounds.cards.language.sources import (
+from arenalab.sims.battlegrounds.cards.language.sources import (
     another,
     any_minion,
     card,
@@ -71,7 +71,7 @@ from sims.battlegrounds.cards.language.sources import (
     plain_copy,
     token,
 )
-from sims.battlegrounds.cards.language.triggers import (
+from arenalab.sims.battlegrounds.cards.language.triggers import (
     after_attacking,
     after_attacking_and_killing,
     after_death,
@@ -100,7 +100,7 @@ from sims.battlegrounds.cards.language.triggers import (
     when_damaged,
     when_sold,
 )
-from sims.battlegrounds.cards.traits import (
+from arenalab.sims.battlegrounds.cards.traits import (
     BATTLECRY,
     BEAST,
     DEATHRATTLE,

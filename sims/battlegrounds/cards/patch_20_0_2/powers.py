@@ -1,6 +1,6 @@
 """What each hero power does, in the order of the heroes' names."""
 
-from sims.battlegrounds.cards.language.amounts import (
+from arenalab.sims.battlegrounds.cards.language.amounts import (
     at_least,
     below,
     bought_this_turn,
@@ -25,8 +25,8 @@ from sims.battlegrounds.cards.language.amounts import (
     turn,
     upgrade_cost,
 )
-from sims.battlegrounds.cards.language.declarations import power
-from sims.battlegrounds.cards.language.effects import (
+from arenalab.sims.battlegrounds.cards.language.declarations import power
+from arenalab.sims.battlegrounds.cards.language.effects import (
     add_offer,
     add_to,
     attack_at_once,
@@ -57,7 +57,7 @@ from sims.battlegrounds.cards.language.effects import (
     transform,
     when,
 )
-from sims.battlegrounds.cards.language.selectors import (
+from arenalab.sims.battlegrounds.cards.language.selectors import (
     both_ends,
     everyone,
     friend_or_offer,
@@ -71,7 +71,7 @@ from sims.battlegrounds.cards.language.selectors import (
     subject,
     target,
 )
-from sims.battlegrounds.cards.language.sources import (
+from arenalab.sims.battlegrounds.cards.language.sources import (
     any_minion,
     any_secret,
     card,
@@ -84,7 +84,7 @@ from sims.battlegrounds.cards.language.sources import (
     prize,
     third_copy,
 )
-from sims.battlegrounds.cards.language.triggers import (
+from arenalab.sims.battlegrounds.cards.language.triggers import (
     after_play,
     after_tavern_fills,
     after_upgrade,
@@ -104,7 +104,7 @@ from sims.battlegrounds.cards.language.triggers import (
     when_gained,
     when_guessed_right,
 )
-from sims.battlegrounds.cards.traits import (
+from arenalab.sims.battlegrounds.cards.traits import (
     BATTLECRY,
     DEMON,
     DIVINE_SHIELD,

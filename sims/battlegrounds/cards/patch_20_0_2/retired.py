@@ -1,19 +1,25 @@
 """Minions that left the pool before this patch. Recorded games from earlier ones have them."""
 
-from sims.battlegrounds.cards.language.amounts import counter, per_rank
-from sims.battlegrounds.cards.language.declarations import minion
-from sims.battlegrounds.cards.language.effects import Ability, add_to, buff, give, summon
-from sims.battlegrounds.cards.language.selectors import friendly, neighbours, other, random, this
-from sims.battlegrounds.cards.language.sources import one_named, token
-from sims.battlegrounds.cards.language.triggers import (
+from arenalab.sims.battlegrounds.cards.language.amounts import counter, per_rank
+from arenalab.sims.battlegrounds.cards.language.declarations import minion
+from arenalab.sims.battlegrounds.cards.language.effects import Ability, add_to, buff, give, summon
+from arenalab.sims.battlegrounds.cards.language.selectors import (
+    friendly,
+    neighbours,
+    other,
+    random,
+    this,
+)
+from arenalab.sims.battlegrounds.cards.language.sources import one_named, token
+from arenalab.sims.battlegrounds.cards.language.triggers import (
     after_play,
     aura,
     battlecry,
     deathrattle,
     on_summon,
 )
-from sims.battlegrounds.cards.patch_20_0_2.minions import ONCE_OR_TWICE, ONE, TWO
-from sims.battlegrounds.cards.traits import (
+from arenalab.sims.battlegrounds.cards.patch_20_0_2.minions import ONCE_OR_TWICE, ONE, TWO
+from arenalab.sims.battlegrounds.cards.traits import (
     BATTLECRY,
     BEAST,
     DIVINE_SHIELD,

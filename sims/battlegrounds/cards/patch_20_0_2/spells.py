@@ -1,6 +1,6 @@
 """What each spell, Darkmoon Prize and secret does."""
 
-from sims.battlegrounds.cards.language.amounts import (
+from arenalab.sims.battlegrounds.cards.language.amounts import (
     attack_of,
     below,
     count,
@@ -15,8 +15,8 @@ from sims.battlegrounds.cards.language.amounts import (
     turn_gold,
     upgrade_cost,
 )
-from sims.battlegrounds.cards.language.declarations import secret, spell
-from sims.battlegrounds.cards.language.effects import (
+from arenalab.sims.battlegrounds.cards.language.declarations import secret, spell
+from arenalab.sims.battlegrounds.cards.language.effects import (
     add_offer,
     add_to,
     buff,
@@ -36,7 +36,7 @@ from sims.battlegrounds.cards.language.effects import (
     transform,
     when,
 )
-from sims.battlegrounds.cards.language.selectors import (
+from arenalab.sims.battlegrounds.cards.language.selectors import (
     friend_or_offer,
     friendly,
     it,
@@ -47,7 +47,7 @@ from sims.battlegrounds.cards.language.selectors import (
     target,
     this,
 )
-from sims.battlegrounds.cards.language.sources import (
+from arenalab.sims.battlegrounds.cards.language.sources import (
     card,
     exact_copy,
     from_pool,
@@ -56,7 +56,7 @@ from sims.battlegrounds.cards.language.sources import (
     prize,
     revived,
 )
-from sims.battlegrounds.cards.language.triggers import (
+from arenalab.sims.battlegrounds.cards.language.triggers import (
     after_death,
     battlecries_trigger,
     end_of_turn,
@@ -65,8 +65,8 @@ from sims.battlegrounds.cards.language.triggers import (
     on_fatal_damage,
     start_of_turn,
 )
-from sims.battlegrounds.cards.patch_20_0_2.powers import NOT_AFTER_THE_START
-from sims.battlegrounds.cards.traits import DIVINE_SHIELD, GOLDEN, TAUNT, WINDFURY
+from arenalab.sims.battlegrounds.cards.patch_20_0_2.powers import NOT_AFTER_THE_START
+from arenalab.sims.battlegrounds.cards.traits import DIVINE_SHIELD, GOLDEN, TAUNT, WINDFURY
 
 discover_from_its_tier = on_cast(discover(from_pool(tier=level_of(this))))
 

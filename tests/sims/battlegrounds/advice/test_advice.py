@@ -1,13 +1,13 @@
 import pytest
 
-from sims.battlegrounds.advice.advice import advise
-from sims.battlegrounds.advice.position import parse_position
-from sims.battlegrounds.advice.report import report
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.fights.fight import parse_fight
-from sims.battlegrounds.fights.odds import fight_odds
-from sims.errors import InputError
-from sims.intervals import wilson
+from arenalab.sims.battlegrounds.advice.advice import advise
+from arenalab.sims.battlegrounds.advice.position import parse_position
+from arenalab.sims.battlegrounds.advice.report import report
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.fights.fight import parse_fight
+from arenalab.sims.battlegrounds.fights.odds import fight_odds
+from arenalab.sims.errors import InputError
+from arenalab.sims.intervals import wilson
 from tests.sims.battlegrounds.engine.sparring import fight
 
 LATE = {

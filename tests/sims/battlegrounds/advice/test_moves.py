@@ -1,5 +1,5 @@
-from sims.battlegrounds.advice.moves import Move, tell_moves
-from sims.battlegrounds.engine.lobby import Action, Kind, in_tavern
+from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, in_tavern
 from tests.sims.battlegrounds.engine.seating import sit
 
 

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from sims.battlegrounds.advice.position import parse_position
-from sims.battlegrounds.advice.seating import take_seat
-from sims.battlegrounds.cards.traits import Tribe
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.advice.position import parse_position
+from arenalab.sims.battlegrounds.advice.seating import take_seat
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.seating import names, stats, tiers
 
 BARE = {"turn": 6, "tier": 3, "tavern": []}

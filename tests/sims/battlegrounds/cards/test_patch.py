@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from sims.battlegrounds.cards import patch_20_0_2
-from sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword, Tribe
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.engine.patch import known_patches, load_patch
+from arenalab.sims.battlegrounds.cards import patch_20_0_2
+from arenalab.sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword, Tribe
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine.patch import known_patches, load_patch
 
 
 @pytest.mark.parametrize("version", known_patches())
@@ -94,6 +94,6 @@ def test_facts_agree_with_the_roster(shared):
 def test_the_generator_writes_the_committed_facts(tmp_path):
     folder = Path(patch_20_0_2.__file__).parent
     shutil.copy(folder / "sources.toml", tmp_path)
-    command = [sys.executable, "-m", "sims.battlegrounds.cards.generate_facts", tmp_path]
+    command = [sys.executable, "-m", "arenalab.sims.battlegrounds.cards.generate_facts", tmp_path]
     subprocess.run(command, check=True, cwd=folder.parents[3])
     assert (tmp_path / "facts.json").read_text() == (folder / "facts.json").read_text()

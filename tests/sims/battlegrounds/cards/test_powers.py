@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from sims.battlegrounds.cards.traits import (
+from arenalab.sims.battlegrounds.cards.traits import (
     BATTLECRY,
     DIVINE_SHIELD,
     DRAGON,
@@ -16,9 +16,9 @@ from sims.battlegrounds.cards.traits import (
     Keyword,
     Tribe,
 )
-from sims.battlegrounds.engine.lobby import Kind, in_tavern
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.engine.lobby import Kind, in_tavern
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.patch import load_patch
 from tests.sims.battlegrounds.engine.seating import (
     WALL,
     bonus,

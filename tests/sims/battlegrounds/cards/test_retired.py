@@ -2,10 +2,10 @@
 
 import pytest
 
-from sims.battlegrounds.cards.traits import DIVINE_SHIELD, TAUNT
-from sims.battlegrounds.engine.battle import describe_seat, simulate
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.cards.traits import DIVINE_SHIELD, TAUNT
+from arenalab.sims.battlegrounds.engine.battle import describe_seat, simulate
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.patch import load_patch
 from tests.sims.battlegrounds.engine.seating import bonus, facts, names, sit, stats
 
 

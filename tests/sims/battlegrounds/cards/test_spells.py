@@ -2,10 +2,10 @@
 
 import pytest
 
-from sims.battlegrounds.cards.traits import DIVINE_SHIELD, TAUNT, WINDFURY
-from sims.battlegrounds.engine.battle import simulate
-from sims.battlegrounds.engine.lobby import NO_TARGET, in_tavern
-from sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.cards.traits import DIVINE_SHIELD, TAUNT, WINDFURY
+from arenalab.sims.battlegrounds.engine.battle import simulate
+from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, in_tavern
+from arenalab.sims.battlegrounds.engine.minion import Minion
 from tests.sims.battlegrounds.engine.seating import (
     WALL,
     bonus,

@@ -2,10 +2,10 @@
 
 import random
 
-from sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword, Tribe
-from sims.battlegrounds.engine.lobby import Kind, Lobby
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.native import ffi, lib
+from arenalab.sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword, Tribe
+from arenalab.sims.battlegrounds.engine.lobby import Kind, Lobby
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.native import ffi, lib
 
 # A uniform choice would mostly reorder the board and end the turn with its gold unspent.
 WEIGHTS = {

@@ -1,9 +1,9 @@
 """Positions for tests of the recruit phase."""
 
-from sims.battlegrounds.cards.traits import Tribe
-from sims.battlegrounds.engine.lobby import Lobby
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.lobby import Lobby
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.native import lib
 
 WALL = Minion("Tabbycat", 100, 1000)
 

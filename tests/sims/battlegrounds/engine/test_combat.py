@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.cards.traits import Tribe
 from tests.sims.battlegrounds.cards.minions.rulings import random_summons
 from tests.sims.battlegrounds.engine.sparring import DUMMY, SEEDS, WALL, battle, fight, first_attack
 

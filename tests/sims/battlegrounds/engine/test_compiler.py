@@ -1,18 +1,18 @@
 import pytest
 
-from sims.battlegrounds.cards.facts import Facts, Form
-from sims.battlegrounds.cards.language.amounts import per_rank
-from sims.battlegrounds.cards.language.declarations import minion, spell
-from sims.battlegrounds.cards.language.effects import buff, summon
-from sims.battlegrounds.cards.language.selectors import friendly, this
-from sims.battlegrounds.cards.language.sources import token
-from sims.battlegrounds.cards.language.triggers import after_upgrade, deathrattle, on_sell
-from sims.battlegrounds.cards.patch_20_0_2 import CARDS
-from sims.battlegrounds.engine.compiler import DeclarationError
-from sims.battlegrounds.engine.lobby import Lobby
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.patch import Patch, load_patch
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.cards.facts import Facts, Form
+from arenalab.sims.battlegrounds.cards.language.amounts import per_rank
+from arenalab.sims.battlegrounds.cards.language.declarations import minion, spell
+from arenalab.sims.battlegrounds.cards.language.effects import buff, summon
+from arenalab.sims.battlegrounds.cards.language.selectors import friendly, this
+from arenalab.sims.battlegrounds.cards.language.sources import token
+from arenalab.sims.battlegrounds.cards.language.triggers import after_upgrade, deathrattle, on_sell
+from arenalab.sims.battlegrounds.cards.patch_20_0_2 import CARDS
+from arenalab.sims.battlegrounds.engine.compiler import DeclarationError
+from arenalab.sims.battlegrounds.engine.lobby import Lobby
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.patch import Patch, load_patch
+from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.seating import stats
 
 NEWCOMER = Facts(

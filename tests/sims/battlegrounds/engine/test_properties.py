@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 
-from sims.battlegrounds.cards.traits import Tribe
-from sims.battlegrounds.engine.lobby import Action, Kind, Lobby
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, Lobby
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.native import lib
 from tests.sims.battlegrounds.engine.random_play import RandomPlayer, wild_lobby
 from tests.sims.battlegrounds.engine.seating import names, next_turn, sit
 

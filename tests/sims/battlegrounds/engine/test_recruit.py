@@ -2,10 +2,16 @@
 
 import pytest
 
-from sims.battlegrounds.cards.traits import DEATHRATTLE, DIVINE_SHIELD, FROZEN, POISONOUS, TAUNT
-from sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind
-from sims.battlegrounds.engine.minion import Minion
-from sims.errors import IllegalActionError, InputError
+from arenalab.sims.battlegrounds.cards.traits import (
+    DEATHRATTLE,
+    DIVINE_SHIELD,
+    FROZEN,
+    POISONOUS,
+    TAUNT,
+)
+from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.errors import IllegalActionError, InputError
 from tests.sims.battlegrounds.engine.seating import (
     can,
     names,

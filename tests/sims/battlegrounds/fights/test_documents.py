@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sims.battlegrounds.fights.documents import read_document, read_documents
-from sims.battlegrounds.fights.limits import MAX_BYTES, MAX_DEPTH
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.fights.documents import read_document, read_documents
+from arenalab.sims.battlegrounds.fights.limits import MAX_BYTES, MAX_DEPTH
+from arenalab.sims.errors import InputError
 
 
 @pytest.fixture

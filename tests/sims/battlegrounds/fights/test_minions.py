@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.fights.minions import make_card, read_card, short_form
-from sims.battlegrounds.fights.names import card_names
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.fights.minions import make_card, read_card, short_form
+from arenalab.sims.battlegrounds.fights.names import card_names
+from arenalab.sims.errors import InputError
 
 
 def understood(given):

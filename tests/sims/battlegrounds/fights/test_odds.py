@@ -2,9 +2,9 @@ from itertools import permutations
 
 import pytest
 
-from sims.battlegrounds.fights.fight import parse_fight
-from sims.battlegrounds.fights.odds import fight_odds
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.fights.fight import parse_fight
+from arenalab.sims.battlegrounds.fights.odds import fight_odds
+from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.sparring import WALL, duel, fight
 
 # Their Spore goes first. If it hits the Imp, the Rat is left to win; if the Rat, their Plants are.

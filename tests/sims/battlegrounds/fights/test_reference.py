@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from sims.battlegrounds.fights.fight import read_fights
-from sims.battlegrounds.fights.odds import fight_odds
+from arenalab.sims.battlegrounds.fights.fight import read_fights
+from arenalab.sims.battlegrounds.fights.odds import fight_odds
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from itertools import count
 
 from hearthstone.enums import BlockType, CardType, GameTag, Step, Zone
 
-from sims.battlegrounds.recorded.files import read_games
+from arenalab.sims.battlegrounds.recorded.files import read_games
 
 NAME, RIVAL, ACCOUNT = "Secret Name#4321", "Hidden Rival", "987654321"
 GAME, HUMAN, BOB = 1, 2, 3

@@ -2,12 +2,12 @@
 
 import pytest
 
-from sims.battlegrounds.engine.lobby import Action, Kind
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.recorded import comparison
-from sims.battlegrounds.recorded.comparison import Comparison
-from sims.battlegrounds.recorded.scripted import scripted_game
-from sims.battlegrounds.search import SEARCHES
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.recorded import comparison
+from arenalab.sims.battlegrounds.recorded.comparison import Comparison
+from arenalab.sims.battlegrounds.recorded.scripted import scripted_game
+from arenalab.sims.battlegrounds.search import SEARCHES
 from tests.sims.battlegrounds.engine.seating import names
 from tests.sims.battlegrounds.recorded.logs import (
     ALLEYCAT,

@@ -3,9 +3,9 @@
 import pytest
 from hearthstone.enums import BlockType, CardType, Zone
 
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.recorded.tabulating import turn_rows
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.recorded.tabulating import turn_rows
+from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.recorded.logs import (
     ACCOUNT,
     ALLEYCAT,

@@ -5,11 +5,11 @@ import io
 
 import pytest
 
-from sims.battlegrounds.cards.traits import Tribe
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.recorded.seating import sit_at
-from sims.battlegrounds.recorded.tabulating import turn_rows
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.recorded.seating import sit_at
+from arenalab.sims.battlegrounds.recorded.tabulating import turn_rows
+from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.seating import names, stats
 from tests.sims.battlegrounds.recorded.logs import TYPED, only_game, read
 

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from sims.battlegrounds.engine.native import ffi, lib
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.search.fit import Memory, fit, untrained
-from sims.battlegrounds.search.network import Network, fitted_network
+from arenalab.sims.battlegrounds.engine.native import ffi, lib
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.search.fit import Memory, fit, untrained
+from arenalab.sims.battlegrounds.search.network import Network, fitted_network
 
 
 def test_the_gradient_is_the_slope_of_the_error():

@@ -1,13 +1,18 @@
 import pytest
 
-from sims.battlegrounds.cards.traits import Keyword
-from sims.battlegrounds.engine.battle import describe_seat
-from sims.battlegrounds.engine.lobby import Action, Kind
-from sims.battlegrounds.engine.minion import Minion
-from sims.battlegrounds.engine.native import lib
-from sims.battlegrounds.search import PaperSearch, ValueSearch
-from sims.battlegrounds.search.planning import SearchPlayer, plan_order, plan_turn, play_turn
-from sims.errors import InputError
+from arenalab.sims.battlegrounds.cards.traits import Keyword
+from arenalab.sims.battlegrounds.engine.battle import describe_seat
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
+from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.search import PaperSearch, ValueSearch
+from arenalab.sims.battlegrounds.search.planning import (
+    SearchPlayer,
+    plan_order,
+    plan_turn,
+    play_turn,
+)
+from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.seating import names, sit
 from tests.sims.battlegrounds.playing import midgame
 

@@ -2,9 +2,9 @@ from functools import partial
 
 import pytest
 
-from sims.battlegrounds.scenario import SCENARIOS, LobbyScenario
-from sims.battlegrounds.search import PaperSearch, ValueSearch
-from sims.policies import exploring
+from arenalab.sims.battlegrounds.scenario import SCENARIOS, LobbyScenario
+from arenalab.sims.battlegrounds.search import PaperSearch, ValueSearch
+from arenalab.sims.policies import exploring
 from tests.sims.battlegrounds.playing import episodes, mean_place, turn_rate
 
 AMONG_EXPERTS = LobbyScenario(name="lobby", field="expert")

@@ -2,8 +2,8 @@ import importlib
 import inspect
 from pathlib import Path
 
-from sims.battlegrounds.cards.patch_20_0_2.retired import RETIRED
-from sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.cards.patch_20_0_2.retired import RETIRED
+from arenalab.sims.battlegrounds.engine.patch import load_patch
 from tests.sims.battlegrounds.cards.minions.rulings import minion_of
 
 

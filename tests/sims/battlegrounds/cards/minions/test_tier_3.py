@@ -1,6 +1,6 @@
 """Tier 3. Each expected value is read off the card's text."""
 
-from sims.battlegrounds.cards.traits import (
+from arenalab.sims.battlegrounds.cards.traits import (
     FROZEN,
     TAUNT,
     Tribe,

@@ -1,10 +1,10 @@
 """Tier 5. Each expected value is read off the card's text."""
 
-from sims.battlegrounds.cards.traits import (
+from arenalab.sims.battlegrounds.cards.traits import (
     LEGENDARY,
     Tribe,
 )
-from sims.battlegrounds.engine.lobby import in_tavern
+from arenalab.sims.battlegrounds.engine.lobby import in_tavern
 from tests.sims.battlegrounds.cards.minions.rulings import (
     BEAST,
     DEMON,

@@ -3,19 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from assets.work.plan import Profile
-from assets.work.players import EXPLORING
-from pipelines.profiles.battlegrounds import BattlegroundsSection
-from pipelines.profiles.learners import PRESETS
-from pipelines.profiles.nethack import SCRIPTS, NetHackSection
-from pipelines.profiles.sections import Name, Place
-from pipelines.profiles.spelling import respelt
-from sims.battlegrounds.scenario import BOTS
-from sims.battlegrounds.search import SEARCHES
-from sims.errors import InputError, did_you_mean
-from sims.nethack.scenario import PAPER_SCENARIOS
-from sims.settings import Settings, overlay
-from sims.text_files import read_toml
+from arenalab.experiments.plan import Profile
+from arenalab.experiments.players import EXPLORING
+from arenalab.experiments.profiles.battlegrounds import BattlegroundsSection
+from arenalab.experiments.profiles.learners import PRESETS
+from arenalab.experiments.profiles.nethack import SCRIPTS, NetHackSection
+from arenalab.experiments.profiles.sections import Name, Place
+from arenalab.experiments.profiles.spelling import respelt
+from arenalab.sims.battlegrounds.scenario import BOTS
+from arenalab.sims.battlegrounds.search import SEARCHES
+from arenalab.sims.errors import InputError, did_you_mean
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.settings import Settings, overlay
+from arenalab.sims.text_files import read_toml
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).resolve().parent.glob("*.toml"))}
 DEFAULT_BASE = "quick"

@@ -10,9 +10,9 @@ from typing import Any
 
 from distributed import Client
 
-from sims.errors import InputError
-from warehouse.files import replacing
-from warehouse.staging import Part, staged_files
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.files import replacing
+from arenalab.warehouse.staging import Part, staged_files
 
 _WAIT_SECONDS = 30
 _TASKS_IN_FLIGHT = 256

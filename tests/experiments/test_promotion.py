@@ -2,15 +2,15 @@ from contextlib import closing
 from datetime import date
 from functools import partial
 
-from assets.work import players, promotion
-from assets.work.lab import Lab
-from assets.work.plan import GamePlan, Trial
-from assets.work.workers import Workers
-from sims.games import named_scenario
+from arenalab.experiments import players, promotion
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.plan import GamePlan, Trial
+from arenalab.experiments.workers import Workers
+from arenalab.sims.games import named_scenario
+from arenalab.warehouse.champions import Contender
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask
-from warehouse.champions import Contender
-from warehouse.manifest import Partition
-from warehouse.store import Warehouse
 
 
 def test_the_first_champion_is_the_best_on_selection_seeds(smoke_run):

@@ -5,14 +5,14 @@ from typing import Any
 
 from pydantic import Field
 
-from assets.work.plan import OfflineLearner, OnlineLearner
-from learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
-from pipelines.profiles.sections import GameSection, Keys, Name, Place
-from sims.errors import InputError
-from sims.settings import Settings, overlay
-from sims.simulator import Scenario
-from warehouse.selection import EpisodeFilter
-from warehouse.staging import Player
+from arenalab.experiments.plan import OfflineLearner, OnlineLearner
+from arenalab.experiments.profiles.sections import GameSection, Keys, Name, Place
+from arenalab.learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
+from arenalab.sims.errors import InputError
+from arenalab.sims.settings import Settings, overlay
+from arenalab.sims.simulator import Scenario
+from arenalab.warehouse.selection import EpisodeFilter
+from arenalab.warehouse.staging import Player
 
 # What these names promise, whichever profile uses them.
 PRESETS: dict[str, Keys] = {

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from pydantic import Field, field_validator
 from tzlocal import get_localzone_name
 
-from sims.errors import did_you_mean
-from sims.settings import Settings
-from sims.text_files import read_toml
-from warehouse.home import find_home
+from arenalab.sims.errors import did_you_mean
+from arenalab.sims.settings import Settings
+from arenalab.sims.text_files import read_toml
+from arenalab.warehouse.home import find_home
 
 FIRST_DAY = date(2026, 1, 1)
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from assets.work.importing import import_games
+from arenalab.experiments.importing import import_games
+from arenalab.warehouse.store import Warehouse
 from tests.assets.test_assets import materialise
 from tests.sims.battlegrounds.recorded.logs import TYPED, only_game
 from tests.warehouse.batches import ask
-from warehouse.store import Warehouse
 
 PROFILE = """
 base = "smoke"

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
-from assets.work.lab import Lab
-from assets.work.plan import TurnComparison
-from assets.work.workers import Progress, Task, progress_log
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.recorded.comparison import Comparison
-from sims.battlegrounds.recorded.record import Game
-from sims.battlegrounds.recorded.scripted import scripted_game
-from sims.seeds import episode_seeds
-from warehouse.recorded import stored_games
-from warehouse.staging import Part
-from warehouse.store import Stage
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.plan import TurnComparison
+from arenalab.experiments.workers import Progress, Task, progress_log
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.recorded.comparison import Comparison
+from arenalab.sims.battlegrounds.recorded.record import Game
+from arenalab.sims.battlegrounds.recorded.scripted import scripted_game
+from arenalab.sims.seeds import episode_seeds
+from arenalab.warehouse.recorded import stored_games
+from arenalab.warehouse.staging import Part
+from arenalab.warehouse.store import Stage
 
 _GAMES_PER_TASK = 3
 

@@ -6,21 +6,21 @@ from contextlib import ExitStack, closing
 import pytest
 from distributed import Client, LocalCluster
 
-from assets.work.cluster import Cluster
-from sims.errors import InputError
+from arenalab.experiments.cluster import Cluster
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.staging import Part
+from arenalab.warehouse.store import Warehouse
 from tests.assets.test_assets import materialise
 from tests.commands import SMOKE_DAY, arenalab, environment, wait_for
 from tests.warehouse.batches import ask
-from warehouse.manifest import Partition
-from warehouse.staging import Part
-from warehouse.store import Warehouse
 
 pytestmark = pytest.mark.soak
 
 # Workers load this at their start. The first to take a step of an episode is killed there.
 FATAL = """
 import os, signal
-from sims.simulator import Simulator
+from arenalab.sims.simulator import Simulator
 
 def step_unless_first(simulator, actions, step=Simulator.step):
     try:

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from warehouse.staging import Part
-from warehouse.store import Stage
+from arenalab.warehouse.staging import Part
+from arenalab.warehouse.store import Stage
 
 Progress = Callable[[int, int], None]
 """Takes the amount done and the amount in all."""
@@ -41,7 +41,7 @@ class Workers:
     def __init__(self, count: int, cluster: str = "") -> None:
         self._cluster = None
         if cluster:
-            from assets.work.cluster import Cluster
+            from arenalab.experiments.cluster import Cluster
 
             self._cluster = Cluster(cluster)
         context = multiprocessing.get_context("spawn")

@@ -2,15 +2,15 @@
 
 from pydantic import Field
 
-from assets.work.plan import GamePlan, Match, PolicyFactory, Trial, TurnComparison
-from pipelines.profiles.learners import offline_learners, online_learners
-from pipelines.profiles.sections import Count, GameSection, Keys, Place
-from sims.battlegrounds.scenario import BOTS, LobbyScenario, SixTurnScenario
-from sims.battlegrounds.search import SEARCHES, SearchSettings
-from sims.errors import InputError
-from sims.settings import Settings
-from sims.simulator import Scenario
-from warehouse.staging import Player
+from arenalab.experiments.plan import GamePlan, Match, PolicyFactory, Trial, TurnComparison
+from arenalab.experiments.profiles.learners import offline_learners, online_learners
+from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Place
+from arenalab.sims.battlegrounds.scenario import BOTS, LobbyScenario, SixTurnScenario
+from arenalab.sims.battlegrounds.search import SEARCHES, SearchSettings
+from arenalab.sims.errors import InputError
+from arenalab.sims.settings import Settings
+from arenalab.sims.simulator import Scenario
+from arenalab.warehouse.staging import Player
 
 _GAMES_PER_TASK = 500
 _SEARCHED_GAMES_PER_TASK = 10

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from sims.errors import InputError
-from sims.policies import exploring
-from sims.simulator import Policy, Simulator
-from sims.user_policies import adapt
+from arenalab.sims.errors import InputError
+from arenalab.sims.policies import exploring
+from arenalab.sims.simulator import Policy, Simulator
+from arenalab.sims.user_policies import adapt
 
 EXPLORING = "exploring_"
 
@@ -23,7 +23,7 @@ def scripted(name: str, epsilon: float, simulator: Simulator) -> Policy:
 
 def learned(model_file: bytes, simulator: Simulator) -> Policy:
     """A trained model. It travels as bytes, as a cluster's worker may not share our disk."""
-    from learning.model import Model
+    from arenalab.learning.model import Model
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model")

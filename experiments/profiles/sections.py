@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from assets.work import players
-from assets.work.plan import PolicyFactory
-from sims.errors import InputError, did_you_mean
-from sims.seeds import MAX_EPISODES
-from sims.settings import Settings
+from arenalab.experiments import players
+from arenalab.experiments.plan import PolicyFactory
+from arenalab.sims.errors import InputError, did_you_mean
+from arenalab.sims.seeds import MAX_EPISODES
+from arenalab.sims.settings import Settings
 
 Keys = dict[str, Any]
 

@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from assets.work.plan import GamePlan, Match, Trial
-from pipelines.profiles.learners import offline_learners, online_learners
-from pipelines.profiles.sections import GameSection, Keys, Place
-from sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
-from sims.settings import Settings, overlay
-from warehouse.staging import Player
+from arenalab.experiments.plan import GamePlan, Match, Trial
+from arenalab.experiments.profiles.learners import offline_learners, online_learners
+from arenalab.experiments.profiles.sections import GameSection, Keys, Place
+from arenalab.sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
+from arenalab.sims.settings import Settings, overlay
+from arenalab.warehouse.staging import Player
 
 SCRIPTS = ("baseline", "expert")
 

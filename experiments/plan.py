@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
-from learning.settings import OfflineSettings, OnlineSettings
-from sims.battlegrounds.search import SearchSettings
-from sims.settings import Settings
-from sims.simulator import Policy, Scenario, Simulator
-from warehouse.selection import EpisodeFilter
-from warehouse.staging import Player
+from arenalab.learning.settings import OfflineSettings, OnlineSettings
+from arenalab.sims.battlegrounds.search import SearchSettings
+from arenalab.sims.settings import Settings
+from arenalab.sims.simulator import Policy, Scenario, Simulator
+from arenalab.warehouse.selection import EpisodeFilter
+from arenalab.warehouse.staging import Player
 
 PolicyFactory = Callable[[Simulator], Policy]
 """Makes a policy in whichever process plays it, so it must pickle."""

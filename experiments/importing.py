@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from sims.battlegrounds.engine.patch import load_patch
-from sims.battlegrounds.fights.matchup import Progress
-from sims.battlegrounds.recorded.record import Game
-from sims.battlegrounds.recorded.tabulating import game_row, turn_rows
-from sims.errors import InputError, did_you_mean
-from warehouse.recorded import GameRows, one_import_at_a_time, publish_games, stored_games
-from warehouse.store import Warehouse
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.fights.matchup import Progress
+from arenalab.sims.battlegrounds.recorded.record import Game
+from arenalab.sims.battlegrounds.recorded.tabulating import game_row, turn_rows
+from arenalab.sims.errors import InputError, did_you_mean
+from arenalab.warehouse.recorded import GameRows, one_import_at_a_time, publish_games, stored_games
+from arenalab.warehouse.store import Warehouse
 
 Change = Literal["new", "updated", "unchanged"]
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Literal
 
-from assets.work import players
-from assets.work.lab import Lab
-from assets.work.plan import GamePlan, Match, PolicyFactory
-from assets.work.workers import Progress, Task
-from sims.episodes import Episodes
-from sims.rollout import play
-from sims.seeds import Purpose, episode_seeds
-from warehouse.models import model_file, models_of
-from warehouse.staging import Part
-from warehouse.store import Stage, Warehouse
+from arenalab.experiments import players
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.plan import GamePlan, Match, PolicyFactory
+from arenalab.experiments.workers import Progress, Task
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.rollout import play
+from arenalab.sims.seeds import Purpose, episode_seeds
+from arenalab.warehouse.models import model_file, models_of
+from arenalab.warehouse.staging import Part
+from arenalab.warehouse.store import Stage, Warehouse
 
 _SLOTS = 256
 

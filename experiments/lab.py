@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from assets.work.plan import Profile
-from assets.work.workers import Workers
-from warehouse.store import Warehouse
+from arenalab.experiments.plan import Profile
+from arenalab.experiments.workers import Workers
+from arenalab.warehouse.store import Warehouse
 
 
 @dataclass(frozen=True)

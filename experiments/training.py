@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from assets.work.lab import Lab
-from assets.work.plan import OfflineLearner, OnlineLearner
-from assets.work.workers import Progress, Task
-from sims.seeds import episode_seeds, named_seed
-from warehouse.selection import Selection, select
-from warehouse.staging import Part
-from warehouse.store import Stage
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.plan import OfflineLearner, OnlineLearner
+from arenalab.experiments.workers import Progress, Task
+from arenalab.sims.seeds import episode_seeds, named_seed
+from arenalab.warehouse.selection import Selection, select
+from arenalab.warehouse.staging import Part
+from arenalab.warehouse.store import Stage
 
 if TYPE_CHECKING:
-    from learning.training import Training
+    from arenalab.learning.training import Training
 
 Learner = OnlineLearner | OfflineLearner
 
@@ -54,7 +54,7 @@ def train_from_logs(lab: Lab, stage: Stage, learners: Iterable[OfflineLearner]) 
 
 
 def _train_online(learner: OnlineLearner, home: Path, part: Part, progress: Progress) -> None:
-    from learning.online import train_online
+    from arenalab.learning.online import train_online
 
     started, partition, player = time.monotonic(), part.partition, learner.player
     stream = f"{learner.scenario.name} {player.policy} {player.variant}"
@@ -83,7 +83,7 @@ def _train_offline(
     part: Part,
     progress: Progress,
 ) -> None:
-    from learning.offline import train_offline
+    from arenalab.learning.offline import train_offline
 
     started = time.monotonic()
     training = train_offline(

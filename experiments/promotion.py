@@ -2,12 +2,12 @@
 
 import json
 
-from assets.work.lab import Lab
-from assets.work.plan import GamePlan, Match
-from assets.work.playing import model_factory, play_matches
-from warehouse.champions import challenger, defender, judge
-from warehouse.models import model_file
-from warehouse.store import Stage
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.plan import GamePlan, Match
+from arenalab.experiments.playing import model_factory, play_matches
+from arenalab.warehouse.champions import challenger, defender, judge
+from arenalab.warehouse.models import model_file
+from arenalab.warehouse.store import Stage
 
 
 def challenge(lab: Lab, stage: Stage, plan: GamePlan) -> None:

@@ -1,0 +1,1 @@
+"""Result tables, the papers' claims, charts and the report."""
