@@ -41,7 +41,7 @@ setup: engines $(VENV)/installed
 
 # Before the long install, so that a missing compiler is found at once. Unchanged engines are kept.
 engines: $(VENV)/build-tools
-	@$(BIN)/python -m arenalab.sims.battlegrounds.build
+	@$(BIN)/python -m arenalab.sims.battlegrounds.engine.build
 	@$(BIN)/python -m arenalab.nethack_patch.build
 
 $(VENV)/build-tools:

@@ -10,7 +10,7 @@ from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).resolve().parent
-ENGINES = ("arenalab.sims.battlegrounds", "arenalab.nethack_patch")
+ENGINES = ("arenalab.sims.battlegrounds.engine", "arenalab.nethack_patch")
 
 
 class BuildWithEngines(build_py):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from arenalab._policies import Evaluation, ModelPolicy, evaluate, load_policy
     from arenalab.sims.battlegrounds.advice.advice import Advice, Option
     from arenalab.sims.battlegrounds.advice.moves import Move
-    from arenalab.sims.battlegrounds.fights.odds import BestOrder, Odds
+    from arenalab.sims.battlegrounds.advice.odds.odds import BestOrder, Odds
     from arenalab.sims.dense import DenseObservation, DenseVectorObservation
     from arenalab.sims.errors import IllegalActionError, InputError
 
@@ -43,7 +43,7 @@ __all__ = [
 
 _MODULES = {
     "Advice": "arenalab.sims.battlegrounds.advice.advice",
-    "BestOrder": "arenalab.sims.battlegrounds.fights.odds",
+    "BestOrder": "arenalab.sims.battlegrounds.advice.odds.odds",
     "DenseObservation": "arenalab.sims.dense",
     "DenseVectorObservation": "arenalab.sims.dense",
     "Evaluation": "arenalab._policies",
@@ -51,7 +51,7 @@ _MODULES = {
     "InputError": "arenalab.sims.errors",
     "ModelPolicy": "arenalab._policies",
     "Move": "arenalab.sims.battlegrounds.advice.moves",
-    "Odds": "arenalab.sims.battlegrounds.fights.odds",
+    "Odds": "arenalab.sims.battlegrounds.advice.odds.odds",
     "Option": "arenalab.sims.battlegrounds.advice.advice",
     "advise": "arenalab._battlegrounds",
     "connect": "arenalab._data",

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arenalab.sims.battlegrounds.advice.position import parse_position
-from arenalab.sims.battlegrounds.fights.commentary import Outcome
-from arenalab.sims.battlegrounds.fights.documents import Document, read_document
-from arenalab.sims.battlegrounds.fights.fight import parse_fight
-from arenalab.sims.battlegrounds.fights.limits import DEFAULT_BATTLES
-from arenalab.sims.battlegrounds.fights.odds import Odds, fight_odds
+from arenalab.sims.battlegrounds.advice.odds.commentary import Outcome
+from arenalab.sims.battlegrounds.advice.odds.odds import Odds, fight_odds
+from arenalab.sims.battlegrounds.formats.fights.documents import Document, read_document
+from arenalab.sims.battlegrounds.formats.fights.fight import parse_fight
+from arenalab.sims.battlegrounds.formats.fights.limits import DEFAULT_BATTLES
+from arenalab.sims.battlegrounds.formats.fights.position import parse_position
 
 if TYPE_CHECKING:
     from arenalab.sims.battlegrounds.advice.advice import Advice

@@ -19,13 +19,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arenalab.sims.battlegrounds.advice.odds.odds import make_matchup
+from arenalab.sims.battlegrounds.engine.matchup import Matchup
 from arenalab.sims.battlegrounds.engine.minion import read_minion
 from arenalab.sims.battlegrounds.engine.native import CData
 from arenalab.sims.battlegrounds.engine.patch import Patch
-from arenalab.sims.battlegrounds.fights.fight import read_fights
-from arenalab.sims.battlegrounds.fights.matchup import Matchup
-from arenalab.sims.battlegrounds.fights.minions import KEYWORDS
-from arenalab.sims.battlegrounds.fights.odds import make_matchup
+from arenalab.sims.battlegrounds.formats.fights.fight import read_fights
+from arenalab.sims.battlegrounds.formats.fights.minions import KEYWORDS
 
 _HERE = Path(__file__).parent
 _ROUNDS = 5

@@ -10,8 +10,8 @@ import time
 from collections.abc import Sequence
 from statistics import mean, stdev
 
-from arenalab.sims.battlegrounds.bots import play_lobby
-from arenalab.sims.battlegrounds.scenario import BOTS, SCENARIOS
+from arenalab.sims.battlegrounds.environment.scenario import BOTS, SCENARIOS
+from arenalab.sims.battlegrounds.players.bots import play_lobby
 from arenalab.sims.intervals import Z_95
 from arenalab.sims.policies import random_policy
 from arenalab.sims.rollout import Rollout

@@ -12,10 +12,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import mean
 
-from arenalab.sims.battlegrounds.bots import play_bot_turn
 from arenalab.sims.battlegrounds.engine.lobby import Lobby
-from arenalab.sims.battlegrounds.search import SEARCHES, SearchSettings
-from arenalab.sims.battlegrounds.search.planning import SearchPlayer, plan_turn, play_turn
+from arenalab.sims.battlegrounds.players.bots import play_bot_turn
+from arenalab.sims.battlegrounds.players.search import SEARCHES, SearchSettings
+from arenalab.sims.battlegrounds.players.search.planning import SearchPlayer, plan_turn, play_turn
 from benchmarks.battlegrounds_lobbies import SEEDS, with_margin
 
 SHOWN_TURNS = (1, 2, 4, 6, 8, 10, 12)

@@ -7,10 +7,10 @@ from itertools import chain
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import TurnComparison
 from arenalab.experiments.workers import Progress, Task, progress_log
+from arenalab.sims.battlegrounds.advice.recorded.comparison import Comparison
+from arenalab.sims.battlegrounds.advice.recorded.scripted import scripted_game
 from arenalab.sims.battlegrounds.engine.patch import load_patch
-from arenalab.sims.battlegrounds.recorded.comparison import Comparison
-from arenalab.sims.battlegrounds.recorded.record import Game
-from arenalab.sims.battlegrounds.recorded.scripted import scripted_game
+from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.sims.seeds import episode_seeds
 from arenalab.warehouse.recorded import stored_games
 from arenalab.warehouse.staging import Part

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
-from arenalab.sims.battlegrounds.search import SearchSettings
+from arenalab.sims.battlegrounds.players.search import SearchSettings
 from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import Policy, Scenario, Simulator
 from arenalab.warehouse.selection import EpisodeFilter

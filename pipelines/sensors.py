@@ -40,7 +40,7 @@ def import_files(context: dg.OpExecutionContext, config: InboxFiles) -> None:
 
 def _import(context: dg.OpExecutionContext, config: InboxFiles) -> None:
     from arenalab.experiments.importing import import_games
-    from arenalab.sims.battlegrounds.recorded.files import read_games
+    from arenalab.sims.battlegrounds.formats.recorded.files import read_games
 
     store, games, refused = Warehouse(), [], 0
     for fingerprint, path in _settled_files(store).items():

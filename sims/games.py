@@ -11,7 +11,7 @@ from arenalab.sims.simulator import Scenario
 
 GAMES = {
     "nethack": "arenalab.sims.nethack.scenario:PAPER_SCENARIOS",
-    "battlegrounds": "arenalab.sims.battlegrounds.scenario:SCENARIOS",
+    "battlegrounds": "arenalab.sims.battlegrounds.environment.scenario:SCENARIOS",
 }
 """For each game, where to find its built-in scenarios by name."""
 

@@ -40,9 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(given: argparse.Namespace) -> int:
     """Search the turn, and print the best line and the next best."""
     from arenalab.sims.battlegrounds.advice.advice import advise
-    from arenalab.sims.battlegrounds.advice.position import parse_position
     from arenalab.sims.battlegrounds.advice.report import report
-    from arenalab.sims.battlegrounds.fights.documents import read_document
+    from arenalab.sims.battlegrounds.formats.fights.documents import read_document
+    from arenalab.sims.battlegrounds.formats.fights.position import parse_position
 
     place, content = read_document(given.file, "position")
     position = parse_position(content, place)

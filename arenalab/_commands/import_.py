@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(given: argparse.Namespace) -> int:
     """A file that is refused does not keep the others out, but the exit status is then 2."""
     from arenalab.experiments.importing import import_games, remove_games
-    from arenalab.sims.battlegrounds.recorded.files import read_games
+    from arenalab.sims.battlegrounds.formats.recorded.files import read_games
     from arenalab.warehouse.store import Warehouse
 
     store = Warehouse()

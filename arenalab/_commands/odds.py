@@ -21,7 +21,7 @@ from pathlib import Path
 
 from arenalab._commands import arguments
 from arenalab._commands.progress import Progress
-from arenalab.sims.battlegrounds.fights.limits import DEFAULT_BATTLES, MAX_BATTLES
+from arenalab.sims.battlegrounds.formats.fights.limits import DEFAULT_BATTLES, MAX_BATTLES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,9 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> int:
     """A mistake anywhere in the file is reported before any odds are."""
-    from arenalab.sims.battlegrounds.fights.fight import read_fights
-    from arenalab.sims.battlegrounds.fights.odds import fight_odds
-    from arenalab.sims.battlegrounds.fights.report import report
+    from arenalab.sims.battlegrounds.advice.odds.odds import fight_odds
+    from arenalab.sims.battlegrounds.advice.odds.report import report
+    from arenalab.sims.battlegrounds.formats.fights.fight import read_fights
 
     fights = read_fights(given.file)
     progress = Progress(len(fights) * given.battles, "battles")

@@ -5,8 +5,8 @@ from pydantic import Field
 from arenalab.experiments.plan import GamePlan, Match, PolicyFactory, Trial, TurnComparison
 from arenalab.experiments.profiles.learners import offline_learners, online_learners
 from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Place
-from arenalab.sims.battlegrounds.scenario import BOTS, LobbyScenario, SixTurnScenario
-from arenalab.sims.battlegrounds.search import SEARCHES, SearchSettings
+from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario, SixTurnScenario
+from arenalab.sims.battlegrounds.players.search import SEARCHES, SearchSettings
 from arenalab.sims.errors import InputError
 from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import Scenario

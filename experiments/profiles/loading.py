@@ -10,8 +10,8 @@ from arenalab.experiments.profiles.learners import PRESETS
 from arenalab.experiments.profiles.nethack import SCRIPTS, NetHackSection
 from arenalab.experiments.profiles.sections import Name, Place
 from arenalab.experiments.profiles.spelling import respelt
-from arenalab.sims.battlegrounds.scenario import BOTS
-from arenalab.sims.battlegrounds.search import SEARCHES
+from arenalab.sims.battlegrounds.environment.scenario import BOTS
+from arenalab.sims.battlegrounds.players.search import SEARCHES
 from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 from arenalab.sims.settings import Settings, overlay

@@ -3,9 +3,9 @@
 import pytest
 
 from arenalab._commands.main import main
-from arenalab.sims.battlegrounds.recorded import tabulating
+from arenalab.sims.battlegrounds.advice.recorded import tabulating
 from arenalab.warehouse.store import Warehouse
-from tests.sims.battlegrounds.recorded.logs import TYPED, Log
+from tests.sims.battlegrounds.formats.recorded.logs import TYPED, Log
 from tests.warehouse.batches import ask
 
 

@@ -5,7 +5,7 @@ import pytest
 from arenalab.experiments.importing import import_games
 from arenalab.warehouse.store import Warehouse
 from tests.assets.test_assets import materialise
-from tests.sims.battlegrounds.recorded.logs import TYPED, only_game
+from tests.sims.battlegrounds.formats.recorded.logs import TYPED, only_game
 from tests.warehouse.batches import ask
 
 PROFILE = """

@@ -6,7 +6,7 @@ import dagster as dg
 
 from arenalab.pipelines.sensors import import_inbox, inbox
 from arenalab.warehouse.store import Warehouse
-from tests.sims.battlegrounds.recorded.logs import TYPED, Log
+from tests.sims.battlegrounds.formats.recorded.logs import TYPED, Log
 from tests.warehouse.batches import ask
 
 

@@ -1,1 +1,1 @@
-"""Advice on a position in the recruit phase, as players write it down."""
+"""Answers for players: the odds of a fight, advice on a turn, and verdicts on recorded games."""

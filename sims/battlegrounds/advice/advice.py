@@ -7,17 +7,17 @@ from typing import Any
 
 from arenalab.sims.battlegrounds.advice.futures import odds_after, with_new_luck
 from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
-from arenalab.sims.battlegrounds.advice.position import Position
+from arenalab.sims.battlegrounds.advice.odds.odds import Odds
 from arenalab.sims.battlegrounds.advice.seating import take_seat
 from arenalab.sims.battlegrounds.engine.lobby import Kind, Seat
 from arenalab.sims.battlegrounds.engine.native import CData, lib
-from arenalab.sims.battlegrounds.fights.fields import as_whole_number, refuse, shown
-from arenalab.sims.battlegrounds.fights.limits import MAX_SECONDS, MAX_SEED
-from arenalab.sims.battlegrounds.fights.minions import short_form
-from arenalab.sims.battlegrounds.fights.odds import Odds
-from arenalab.sims.battlegrounds.fights.warbands import make_seats
-from arenalab.sims.battlegrounds.search import ValueSearch
-from arenalab.sims.battlegrounds.search.planning import Line, plan_order, plan_turn
+from arenalab.sims.battlegrounds.formats.fights.fields import as_whole_number, refuse, shown
+from arenalab.sims.battlegrounds.formats.fights.limits import MAX_SECONDS, MAX_SEED
+from arenalab.sims.battlegrounds.formats.fights.minions import short_form
+from arenalab.sims.battlegrounds.formats.fights.position import Position
+from arenalab.sims.battlegrounds.formats.fights.warbands import make_seats
+from arenalab.sims.battlegrounds.players.search import ValueSearch
+from arenalab.sims.battlegrounds.players.search.planning import Line, plan_order, plan_turn
 
 _SEARCH = ValueSearch(battles=100_000)
 _BATTLES_TO_ORDER = 6000  # for a line that the search left unfinished

@@ -7,13 +7,13 @@ from math import sqrt
 
 import numpy as np
 
-from arenalab.sims.battlegrounds.bots import play_bot_turn
+from arenalab.sims.battlegrounds.advice.odds.odds import Odds, odds_of
 from arenalab.sims.battlegrounds.engine.battle import Tally
 from arenalab.sims.battlegrounds.engine.lobby import Action, Seat
+from arenalab.sims.battlegrounds.engine.matchup import Matchup
 from arenalab.sims.battlegrounds.engine.native import CData, lib
-from arenalab.sims.battlegrounds.fights.matchup import Matchup
-from arenalab.sims.battlegrounds.fights.odds import Odds, odds_of
-from arenalab.sims.battlegrounds.gallery import typical_opponents
+from arenalab.sims.battlegrounds.engine.opponents import typical_opponents
+from arenalab.sims.battlegrounds.players.bots import play_bot_turn
 from arenalab.sims.intervals import Z_95
 from arenalab.sims.seeds import named_seed
 

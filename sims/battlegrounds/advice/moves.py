@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind, Seat
 from arenalab.sims.battlegrounds.engine.native import CData, lib
-from arenalab.sims.battlegrounds.fights.minions import short_form
+from arenalab.sims.battlegrounds.formats.fights.minions import short_form
 
 
 @dataclass(frozen=True)

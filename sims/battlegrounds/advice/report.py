@@ -3,8 +3,8 @@
 from itertools import takewhile
 
 from arenalab.sims.battlegrounds.advice.advice import Advice, Option
-from arenalab.sims.battlegrounds.advice.position import Position
-from arenalab.sims.battlegrounds.fights.report import against, odds_table, percent
+from arenalab.sims.battlegrounds.advice.odds.report import against, odds_table, percent
+from arenalab.sims.battlegrounds.formats.fights.position import Position
 
 
 def report(position: Position, advice: Advice) -> list[str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from arenalab.sims.battlegrounds.advice.position import Position
 from arenalab.sims.battlegrounds.engine.lobby import Lobby, Seat
 from arenalab.sims.battlegrounds.engine.native import lib
-from arenalab.sims.battlegrounds.fights.minions import Written, make_card
-from arenalab.sims.battlegrounds.fights.warbands import make_seats
+from arenalab.sims.battlegrounds.formats.fights.minions import Written, make_card
+from arenalab.sims.battlegrounds.formats.fights.position import Position
+from arenalab.sims.battlegrounds.formats.fights.warbands import make_seats
 
 # The turn on which players commonly reach each tier, from the first.
 _USUAL_TURNS = (1, 2, 5, 7, 9, 11)

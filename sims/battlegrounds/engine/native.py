@@ -5,7 +5,7 @@ import runpy
 from pathlib import Path
 from typing import Any
 
-from arenalab.sims.battlegrounds import build
+from arenalab.sims.battlegrounds.engine import build
 
 CData = Any  # a cffi object
 

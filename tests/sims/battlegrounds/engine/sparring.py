@@ -1,9 +1,9 @@
 """Battles for tests. Minions are in the short form, and the longer board attacks first."""
 
+from arenalab.sims.battlegrounds.advice.odds.odds import fight_odds, make_matchup
 from arenalab.sims.battlegrounds.engine.native import ffi, lib
-from arenalab.sims.battlegrounds.fights.fight import parse_fight
-from arenalab.sims.battlegrounds.fights.minions import keyword_words
-from arenalab.sims.battlegrounds.fights.odds import fight_odds, make_matchup
+from arenalab.sims.battlegrounds.formats.fights.fight import parse_fight
+from arenalab.sims.battlegrounds.formats.fights.minions import keyword_words
 
 WALL = "Plant 100/1000"  # kills whatever it meets, and outlasts it
 DUMMY = "Plant 0/1000"

@@ -4,8 +4,8 @@ import re
 
 from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET
 from arenalab.sims.battlegrounds.engine.patch import load_patch
-from arenalab.sims.battlegrounds.fights.minions import read_card
-from arenalab.sims.battlegrounds.fights.names import card_names
+from arenalab.sims.battlegrounds.formats.fights.minions import read_card
+from arenalab.sims.battlegrounds.formats.fights.names import card_names
 from tests.sims.battlegrounds.engine.seating import bonus, names, sit
 from tests.sims.battlegrounds.engine.sparring import SEEDS, first_attack
 

@@ -1,0 +1,1 @@
+"""The odds of a fight, and the best order of a board."""

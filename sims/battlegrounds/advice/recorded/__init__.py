@@ -1,0 +1,1 @@
+"""Recorded games as rows of tables, and policies compared on their turns."""

@@ -1,0 +1,99 @@
+"""A game's rows of `recorded_games` and `recorded_turns`, with our odds of its real battles."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from arenalab.sims.battlegrounds.engine.battle import Tally, simulate
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.formats.fights.minions import make_card, short_form
+from arenalab.sims.battlegrounds.formats.recorded.cards import (
+    as_written,
+    known_id,
+    lacking_in_battle,
+    lacking_in_turn,
+    unusable_because,
+)
+from arenalab.sims.battlegrounds.formats.recorded.record import Battle, Card, Game, Hero, Turn
+from arenalab.sims.battlegrounds.formats.recorded.seating import battle_seats, lobby_tribes
+from arenalab.sims.seeds import named_seed
+
+BATTLES = 10_000
+
+Row = dict[str, Any]
+
+
+def rates(tally: Tally) -> Row:
+    """The columns that every table of odds has."""
+    totals = {"win": tally.wins, "tie": tally.ties, "loss": tally.losses}
+    totals |= {"damage_dealt": tally.damage_dealt, "damage_taken": tally.damage_taken}
+    return {"battles": tally.battles} | {name: n / tally.battles for name, n in totals.items()}
+
+
+def game_row(patch: Patch, game: Game) -> Row:
+    heroes = [turn.opening.hero for turn in game.turns if turn.opening]
+    heroes += [turn.battle.player.hero for turn in game.turns if turn.battle]
+    return {
+        "game_id": game.game_id,
+        "origin": game.origin,
+        "build": game.build,
+        "played_on": game.played_on,
+        "hero": _hero_name(patch, next(filter(None, heroes), None)),
+        "turns": len(game.turns),
+        "usable_turns": sum(unusable_because(patch, turn) is None for turn in game.turns),
+        "record": game.to_json(),
+    }
+
+
+def turn_rows(patch: Patch, game: Game) -> Iterator[Row]:
+    tribes = lobby_tribes(patch, game)
+    for turn in game.turns:
+        row = {"game_id": game.game_id} | _turn_columns(patch, turn)
+        if turn.battle:
+            row |= _battle_columns(patch, turn.battle)
+        if turn.battle and not lacking_in_battle(patch, turn.battle):
+            player, opponent = battle_seats(patch, turn.battle)
+            seed = named_seed(game.game_id, turn.number)
+            row |= rates(simulate(patch, player, opponent, BATTLES, seed, tribes))
+        yield row
+
+
+def _turn_columns(patch: Patch, turn: Turn) -> Row:
+    reason = unusable_because(patch, turn)
+    return {
+        "turn": turn.number,
+        "usable": reason is None,
+        "reason": reason,
+        "lacking": lacking_in_turn(patch, turn),
+        "tavern": _as_text(patch, turn.opening.tavern) if turn.opening else None,
+        "refreshes": len(turn.refreshes),
+    }
+
+
+def _battle_columns(patch: Patch, battle: Battle) -> Row:
+    return {
+        "tier": battle.player.tier,
+        "board": _as_text(patch, battle.player.board),
+        "opponent_hero": _hero_name(patch, battle.opponent.hero),
+        "opponent_tier": battle.opponent.tier,
+        "opponent_board": _as_text(patch, battle.opponent.board),
+        "result": battle.result,
+        "damage": battle.damage,
+    }
+
+
+def _as_text(patch: Patch, cards: Sequence[Card]) -> list[str]:
+    return [
+        short_form(patch, make_card(patch, as_written(patch, card)))
+        if known_id(patch, card, "minion")
+        else card.name or card.id
+        for card in cards
+    ]
+
+
+def _hero_name(patch: Patch, hero: Hero | None) -> str | None:
+    if hero is None:
+        return None
+    card_id = known_id(patch, hero.card, "hero")
+    return (
+        patch.cards[patch.find(card_id, "hero")].name if card_id else hero.card.name or hero.card.id
+    )

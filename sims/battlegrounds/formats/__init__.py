@@ -1,0 +1,1 @@
+"""What users write or record: fights, positions and games."""

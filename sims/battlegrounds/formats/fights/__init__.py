@@ -1,0 +1,1 @@
+"""Fights and positions as players write them down."""

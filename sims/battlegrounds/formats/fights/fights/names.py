@@ -1,0 +1,85 @@
+"""Finding the card that a player means."""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import Any
+
+from arenalab.sims.battlegrounds.cards.facts import Facts
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.formats.fights.fields import as_text, refuse, shown, spelling
+from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
+from arenalab.sims.errors import did_you_mean
+
+
+class CardNames:
+    """A card goes by its name, the part of that before a comma, or the id of either form."""
+
+    def __init__(self, patch: Patch) -> None:
+        self.patch = patch
+        cards = patch.cards[1:]
+        self._cards = {spelling(card.name.partition(",")[0]): card for card in cards} | {
+            spelling(name): card
+            for card in cards
+            for name in (card.name, card.id, card.golden.id)
+            if name
+        }
+        halves = [card.name.split(",", 1) for card in cards if "," in card.name]
+        self._halves = [(spelling(head), spelling(tail)) for head, tail in halves]
+
+    def get(self, text: str, types: Collection[str]) -> Facts | None:
+        card = self._cards.get(spelling(text))
+        return card if card and card.type in types else None
+
+    def find(self, value: object, place: str, *types: str) -> Facts:
+        text = as_text(value, place)
+        card = self._cards.get(spelling(text))
+        if card is None:
+            hint = self.suggest(text, types)
+            refuse(place, f"no {types[0]} {shown(text)} in patch {self.patch.version}.{hint}")
+        if card.type not in types:
+            refuse(place, f'"{card.name}" is a {card.type}, not a {types[0]}.')
+        return card
+
+    def suggest(self, text: str, types: Collection[str]) -> str:
+        """As `did_you_mean`. Players also shorten names, to `Baron` or `Hydra`."""
+        names = [name for card_type in types for name in self.patch.names(card_type)]
+        word = spelling(text)
+        holding = [name for name in names if word in map(spelling, re.split("[ -]", name))]
+        if not 1 <= len(holding) <= 4:
+            return did_you_mean(text, names)
+        return " Did you mean " + " or ".join(f'"{name}"' for name in holding) + "?"
+
+    def rejoin_items(self, items: list[Any]) -> list[Any]:
+        """Mends `[Bolvar, Fireblood]`, which YAML reads as two items."""
+        mended: list[Any] = []
+        for item in items:
+            if mended and self._is_cut(mended[-1], item):
+                mended[-1] += f", {item}"
+            else:
+                mended.append(item)
+        return mended
+
+    def rejoin_keys(self, given: Any) -> Any:
+        """Mends `{name: Bolvar, Fireblood}`, which YAML reads as a further key with no value."""
+        if not isinstance(given, Mapping):
+            return given
+        mended: dict[Any, Any] = {}
+        previous = None
+        for key, value in given.items():
+            if value is None and self._is_cut(mended.get(previous), key):
+                mended[previous] += f", {key}"
+            else:
+                mended[previous := key] = value
+        return mended
+
+    def _is_cut(self, first: object, second: object) -> bool:
+        if not (isinstance(first, str) and isinstance(second, str)):
+            return False
+        before, after = spelling(first[-MAX_TEXT:]), spelling(second[:MAX_TEXT])
+        return any(before.endswith(head) and after.startswith(tail) for head, tail in self._halves)
+
+
+@cache
+def card_names(patch: Patch) -> CardNames:
+    return CardNames(patch)

@@ -1,0 +1,1 @@
+"""Games that people played, read from their files."""

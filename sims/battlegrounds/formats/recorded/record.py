@@ -1,0 +1,176 @@
+"""A recorded game, whichever kind of file it came from. It names cards and never people.
+
+The warehouse stores its JSON, so a change that older records do not fit needs a new version.
+"""
+
+import hashlib
+import json
+from datetime import date
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_TURN
+from arenalab.sims.errors import InputError
+
+FORMAT_VERSION = 1
+
+Result = Literal["win", "tie", "loss"]
+Tier = Annotated[int, Field(ge=1, le=lib.MAX_TIER)]
+Counter = Annotated[int, Field(ge=0, le=10_000)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Card(_Part):
+    """Stats are as displayed. None stands for what is printed."""
+
+    id: str = Field(max_length=200)
+    name: str | None = Field(default=None, max_length=200)
+    """Where the file gives one, so that a card that we lack can be named."""
+    attack: int | None = Field(default=None, ge=0, le=lib.MAX_STAT)
+    health: int | None = Field(default=None, ge=1, le=lib.MAX_STAT)
+    golden: bool = False
+    keywords: tuple[str, ...] | None = None
+    deathrattles: tuple[str, ...] = ()
+    discovers: Tier | None = None
+    """The tier that a spell discovers from."""
+
+
+Row = Annotated[tuple[Card, ...], Field(max_length=lib.MAX_BOARD)]
+
+
+class Hero(_Part):
+    """Only the power matters to play, as heroes come in many skins."""
+
+    card: Card
+    power: Card | None = None
+    power_cost: Counter | None = None
+
+
+class Refresh(_Part):
+    """The tavern after a refresh, and the tier at which that was made."""
+
+    tier: Tier
+    tavern: Row
+
+
+class Opening(_Part):
+    """The player's position as the recruit phase opens."""
+
+    tier: Tier
+    upgrade_cost: Counter
+    tavern: Row
+    board: Row = ()
+    hand: tuple[Card, ...] = Field(default=(), max_length=lib.MAX_HAND)
+    hero: Hero | None = None
+    power_uses: Counter = 0
+    """In earlier turns."""
+    secrets: Row = ()
+    health: Counter | None = None
+    gold: Counter | None = None
+    minion_cost: Counter | None = None
+    refresh_cost: Counter | None = None
+    effects_pending: bool = False
+    """Whether start-of-turn effects have yet to act, as the board is that of the last battle."""
+
+
+class Side(_Part):
+    """A warband as the battle begins, before any start-of-combat effect."""
+
+    tier: Tier
+    board: Row
+    hero: Hero | None = None
+    power_armed: bool = False
+    """Whether the power was pressed for this battle."""
+    power_acted: bool = False
+    """Whether the power did anything in it."""
+    secrets: Row = ()
+
+
+class Battle(_Part):
+    player: Side
+    opponent: Side
+    result: Result | None = None
+    damage: Counter | None = None
+    """Dealt if it was won, and taken if it was lost."""
+
+
+class Turn(_Part):
+    """A log may begin after a turn's opening, or end before its battle."""
+
+    number: int = Field(ge=1, le=MAX_TURN)
+    opening: Opening | None = None
+    refreshes: tuple[Refresh, ...] = ()
+    power_acted: bool = False
+    """Whether the player's power did anything in the recruit phase."""
+    battle: Battle | None = None
+
+    def completed_by(self, older: "Turn") -> "Turn":
+        """This turn, with whatever an older record of it has seen more of."""
+
+        def seen(turn: Turn) -> tuple[bool, bool, int]:
+            return turn.opening is not None, turn.battle is not None, len(turn.refreshes)
+
+        saw_the_end = self.battle and (self.battle.result or not older.battle)
+        fullest = self if self.opening and self.battle else max(self, older, key=seen)
+        battle = self.battle if saw_the_end else older.battle
+        acted = self.power_acted or older.power_acted
+        return fullest.model_copy(update={"battle": battle, "power_acted": acted})
+
+
+class Game(_Part):
+    format_version: int = FORMAT_VERSION
+    game_id: str
+    origin: Literal["power_log", "hsreplay", "typed", "scripted"]
+    build: int | None = None
+    played_on: date | None = None
+    turns: tuple[Turn, ...]
+
+    def completed_by(self, older: "Game") -> Self:
+        """Joins two records of one game, such as those from before and after a reconnect."""
+        if self.origin == "typed":  # a mended file, which replaces all that it said before
+            return self
+        turns = {turn.number: turn for turn in older.turns}
+        for turn in self.turns:
+            turns[turn.number] = turn.completed_by(turns.get(turn.number, turn))
+        return self.model_copy(
+            update={
+                "build": self.build or older.build,
+                "played_on": self.played_on or older.played_on,
+                "turns": tuple(turns[number] for number in sorted(turns)),
+            }
+        )
+
+    def to_json(self) -> str:
+        fields = self.model_dump(mode="json", exclude_defaults=True)
+        return json.dumps({"format_version": self.format_version, **fields}, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, stored: str) -> Self:
+        fields = json.loads(stored)
+        if fields["format_version"] > FORMAT_VERSION:
+            raise InputError(
+                f"The recorded game {fields['game_id']} has format {fields['format_version']}, "
+                f"and this ArenaLab reads up to {FORMAT_VERSION}. Upgrade ArenaLab to use it."
+            )
+        return cls.model_validate(fields)
+
+
+class Reading(NamedTuple):
+    """What a file held, and a sentence about each part of it that was passed over."""
+
+    games: list[Game]
+    notes: list[str]
+
+    def add(self, other: "Reading") -> None:
+        self.games.extend(other.games)
+        self.notes.extend(other.notes)
+
+
+def game_id(*facts: object) -> str:
+    """From facts that every record of one game shares, and no other game does."""
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]

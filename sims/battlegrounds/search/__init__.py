@@ -1,7 +1,0 @@
-"""The searches, by policy name. Importing this package does not load the engine."""
-
-from arenalab.sims.battlegrounds.search.settings import PaperSearch, SearchSettings, ValueSearch
-
-SEARCHES: dict[str, type[SearchSettings]] = {"mcts_paper": PaperSearch, "mcts": ValueSearch}
-
-__all__ = ["SEARCHES", "PaperSearch", "SearchSettings", "ValueSearch"]
