@@ -1,1 +1,0 @@
-"""Fights as players write them down, and their odds."""
