@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
-from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, known_patches, load_patch
 from arenalab.sims.battlegrounds.formats.fights.documents import read_documents
 from arenalab.sims.battlegrounds.formats.fights.fields import (
@@ -19,7 +19,7 @@ from arenalab.sims.battlegrounds.formats.fights.fields import (
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames, card_names
 from arenalab.sims.battlegrounds.formats.fights.warbands import Warband, read_side
 
-MAX_TURN: int = lib.DEFAULT_LAST_TURN
+MAX_TURN: int = sizes.DEFAULT_LAST_TURN
 
 _KEYS = ("player", "opponent", "turn", "tribes", "patch", "id")
 _TRIBES = {str(tribe.name).lower(): tribe for tribe in Tribe}
@@ -71,7 +71,7 @@ def read_opponent(fields: Fields, names: CardNames) -> Warband | None:
 def read_tribes(fields: Fields) -> Tribe:
     """The tribes of the lobby, or all of them."""
     tribes = NO_TRIBE
-    for given in fields.items("tribes", lib.TRIBE_COUNT):
+    for given in fields.items("tribes", sizes.TRIBE_COUNT):
         tribes |= read_tribe(given, fields.at("tribes"))
     return tribes or Tribe.ALL
 

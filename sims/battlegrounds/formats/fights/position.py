@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.formats.fights import warbands
 from arenalab.sims.battlegrounds.formats.fights.fields import Fields, refuse, spelling
 from arenalab.sims.battlegrounds.formats.fights.fight import (
@@ -52,10 +52,10 @@ def parse_position(given: object, source: str) -> Position:
         fight=Fight(names.patch, player, read_opponent(fields, names), turn, read_tribes(fields)),
         turn=turn,
         gold=fields.optional_number("gold", 0, names.patch.rules.max_gold),
-        tavern=read_cards(fields, "tavern", names, lib.MAX_TAVERN),
-        hand=read_cards(fields, "hand", names, lib.MAX_HAND, ("minion", "spell")),
+        tavern=read_cards(fields, "tavern", names, sizes.MAX_TAVERN),
+        hand=read_cards(fields, "hand", names, sizes.MAX_HAND, ("minion", "spell")),
         discover=read_cards(
-            fields, "discover", names, lib.MAX_CHOICES, ("minion", "spell", "secret", "power")
+            fields, "discover", names, sizes.MAX_CHOICES, ("minion", "spell", "secret", "power")
         ),
         upgrade_cost=fields.optional_number("upgrade_cost", 0, _MOST_COUNTED),
         free_refreshes=fields.optional_number("free_refreshes", 0, _MOST_COUNTED) or 0,

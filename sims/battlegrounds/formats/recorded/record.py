@@ -10,14 +10,14 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_TURN
 from arenalab.sims.errors import InputError
 
 FORMAT_VERSION = 1
 
 Result = Literal["win", "tie", "loss"]
-Tier = Annotated[int, Field(ge=1, le=lib.MAX_TIER)]
+Tier = Annotated[int, Field(ge=1, le=sizes.MAX_TIER)]
 Counter = Annotated[int, Field(ge=0, le=10_000)]
 
 
@@ -31,8 +31,8 @@ class Card(_Part):
     id: str = Field(max_length=200)
     name: str | None = Field(default=None, max_length=200)
     """Where the file gives one, so that a card that we lack can be named."""
-    attack: int | None = Field(default=None, ge=0, le=lib.MAX_STAT)
-    health: int | None = Field(default=None, ge=1, le=lib.MAX_STAT)
+    attack: int | None = Field(default=None, ge=0, le=sizes.MAX_STAT)
+    health: int | None = Field(default=None, ge=1, le=sizes.MAX_STAT)
     golden: bool = False
     keywords: tuple[str, ...] | None = None
     deathrattles: tuple[str, ...] = ()
@@ -40,7 +40,7 @@ class Card(_Part):
     """The tier that a spell discovers from."""
 
 
-Row = Annotated[tuple[Card, ...], Field(max_length=lib.MAX_BOARD)]
+Row = Annotated[tuple[Card, ...], Field(max_length=sizes.MAX_BOARD)]
 
 
 class Hero(_Part):
@@ -65,7 +65,7 @@ class Opening(_Part):
     upgrade_cost: Counter
     tavern: Row
     board: Row = ()
-    hand: tuple[Card, ...] = Field(default=(), max_length=lib.MAX_HAND)
+    hand: tuple[Card, ...] = Field(default=(), max_length=sizes.MAX_HAND)
     hero: Hero | None = None
     power_uses: Counter = 0
     """In earlier turns."""

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, get_args
 
 from arenalab.sims.battlegrounds.cards.facts import Rules
-from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.fights.fields import (
     Fields,
@@ -160,7 +160,7 @@ def _read_game(label: str, rows: dict[int, Fields]) -> Game:
         )
         upgraded = player.tier > opening.tier
         cost = _upgrade_cost(rules, player.tier) if upgraded else opening.upgrade_cost
-        hand = _cards(row, "hand", lib.MAX_HAND, ("minion", "spell"))
+        hand = _cards(row, "hand", sizes.MAX_HAND, ("minion", "spell"))
         left = {"tier": player.tier, "upgrade_cost": max(0, cost - 1)}
         left |= {"board": player.board, "hand": hand}
         power_uses += player.power_armed
@@ -201,7 +201,7 @@ def _battle(row: Fields, player: Side) -> Battle:
 def _side(row: Fields, prefix: str, hero: Hero | None) -> Side:
     if (armed := row.flag(f"{prefix}power_used")) and hero is None:
         row.require(f"{prefix}hero", f"Without it, {prefix}power_used means nothing.")
-    tier = row.number(f"{prefix}tier", 1, lib.MAX_TIER)
+    tier = row.number(f"{prefix}tier", 1, sizes.MAX_TIER)
     return Side(tier=tier, board=_cards(row, f"{prefix}board"), hero=hero, power_armed=armed)
 
 
@@ -214,7 +214,7 @@ def _hero(row: Fields, key: str) -> Hero | None:
 
 
 def _cards(
-    row: Fields, key: str, most: int = lib.MAX_BOARD, types: tuple[str, ...] = ("minion",)
+    row: Fields, key: str, most: int = sizes.MAX_BOARD, types: tuple[str, ...] = ("minion",)
 ) -> tuple[Card, ...]:
     patch = load_patch()
     names = card_names(patch)

@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from arenalab.sims.battlegrounds import lore
+from arenalab.sims.battlegrounds.engine import ratings
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.opponents import typical_opponents
@@ -73,8 +73,8 @@ def test_the_expert_reaches_its_order_from_any_other():
 
 def test_every_opinion_is_of_a_card_of_the_patch():
     patch = load_patch()
-    assert set(lore.MINIONS) <= set(patch.names("minion"))
-    assert {*lore.POWERS, *lore.LIKING} <= set(patch.names("power"))
+    assert set(ratings.MINIONS) <= set(patch.names("minion"))
+    assert {*ratings.POWERS, *ratings.LIKING} <= set(patch.names("power"))
 
 
 def test_typical_opponents_grow_with_the_turn_and_never_run_out():
