@@ -19,18 +19,15 @@ _FORMULA = re.compile(r"(?![+-][\d.]+$)[=+\-@\t\r]")
 
 def write_table(columns: Sequence[str], rows: Rows) -> None:
     """Aligned columns, for reading. Only the first rows of a long result are shown."""
+    from tabulate import tabulate
+
     shown = list(islice(rows, _TABLE_ROWS + 1))
-    cells = [[_cell(value) for value in row] for row in (columns, *shown[:_TABLE_ROWS])]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    numeric = [
-        any(isinstance(row[i], int | float | Decimal) for row in shown) for i in range(len(columns))
+    header, *cells = ([_cell(value) for value in row] for row in (columns, *shown[:_TABLE_ROWS]))
+    sides = [
+        "right" if any(isinstance(value, int | float | Decimal) for value in column) else "left"
+        for column in zip(*shown, strict=True)
     ]
-    for row in (cells[0], ["-" * width for width in widths], *cells[1:]):
-        padded = (
-            text.rjust(width) if right else text.ljust(width)
-            for text, width, right in zip(row, widths, numeric, strict=True)
-        )
-        print("  ".join(padded).rstrip())
+    print(tabulate(cells, header, colalign=sides, disable_numparse=True, preserve_whitespace=True))
     if len(shown) > _TABLE_ROWS:
         print(f"Only {_TABLE_ROWS} rows are shown. --format csv gives all.", file=sys.stderr)
 
@@ -55,6 +52,7 @@ def write_json(columns: Sequence[str], rows: Rows, json_columns: Collection[str]
 
 
 def _cell(value: object) -> str:
+    """Control characters are escaped, so that stored text cannot drive the terminal."""
     text = "NULL" if value is None else str(_rounded(value))
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 

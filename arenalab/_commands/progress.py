@@ -1,37 +1,23 @@
-"""A line on standard error for work that turns out to be long."""
+"""A progress bar on standard error, for work that turns out to be long."""
 
 import sys
-import time
-
-_QUIET_SECONDS = 2.0
-_SECONDS_BETWEEN = {True: 0.5, False: 10.0}  # by whether the line is redrawn on a terminal
 
 
 class Progress:
-    """Counts units of work. Quick work prints nothing."""
+    """Counts units of work. Work that takes under two seconds prints nothing."""
 
     def __init__(self, total: int, unit: str) -> None:
-        self._total, self._unit, self._done = total, unit, 0
-        self._start = time.monotonic()
-        self._due = self._start + _QUIET_SECONDS
-        self._redrawn = sys.stderr.isatty()
-        self._showing = False
+        from tqdm import tqdm
+
+        interval = 0.5 if sys.stderr.isatty() else 10  # a log file keeps every redraw
+        self._bar = tqdm(total=total, unit=f" {unit}", delay=2, mininterval=interval, leave=False)
+        self._drawn = False
 
     def advance(self, units: int) -> None:
-        """Note that this many more are done."""
-        self._done += units
-        now = time.monotonic()
-        if now < self._due or self._done >= self._total:
-            return
-        self._due = now + _SECONDS_BETWEEN[self._redrawn]
-        left = (now - self._start) * (self._total - self._done) / self._done
-        self.clear()
-        line = f"{self._done:,} of {self._total:,} {self._unit}, about {left:.0f} s left"
-        print(line, end="" if self._redrawn else "\n", file=sys.stderr, flush=True)
-        self._showing = self._redrawn
+        """Count this many more as done."""
+        self._drawn |= bool(self._bar.update(units))
 
     def clear(self) -> None:
-        """Make way for other output."""
-        if self._showing:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-            self._showing = False
+        """Erase the bar, so that other output starts on a clean line."""
+        if self._drawn:
+            self._bar.clear()

@@ -1,13 +1,16 @@
-import time
+import tqdm.std
 
 from arenalab._commands.progress import Progress
 
 
 def test_only_long_work_shows_its_progress_and_time_left(monkeypatch, capsys):
-    clock = iter([0, 1, 4, 5])
-    monkeypatch.setattr(time, "monotonic", lambda: next(clock))
+    seconds = [0]
+    monkeypatch.setattr(tqdm.std, "time", lambda: seconds[0])
     progress = Progress(10_000, "battles")
-    for _ in range(3):
-        progress.advance(1000)
-    monkeypatch.undo()
-    assert capsys.readouterr() == ("", "2,000 of 10,000 battles, about 16 s left\n")
+    seconds[0] = 1
+    progress.advance(1000)
+    progress.clear()
+    assert capsys.readouterr() == ("", "")
+    seconds[0] = 12
+    progress.advance(1000)
+    assert "2000/10000 [00:12<00:4" in capsys.readouterr().err
