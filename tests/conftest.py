@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from arenalab.warehouse.files import locked
+from arenalab._files import locked
 from tests.commands import SMOKE_DAY, arenalab
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -33,11 +33,11 @@ def sized(request):
 
 @pytest.fixture(scope="session")
 def shared():
-    """The folder of reference data beside the checkout."""
-    folder = Path(__file__).resolve().parents[2] / "shared"
-    if not folder.is_dir():
-        pytest.skip("the reference data in ../shared is not on this machine")
-    return folder
+    """The folder of reference data, which is no part of the project."""
+    folder = os.environ.get("ARENALAB_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("ARENALAB_REFERENCE_DATA names no folder of reference data")
+    return Path(folder)
 
 
 @pytest.fixture(autouse=True)

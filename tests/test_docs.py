@@ -40,9 +40,7 @@ def test_the_readme_lists_every_page():
 def test_commands_exist_with_their_options(page):
     targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
     assert set(re.findall(r"(?:^|`)make (\w+)", page.read_text(), re.MULTILINE)) <= set(targets)
-    for module in re.findall(
-        r"python -m ((?:benchmarks|sims|nethack_patch)\S*\w)", page.read_text()
-    ):
+    for module in re.findall(r"python -m ((?:arenalab|benchmarks|tests)\.\S*\w)", page.read_text()):
         assert (ROOT / f"{module.replace('.', '/')}.py").exists()
     for block in blocks(page, "sh"):
         for command in re.findall(r"^(?:\.venv/bin/)?arenalab (.*)", block, re.MULTILINE):
