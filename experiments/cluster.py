@@ -10,8 +10,8 @@ from typing import Any
 
 from distributed import Client
 
+from arenalab._files import replacing
 from arenalab.sims.errors import InputError
-from arenalab.warehouse.files import replacing
 from arenalab.warehouse.staging import Part, staged_files
 
 _WAIT_SECONDS = 30

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import os
-import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +11,7 @@ import safetensors
 import safetensors.torch
 from torch import Tensor
 
+from arenalab._files import replacing
 from arenalab.sims.errors import InputError
 
 _KEY = "arenalab"
@@ -35,16 +34,8 @@ class TensorFormat:
             "sha256": _digest(content, stored),
             "content": content,
         }
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
-        try:
-            with draft.open("wb") as file:
-                file.write(safetensors.torch.save(stored, {_KEY: json.dumps(envelope)}))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(path) as draft:
+            draft.write_bytes(safetensors.torch.save(stored, {_KEY: json.dumps(envelope)}))
 
     def read(self, path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
         """The header and the tensors, or an `InputError`."""

@@ -1,17 +1,15 @@
 """Builds NetHack and the arena into one library: `python -m arenalab.nethack_patch.build`."""
 
-import fcntl
 import hashlib
 import os
 import platform
 import shutil
 import sys
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
+from arenalab._files import locked, replacing
 from arenalab.nethack_patch import source
 from arenalab.nethack_patch.library import BUILT, CATALOG, LIBRARY, PACKAGE, VERSION, source_version
 from arenalab.nethack_patch.toolchain import BuildError, find_compiler, run_tool
@@ -39,17 +37,19 @@ def build(destination: Path) -> None:
     compiler = find_compiler()
     identity = _digest(platform.machine(), *compiler, run_tool([*compiler, "--version"]))
     try:
-        with _locked(_cache_folder()) as cache:
+        cache = _cache_folder()
+        cache.mkdir(parents=True, exist_ok=True)
+        with locked(cache):
             recipe = Path(__file__).read_bytes()
             product = cache / f"engine-{_digest(identity, source_version(), recipe)}"
             if not product.is_dir():
-                with _new_folder(product) as draft:
+                with replacing(product) as draft:
+                    draft.mkdir()
                     _make(_Compiler(compiler, identity, cache), cache, draft)
-            destination.mkdir(parents=True, exist_ok=True)
             for name in (LIBRARY, CATALOG, VERSION):
                 # Replaced, not overwritten: a running worker may have the old library mapped.
-                shutil.copy(product / name, destination / f"{name}.new")
-                (destination / f"{name}.new").replace(destination / name)
+                with replacing(destination / name) as draft:
+                    shutil.copy(product / name, draft)
     except OSError as error:
         raise BuildError(
             f"The NetHack engine could not be written: {error}. ARENALAB_CACHE names the folder "
@@ -77,8 +77,8 @@ class _Compiler:
         def compile_one(file: Path) -> Path:
             target = self._folder / f"{file.stem}-{_digest(setting, file.read_bytes())}.o"
             if not target.is_file():
-                run_tool([*command, file.name, "-o", target.with_suffix(".new")], file.parent)
-                target.with_suffix(".new").replace(target)
+                with replacing(target) as draft:
+                    run_tool([*command, file.name, "-o", draft], file.parent)
             return target
 
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
@@ -113,7 +113,7 @@ def _patched_tree(compiler: list[str], cache: Path) -> Path:
     patches = sorted(PACKAGE.glob("patches/*.patch"))
     tree = cache / f"source-{_digest(source.SHA256, *(p.read_bytes() for p in patches))}"
     if not tree.is_dir():
-        with _new_folder(tree) as draft:
+        with replacing(tree) as draft:
             source.unpack(source.obtain(cache), patches, draft)
             (draft / "dat").mkdir()
             parts = ["util/makedefs.c", "src/monst.c", "src/objects.c"]
@@ -125,24 +125,6 @@ def _patched_tree(compiler: list[str], cache: Path) -> Path:
 def _cache_folder() -> Path:
     user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return Path(os.environ.get("ARENALAB_CACHE") or user_cache / "arenalab").resolve() / "nethack"
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield folder
-
-
-@contextmanager
-def _new_folder(target: Path) -> Iterator[Path]:
-    """A folder to fill, which becomes `target` only if the filling succeeds."""
-    with tempfile.TemporaryDirectory(prefix="draft-", dir=target.parent) as parent:
-        draft = Path(parent) / target.name
-        draft.mkdir()
-        yield draft
-        draft.rename(target)
 
 
 def _digest(*parts: str | bytes) -> str:

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from arenalab.warehouse.files import replacing
+from arenalab._files import replacing
 
 
 def dagster_home(home: Path) -> Path:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import dagster as dg
 
+from arenalab._files import locked, replacing
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.workers import progress_log
 from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.instance import dagster_home
 from arenalab.sims.seeds import named_seed
-from arenalab.warehouse.files import locked, replacing
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.store import Warehouse
 

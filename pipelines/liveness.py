@@ -6,7 +6,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from arenalab.warehouse.files import locked
+from arenalab._files import locked
 from arenalab.warehouse.home import find_home
 
 

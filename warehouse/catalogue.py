@@ -15,7 +15,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from arenalab.warehouse.files import replacing
+from arenalab._files import replacing
 from arenalab.warehouse.manifest import Manifest
 from arenalab.warehouse.queries import SQL_FOLDER, quoted, read_sql, scratch_database
 from arenalab.warehouse.schema import declarations, tables

@@ -5,8 +5,8 @@ import time
 from datetime import date
 from pathlib import Path
 
+from arenalab._files import locked
 from arenalab.warehouse.catalogue import outline_path, show
-from arenalab.warehouse.files import locked
 from arenalab.warehouse.manifest import MANIFEST_NAME, Manifest
 from arenalab.warehouse.staging import DATA_FOLDER
 from arenalab.warehouse.store import Warehouse

@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from arenalab._files import replacing
 from arenalab.sims.errors import InputError
-from arenalab.warehouse.files import replacing
 
 FORMAT_VERSION = 1
 MANIFEST_NAME = "manifest.json"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from arenalab.warehouse.files import locked
+from arenalab._files import locked
 from arenalab.warehouse.manifest import SHARED
 from arenalab.warehouse.queries import parquet_files
 from arenalab.warehouse.schema import tables

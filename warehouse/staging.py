@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from arenalab._files import replacing, unique_name
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.rollout import EpisodeLog
 from arenalab.sims.seeds import Purpose
 from arenalab.sims.simulator import Simulator
-from arenalab.warehouse.files import replacing, unique_name
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.schema import tables
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import duckdb
 
+from arenalab._files import locked, sync, unique_name
 from arenalab.sims.errors import InputError
 from arenalab.warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, show
 from arenalab.warehouse.drift import check_drift
-from arenalab.warehouse.files import locked, sync, unique_name
 from arenalab.warehouse.findings import Finding
 from arenalab.warehouse.home import HOME_VARIABLE, find_home
 from arenalab.warehouse.manifest import MANIFEST_NAME, Batch, Manifest, Partition

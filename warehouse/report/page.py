@@ -7,8 +7,8 @@ from typing import Any, get_args
 import jinja2
 import pandas as pd
 
+from arenalab._files import locked, replacing
 from arenalab.warehouse.claims.estimates import Verdict
-from arenalab.warehouse.files import locked, replacing
 from arenalab.warehouse.report import battlegrounds, nethack, training
 from arenalab.warehouse.report.drawing import Chart, colour, styled
 from arenalab.warehouse.report.location import report_path

@@ -2,9 +2,10 @@
 
 import fcntl
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -24,7 +25,7 @@ def sync(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path, whose contents then take the place of `path` in one step."""
+    """Yield a scratch path. The file, link or folder made there then becomes `path` in one step."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{unique_name()}.tmp")
     try:
@@ -33,7 +34,9 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
         sync(path.parent)
     finally:
-        scratch.unlink(missing_ok=True)
+        shutil.rmtree(scratch, ignore_errors=True)
+        with suppress(OSError):
+            scratch.unlink()
 
 
 @contextmanager
