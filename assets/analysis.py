@@ -4,12 +4,12 @@ from typing import Literal
 
 from dagster import AssetsDefinition
 
+from arenalab.analysis import results
 from arenalab.assets.battlegrounds import battlegrounds_turn_results, lobbies
 from arenalab.assets.experiment import Experiment
 from arenalab.assets.nethack import fights, nethack_results
 from arenalab.assets.publishing import published
 from arenalab.experiments.lab import Lab
-from arenalab.warehouse import analysis
 from arenalab.warehouse.store import Stage
 
 
@@ -19,7 +19,7 @@ def _model_scores(game: Literal["nethack", "battlegrounds"], tried: Experiment) 
     @published(game, ["model_scores"], after=after, name=f"{game}_model_scores")
     def model_scores(run: Lab, stage: Stage) -> None:
         """One row per model: its selection return, and its fitted-Q estimate beside the real."""
-        analysis.score_models(run.store, stage.part(), game)
+        results.score_models(run.store, stage.part(), game)
 
     return model_scores
 
@@ -27,19 +27,19 @@ def _model_scores(game: Literal["nethack", "battlegrounds"], tried: Experiment) 
 @published("nethack", ["nethack_action_shares"], after=[fights.evaluation])
 def nethack_action_shares(run: Lab, stage: Stage) -> None:
     """One row per policy, monster and action, counted as in the paper's Figure 3."""
-    analysis.count_actions(run.store, stage.part())
+    results.count_actions(run.store, stage.part())
 
 
 @published("nethack", ["paper_claims"], after=[nethack_results, nethack_action_shares])
 def nethack_paper_claims(run: Lab, stage: Stage) -> None:
     """One row per claim in the NetHack paper's results, tested against this run."""
-    analysis.judge_nethack_paper(run.store, stage.part())
+    results.judge_nethack_paper(run.store, stage.part())
 
 
 @published("battlegrounds", ["paper_claims"], after=[battlegrounds_turn_results])
 def battlegrounds_paper_claims(run: Lab, stage: Stage) -> None:
     """One row per claim in the Battlegrounds paper's results, tested against this run."""
-    analysis.judge_battlegrounds_paper(run.store, stage.part())
+    results.judge_battlegrounds_paper(run.store, stage.part())
 
 
 analysis_assets = [

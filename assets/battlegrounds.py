@@ -1,11 +1,11 @@
 """The Battlegrounds assets."""
 
+from arenalab.analysis.results import derive
 from arenalab.assets.experiment import LOGS, experiment
 from arenalab.assets.publishing import published
 from arenalab.experiments.comparing import compare_on_turns
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.playing import play_matches
-from arenalab.warehouse.results import derive
 from arenalab.warehouse.store import Stage
 
 lobbies = experiment("battlegrounds")

@@ -1,9 +1,9 @@
 """The NetHack arena's assets."""
 
+from arenalab.analysis.results import derive
 from arenalab.assets.experiment import experiment
 from arenalab.assets.publishing import published
 from arenalab.experiments.lab import Lab
-from arenalab.warehouse.results import derive
 from arenalab.warehouse.store import Stage
 
 fights = experiment("nethack")

@@ -141,7 +141,7 @@ def _metadata(run: Lab, receipt: Receipt, tables: Sequence[str]) -> dict[str, dg
 
 
 def _plot(run: Lab, receipt: Receipt, game: str) -> dict[str, dg.MetadataValue]:
-    from arenalab.warehouse.report.key_plots import (
+    from arenalab.analysis.report.key_plots import (
         key_plot,  # matplotlib would slow every code load
     )
 

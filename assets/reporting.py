@@ -22,7 +22,7 @@ _READ_BY_OTHERS = {key for asset in _ASSETS for key in asset.dependency_keys}
 )
 def report(run: dg.ResourceParam[Lab]) -> dg.MaterializeResult[None]:
     """One HTML page of the profile's newest results in both games. It opens offline."""
-    from arenalab.warehouse.report.page import write_report  # matplotlib would slow every code load
+    from arenalab.analysis.report.page import write_report  # matplotlib would slow every code load
 
     try:
         path = write_report(run.store, run.profile.name)

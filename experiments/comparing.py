@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
+from arenalab.analysis.battlegrounds.recorded import stored_games
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import TurnComparison
 from arenalab.experiments.workers import Progress, Task, progress_log
@@ -12,7 +13,6 @@ from arenalab.sims.battlegrounds.advice.recorded.scripted import scripted_game
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.sims.seeds import episode_seeds
-from arenalab.warehouse.recorded import stored_games
 from arenalab.warehouse.staging import Part
 from arenalab.warehouse.store import Stage
 

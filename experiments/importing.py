@@ -3,12 +3,17 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from arenalab.analysis.battlegrounds.recorded import (
+    GameRows,
+    one_import_at_a_time,
+    publish_games,
+    stored_games,
+)
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import game_row, turn_rows
 from arenalab.sims.battlegrounds.engine.matchup import Progress
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.sims.errors import InputError, did_you_mean
-from arenalab.warehouse.recorded import GameRows, one_import_at_a_time, publish_games, stored_games
 from arenalab.warehouse.store import Warehouse
 
 Change = Literal["new", "updated", "unchanged"]

@@ -12,10 +12,10 @@ from pathlib import Path
 import dagster as dg
 from pydantic import Field
 
+from arenalab.analysis.battlegrounds.recorded import ASSET, INBOX_FOLDER
 from arenalab.pipelines.liveness import alive
 from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import named_seed
-from arenalab.warehouse.recorded import ASSET, INBOX_FOLDER
 from arenalab.warehouse.store import Warehouse
 
 SETTLING_SECONDS = 10  # a file that changed more lately may be half copied

@@ -17,8 +17,8 @@ import pyarrow as pa
 
 from arenalab._files import replacing
 from arenalab.warehouse.manifest import Manifest
-from arenalab.warehouse.queries import SQL_FOLDER, quoted, read_sql, scratch_database
-from arenalab.warehouse.schema import declarations, tables
+from arenalab.warehouse.queries import quoted, read_sql, scratch_database, sql_files
+from arenalab.warehouse.schema import column_comments, declarations, tables
 
 LINK_NAME = "warehouse.duckdb"
 
@@ -27,15 +27,15 @@ _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
 
 
 def catalogue_path(home: Path, manifest: Manifest) -> Path:
-    """The catalogue's name hashes all that it derives from, so a stale one is never taken."""
+    """The catalogue's name hashes all that it derives from, so an outdated one is never opened."""
     facts = "\n".join([str(home), _sql_digest(), manifest.text])
     digest = hashlib.sha256(facts.encode()).hexdigest()[:16]
     return home / "catalogues" / f"warehouse_{digest}.duckdb"
 
 
-def outline_path(home: Path) -> Path:
+def template_path(home: Path) -> Path:
     """The empty catalogue that the others are copied from."""
-    return home / "catalogues" / f"{_sql_digest()}.outline"
+    return home / "catalogues" / f"{_sql_digest()}.template"
 
 
 def is_linked(home: Path, catalogue: Path) -> bool:
@@ -43,10 +43,10 @@ def is_linked(home: Path, catalogue: Path) -> bool:
     return catalogue.exists() and (home / LINK_NAME).resolve() == catalogue
 
 
-def show(home: Path, manifest: Manifest, *, store: bool = False) -> Path:
-    """Link to the manifest's catalogue, and `store` the manifest. The caller holds the lock.
+def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> Path:
+    """Write the manifest, and link to its catalogue. The caller holds the home's lock.
 
-    The catalogue is built first, so a full disk never leaves a manifest that cannot be shown.
+    The catalogue is built first, so a full disk never leaves a manifest without one.
     """
     catalogue, link = catalogue_path(home, manifest), home / LINK_NAME
     if not catalogue.exists():
@@ -62,7 +62,7 @@ def show(home: Path, manifest: Manifest, *, store: bool = False) -> Path:
                 duckdb.FatalException,
             ) as error:
                 raise OSError(f"The catalogue of {home} cannot be built: {error}") from error
-    if store:
+    if write:
         manifest.write(home)
     if (previous := link.resolve()) != catalogue:
         with replacing(link) as scratch:
@@ -73,16 +73,16 @@ def show(home: Path, manifest: Manifest, *, store: bool = False) -> Path:
 
 
 def _build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> None:
-    """Copy the outline, and point each table's macro at its files.
+    """Copy the template, and point each table's macro at its files.
 
     DuckDB looks at every file of a view when it is created, but at none of a macro's. So the
     time that this takes hardly grows with the number of views or nights.
     """
-    outline = outline_path(home)
-    if not outline.exists():
-        with replacing(outline) as scratch, _writing(scratch) as connection:
+    template = template_path(home)
+    if not template.exists():
+        with replacing(template) as scratch, _writing(scratch) as connection:
             _declare(connection)
-    shutil.copyfile(outline, path)
+    shutil.copyfile(template, path)
     names = defaultdict(list)
     for file in files:
         folder, _, name = file.rpartition("/")
@@ -135,20 +135,18 @@ def _define_rows(connection: duckdb.DuckDBPyConnection, table: str, rows: str) -
 
 
 def _comment(connection: duckdb.DuckDBPyConnection) -> None:
-    inherited: dict[str, str] = {}
     statements = []
     for declared in (*declarations("tables"), *declarations("views")):
         name = declared.name
         kind = "TABLE" if name == "batches" else "VIEW"
         statements.append(f"COMMENT ON {kind} {name} IS {quoted(declared.comment)}")
-        inherited = {**declared.column_comments, **inherited}
+        comments = column_comments(declared)
         for column, *_ in connection.execute(f"DESCRIBE {name}").fetchall():
-            comment = declared.column_comments.get(column) or inherited[column]
-            statements.append(f'COMMENT ON COLUMN {name}."{column}" IS {quoted(comment)}')
+            statements.append(f'COMMENT ON COLUMN {name}."{column}" IS {quoted(comments[column])}')
     connection.execute(";".join(statements))
 
 
 @cache
 def _sql_digest() -> str:
-    texts = [path.read_bytes() for path in sorted(SQL_FOLDER.rglob("*.sql"))]
+    texts = [path.read_bytes() for path in sql_files("**/*")]
     return hashlib.sha256(b"".join(texts)).hexdigest()[:16]

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from arenalab._files import locked
-from arenalab.warehouse.catalogue import outline_path, show
+from arenalab.warehouse.catalogue import publish_manifest, template_path
 from arenalab.warehouse.manifest import MANIFEST_NAME, Manifest
 from arenalab.warehouse.staging import DATA_FOLDER
 from arenalab.warehouse.store import Warehouse
@@ -24,15 +24,15 @@ def tidy(store: Warehouse, keep_steps_from: date | None = None) -> None:
         manifest = store.manifest()
         if keep_steps_from is not None:
             manifest = _without_old_steps(manifest, keep_steps_from)
-        current = show(home, manifest, store=keep_steps_from is not None)
+        current = publish_manifest(home, manifest, write=keep_steps_from is not None)
         needed = {file for batch in manifest.batches for file in (*batch.files, *batch.uses)}
-        keep = {outline_path(home)}
+        keep = {template_path(home)}
         for catalogue in current.parent.glob("*.duckdb"):
             listing = catalogue.with_suffix(".files")
             if catalogue == current or _is_recent(catalogue) or _is_open(catalogue):
                 needed.update(listing.read_text(encoding="utf-8").splitlines())
                 keep |= {catalogue, listing}
-        doomed = [
+        unused = [
             *(set(current.parent.iterdir()) - keep),
             *home.glob(".*.tmp"),
             *(
@@ -41,7 +41,7 @@ def tidy(store: Warehouse, keep_steps_from: date | None = None) -> None:
                 if path.relative_to(home).as_posix() not in needed and not _is_recent(path)
             ),
         ]
-        for path in doomed:
+        for path in unused:
             path.unlink()
 
 

@@ -7,14 +7,24 @@ from typing import Any, cast
 import duckdb
 import pyarrow as pa
 
-SQL_FOLDER = Path(__file__).with_name("sql")
+SQL_FOLDERS = (
+    Path(__file__).with_name("sql"),
+    *sorted((Path(__file__).parents[1] / "analysis").glob("**/sql")),
+)
+"""The warehouse's own, then those that declare what is stored about each game."""
 
 Parameters = Sequence[object] | Mapping[str, object] | None
 
 
+def sql_files(pattern: str) -> list[Path]:
+    """The files that match `<pattern>.sql` in any of the `SQL_FOLDERS`, in their order."""
+    return [path for folder in SQL_FOLDERS for path in sorted(folder.glob(f"{pattern}.sql"))]
+
+
 def read_sql(name: str) -> str:
-    """The text of `sql/<name>.sql`."""
-    return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+    """The text of the one file `sql/<name>.sql`."""
+    (path,) = sql_files(name)
+    return path.read_text(encoding="utf-8")
 
 
 def quoted(text: object) -> str:

@@ -1,7 +1,8 @@
-"""The tables and views, as the files in `sql/` declare them.
+"""The tables and views, as the files in the `sql` folders declare them.
 
 A file starts with the comment on its table or view. A comment at the end of a line belongs to
-that line's column, and a column with none takes the comment of its earliest namesake.
+that line's column, and a column with none takes that of a column with its name: in what its view
+reads, or else in `episodes`, in its own folder, or anywhere.
 """
 
 import re
@@ -9,18 +10,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 
-from arenalab.warehouse.queries import SQL_FOLDER, fetch
+from arenalab.warehouse.queries import fetch, sql_files
 
+CHECK = re.compile(r" CHECK \((\w+) (.+?)\)(?=,?(?:  --|$))", re.MULTILINE)
 _COLUMN_COMMENT = {
     "tables": re.compile(r"^ +(\w+) .*  -- (.+)$", re.MULTILINE),
     "views": re.compile(r"(\w+),?  -- (.+)$", re.MULTILINE),
 }
-# The tables whose column comments are the ones to inherit.
-_LEADING = ("episodes", "batches", "nethack_results")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Declaration:
 
     name: str
     sql: str
+    folder: Path
+    reads: tuple[str, ...]
     comment: str
     column_comments: Mapping[str, str]
 
@@ -43,28 +46,44 @@ class Table:
     required: tuple[str, ...]
     key: tuple[str, ...]
     arrow: pa.Schema
+    checks: Mapping[str, str]
+    """By column, the condition in its CHECK constraint."""
 
 
 @cache
 def declarations(kind: str) -> tuple[Declaration, ...]:
     """The `tables` or the `views`, each after those that it reads."""
-    texts = {
-        path.stem: path.read_text("utf-8") for path in sorted(SQL_FOLDER.glob(f"{kind}/*.sql"))
-    }
-    reads = {
-        name: [other for other in re.findall(r"(?:FROM|JOIN) (\w+)", sql) if other in texts]
-        for name, sql in texts.items()
-    }
-    leading = [name for name in _LEADING if name in texts]
-    return tuple(
-        Declaration(
-            name,
-            texts[name],
-            comment=" ".join(re.findall(r"^-- (.+)$", texts[name], re.MULTILINE)),
-            column_comments=dict(_COLUMN_COMMENT[kind].findall(texts[name])),
+    found = {}
+    for path in sql_files(f"{kind}/*"):
+        sql = path.read_text("utf-8")
+        found[path.stem] = Declaration(
+            path.stem,
+            sql,
+            folder=path.parents[1],
+            reads=tuple(re.findall(r"(?:FROM|JOIN) (\w+)", sql)),
+            comment=" ".join(re.findall(r"^-- (.+)$", sql, re.MULTILINE)),
+            column_comments=dict(_COLUMN_COMMENT[kind].findall(sql)),
         )
-        for name in dict.fromkeys([*leading, *TopologicalSorter(reads).static_order()])
+    order = TopologicalSorter({name: own.reads for name, own in found.items()}).static_order()
+    return tuple(found[name] for name in order if name in found)
+
+
+def column_comments(declared: Declaration) -> Mapping[str, str]:
+    """By name, the comment that a column of this table or view has or inherits."""
+    nearest_first = sorted(
+        (*declarations("tables"), *declarations("views")),
+        key=lambda other: (
+            other != declared,
+            other.name not in declared.reads,
+            other.name != "episodes",
+            other.folder != declared.folder,
+        ),
     )
+    return {
+        column: comment
+        for other in reversed(nearest_first)
+        for column, comment in other.column_comments.items()
+    }
 
 
 @cache
@@ -82,5 +101,6 @@ def tables() -> Mapping[str, Table]:
                 required=tuple(column for column, _, null, *_ in columns if null == "NO"),
                 key=tuple(column for column, _, _, key, *_ in columns if key == "PRI"),
                 arrow=fetch(connection, f"FROM {name}").schema,
+                checks=dict(CHECK.findall(declared.sql)),
             )
     return found

@@ -12,7 +12,7 @@ import duckdb
 
 from arenalab._files import locked, sync, unique_name
 from arenalab.sims.errors import InputError
-from arenalab.warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, show
+from arenalab.warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, publish_manifest
 from arenalab.warehouse.drift import check_drift
 from arenalab.warehouse.findings import Finding
 from arenalab.warehouse.home import HOME_VARIABLE, find_home
@@ -68,7 +68,7 @@ class Warehouse:
         if is_linked(self.home, catalogue):
             return catalogue
         with locked(self.home):
-            return show(self.home, self.manifest())
+            return publish_manifest(self.home, self.manifest(), write=False)
 
     def connect(self) -> Connection:
         """A read-only connection to what is published now. Later publishes do not change it."""
@@ -116,7 +116,7 @@ class Warehouse:
         return Receipt(self.commit(stage, passed), findings, rows, self._quarantine(stage, passed))
 
     def commit(self, stage: Stage, passed: bool) -> Batch:
-        """The last step of `publish`: move the files in, then list them, then show them."""
+        """The last step of `publish`: move the files in, then list them in the manifest."""
         files = [f for f in staged_files(stage.folder) if passed or f.parent.name == "validations"]
         with locked(self.home):
             batch = Batch(
@@ -126,11 +126,11 @@ class Warehouse:
                 profile_hash=stage.profile_hash,
                 status="published" if passed else "quarantined",
                 written_at=datetime.now(UTC),
-                files=tuple(map(self._admit, files)),
+                files=tuple(map(self._move_to_data, files)),
                 uses=tuple(sorted(stage.uses)) if passed else (),
                 inputs=stage.inputs,
             )
-            show(self.home, self.manifest().with_batch(batch), store=True)
+            publish_manifest(self.home, self.manifest().with_batch(batch))
         return batch
 
     def _quarantine(self, stage: Stage, passed: bool) -> Path | None:
@@ -139,7 +139,7 @@ class Warehouse:
         (self.home / "quarantine").mkdir(exist_ok=True)
         return stage.folder.rename(self.home / "quarantine" / stage.folder.name)
 
-    def _admit(self, file: Path) -> str:
+    def _move_to_data(self, file: Path) -> str:
         """Move a staged file among the data. One of the same name has the same contents."""
         name = f"{DATA_FOLDER}/{file.parent.name}/{file.name}"
         target = self.home / name

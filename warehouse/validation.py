@@ -18,12 +18,11 @@ from great_expectations.data_context.types.base import ProgressBarsConfig
 from arenalab.sims.replay import first_difference
 from arenalab.warehouse.findings import Finding
 from arenalab.warehouse.queries import (
-    SQL_FOLDER,
     fetch_chunks,
     parquet_files,
-    read_sql,
     scan,
     scratch_database,
+    sql_files,
 )
 from arenalab.warehouse.reading import stored_episodes
 from arenalab.warehouse.schema import Table, tables
@@ -91,9 +90,12 @@ def _check_rows(connection: duckdb.DuckDBPyConnection, table: Table) -> list[Fin
 
 def _frames(connection: duckdb.DuckDBPyConnection, table: Table) -> Iterator[pd.DataFrame]:
     """The table's rows and the claims about them, in chunks of bounded size."""
-    has_checks = (SQL_FOLDER / "checks" / f"{table.name}.sql").exists()
-    query = read_sql(f"checks/{table.name}") if has_checks else f"FROM {table.name}"
-    if table.name != "steps":  # whose keys its checks prove unique, without holding them all
+    query, *further = [
+        path.read_text(encoding="utf-8") for path in sql_files(f"checks/{table.name}")
+    ] or [f"FROM {table.name}"]
+    for checks in further:  # a game's checks of a shared table add their columns
+        query = f"WITH {table.name} AS ({query}) FROM ({checks})"
+    if table.name != "steps":  # too large for a window; its own checks prove its key unique
         unique = f"count(*) OVER (PARTITION BY {', '.join(table.key)}) = 1"
         query = f'SELECT *, {unique} AS "its key is unique" FROM ({query})'
     for chunk in fetch_chunks(connection, query, _CHUNK_ROWS):

@@ -1,9 +1,9 @@
 """The tables that end a run."""
 
 from arenalab._commands.formats import write_table
+from arenalab.analysis.report.location import report_path
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.queries import read_sql
-from arenalab.warehouse.report.location import report_path
 from arenalab.warehouse.store import Warehouse
 
 _TITLES = {

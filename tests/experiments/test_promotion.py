@@ -2,12 +2,12 @@ from contextlib import closing
 from datetime import date
 from functools import partial
 
+from arenalab.analysis.champions import Contender
 from arenalab.experiments import players, promotion
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import GamePlan, Trial
 from arenalab.experiments.workers import Workers
 from arenalab.sims.games import named_scenario
-from arenalab.warehouse.champions import Contender
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask

@@ -9,9 +9,7 @@ SELECT
     json_valid(details) AS "its details are JSON",
     observations = steps + 1 AND starts = 1 AS "has each observation once, the last included",
     abs(reward - total_reward) <= 1e-4 * (1 + abs(total_reward)) AS "its rewards add up",
-    steps <= max_steps AS "is within its scenario's action cap",
-    game <> 'nethack' OR outcome IN ('win', 'death', 'timeout', 'escaped', 'engine_error')
-        AS "has an outcome of its game"
+    steps <= max_steps AS "is within its scenario's action cap"
 FROM episodes
 LEFT JOIN logged USING (episode_id)
 LEFT JOIN (SELECT scenario_id, max_steps FROM scenarios) USING (scenario_id)

@@ -8,12 +8,12 @@ CREATE TABLE models (
     scenario VARCHAR NOT NULL,
     policy VARCHAR NOT NULL,
     variant VARCHAR NOT NULL,
-    learning VARCHAR NOT NULL,  -- online or offline.
+    learning VARCHAR NOT NULL CHECK (learning IN ('online', 'offline')),  -- online or offline.
     path VARCHAR NOT NULL,  -- The model's file, relative to the home folder.
     scenario_id VARCHAR NOT NULL,
     settings JSON NOT NULL,  -- Every hyperparameter, defaults included.
     lineage JSON NOT NULL,  -- What it learned from. Offline: the filter, the files, and what was left out.
-    training_steps BIGINT NOT NULL,  -- Actions that it played online, or that its offline data holds.
+    training_steps BIGINT NOT NULL CHECK (training_steps >= 1),  -- Actions that it played online, or that its offline data holds.
     estimated_return DOUBLE,  -- Fitted-Q estimate of its discounted return, where one was made.
-    training_seconds DOUBLE NOT NULL  -- Wall-clock time of the training.
+    training_seconds DOUBLE NOT NULL CHECK (training_seconds >= 0)  -- Wall-clock time of the training.
 );

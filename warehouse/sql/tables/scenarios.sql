@@ -6,7 +6,7 @@ CREATE TABLE scenarios (
     settings JSON NOT NULL,  -- Every setting of the scenario, defaults included.
     engine_version VARCHAR NOT NULL,
     vocabulary_id VARCHAR NOT NULL,
-    max_features INTEGER NOT NULL,  -- The most features that an observation can have.
-    max_legal INTEGER NOT NULL,  -- The most actions that can be legal at once.
-    max_steps INTEGER NOT NULL  -- The cap on an episode's actions.
+    max_features INTEGER NOT NULL CHECK (max_features >= 1),  -- The most features that an observation can have.
+    max_legal INTEGER NOT NULL CHECK (max_legal >= 1),  -- The most actions that can be legal at once.
+    max_steps INTEGER NOT NULL CHECK (max_steps >= 1)  -- The cap on an episode's actions.
 );

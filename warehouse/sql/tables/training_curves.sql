@@ -9,7 +9,7 @@ CREATE TABLE training_curves (
     policy VARCHAR NOT NULL,
     variant VARCHAR NOT NULL,
     metric VARCHAR NOT NULL,  -- What was measured.
-    step BIGINT NOT NULL,  -- Actions played so far online, or updates so far offline.
+    step BIGINT NOT NULL CHECK (step >= 0),  -- Actions played so far online, or updates so far offline.
     value DOUBLE NOT NULL,  -- The measurement.
     PRIMARY KEY (model_id, metric, step)
 );

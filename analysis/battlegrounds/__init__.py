@@ -1,0 +1,1 @@
+"""Battlegrounds: its tables, results, claims and charts."""

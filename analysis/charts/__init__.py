@@ -1,0 +1,1 @@
+"""Drawing, and the charts that both games have."""

@@ -1,0 +1,1 @@
+"""The NetHack arena: its tables, results, claims and charts."""

@@ -1,0 +1,1 @@
+"""The HTML report, and the plots of the Dagster UI."""

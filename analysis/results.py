@@ -1,0 +1,51 @@
+"""Result tables, computed from what is published by the queries in `sql/results`."""
+
+from arenalab.analysis.evaluated import evaluated
+from arenalab.warehouse.queries import Parameters, fetch, read_sql
+from arenalab.warehouse.staging import Part
+from arenalab.warehouse.store import Warehouse
+
+
+def derive(store: Warehouse, part: Part, table: str) -> None:
+    """Stage the table's rows of the part's partition."""
+    with store.connect() as connection:
+        connection.execute("SET threads = 1")  # a sum of floats depends on its order
+        rows = fetch(connection, read_sql(f"results/{table}"), dict(part.partition))
+    part.write_rows(table, rows)
+
+
+def score_models(store: Warehouse, part: Part, game: str) -> None:
+    """Stage one game's rows of `model_scores`."""
+    _derive_from_steps(store, part, game, "model_scores", dict(part.partition) | {"game": game})
+
+
+def count_actions(store: Warehouse, part: Part) -> None:
+    """Stage the rows of `nethack_action_shares`."""
+    _derive_from_steps(store, part, "nethack", "nethack_action_shares", None)
+
+
+def judge_nethack_paper(store: Warehouse, part: Part) -> None:
+    """Stage the NetHack paper's rows of `paper_claims`."""
+    from arenalab.analysis.nethack.arena import Arena  # pandas and SciPy would slow every code load
+    from arenalab.analysis.nethack.claims import NETHACK
+
+    with evaluated(store, part.partition, "nethack") as connection:
+        part.write_rows("paper_claims", NETHACK.judge(Arena(connection, part.partition)))
+
+
+def judge_battlegrounds_paper(store: Warehouse, part: Part) -> None:
+    """Stage the Battlegrounds paper's rows of `paper_claims`."""
+    from arenalab.analysis.battlegrounds.claims import BATTLEGROUNDS, compared_games
+
+    with store.connect() as connection:
+        games = compared_games(connection, part.partition)
+    part.write_rows("paper_claims", BATTLEGROUNDS.judge(games))
+
+
+def _derive_from_steps(
+    store: Warehouse, part: Part, game: str, table: str, given: Parameters
+) -> None:
+    with evaluated(store, part.partition, game) as connection:
+        rows = fetch(connection, read_sql(f"results/{table}"), given)
+    if rows.num_rows:  # a run may have no model, or no win
+        part.write_rows(table, rows)

@@ -1,0 +1,119 @@
+import base64
+import html
+import re
+from datetime import date, timedelta
+from xml.etree import ElementTree
+
+import pytest
+
+from arenalab.analysis.charts.drawing import styled
+from arenalab.analysis.charts.night import Night
+from arenalab.analysis.charts.trend import trend
+from arenalab.analysis.nethack.charts import figure_3
+from arenalab.analysis.report import page
+from arenalab.warehouse.store import Warehouse
+from tests.commands import SMOKE_DAY
+
+
+def pictures(text):
+    """The words in each chart, by its title."""
+    return {
+        html.unescape(title): "\n".join(ElementTree.fromstring(base64.b64decode(svg)).itertext())
+        for title, svg in re.findall(
+            r'<img alt="(.*?)" src="data:image/svg\+xml;base64,(.*?)"', text
+        )
+    }
+
+
+def add_results(made_up, rates, **shared):
+    rows = [
+        {"day": date(2026, 1, 1) + timedelta(night), "win_rate": rate}
+        for night, rate in enumerate(rates)
+    ]
+    fixed = {"scenario": "weapons", "policy": "dqn", "monster": "all", "episodes": 100}
+    made_up.add("nethack_results", rows, **fixed | shared)
+
+
+def test_a_run_ends_with_a_report_that_needs_nothing_else(smoke_run):
+    path = smoke_run.home / "reports" / "smoke.html"
+    assert smoke_run.stdout.splitlines()[-1] == f"Report: {path}"
+    text = path.read_text(encoding="utf-8")
+    assert all(link.startswith(("data:", "#")) for link in re.findall('(?:src|href)="(.*?)"', text))
+    charts = pictures(text)
+    assert "nalfeshnee" in charts["The paper's Figure 2: success by monster"]
+    assert "all" in charts["The paper's Figure 3: actions in won fights, weapons"].split()
+    assert "mcts_paper" in charts["The paper's Figures 2 to 4: scripted games, carried"]
+    assert "offline_cql" in charts["Online against offline"]
+    assert {"Learning by playing", "Estimated against real return", "Trend over nights"} < set(
+        charts
+    )
+    with Warehouse(smoke_run.home).connect() as connection:
+        query = "SELECT claim FROM paper_claims UNION SELECT model_id FROM champions"
+        facts = [fact for (fact,) in connection.execute(query).fetchall()]
+    words = html.unescape(text)
+    assert [fact for fact in (SMOKE_DAY, *facts) if fact not in words] == []
+
+
+def test_names_from_users_stay_text(made_up):
+    name = '_<script>"$a^$" & {{ 1 }} 名'
+    shared = {"profile": name, "scenario": name, "policy": name}
+    add_results(made_up, [0.5], **shared)
+    made_up.add("paper_claims", [{"paper": "nethack", "measured": name}], **shared)
+    made_up.add("validations", [{"offending": [name]}], **shared)
+    text = page.render(made_up.connection, name)
+    assert "<script" not in text
+    assert html.unescape(text).count(name) >= 6
+    assert [words.count(name) for words in pictures(text).values()] == [2, 2]
+
+
+def test_it_shows_the_profiles_newest_day_with_its_run_seeds_pooled(made_up):
+    add_results(made_up, [0.111, 0.6])
+    add_results(made_up, [0.111, 0.7], run_seed=1)
+    add_results(made_up, [0.222] * 3, profile="another")
+    text = page.render(made_up.connection, "test")
+    assert re.findall(r">([\d.]+)\s+<small>\(", text) == ["65.0"]
+    assert "2026-01-02 · run seeds 0, 1" in text
+
+
+def test_a_claim_holds_overall_only_if_it_holds_for_every_run_seed(made_up):
+    add_results(made_up, [0.5])
+    for claim, verdicts in enumerate([("holds", "holds"), ("holds", "fails"), ("fails", "fails")]):
+        rows = [{"run_seed": seed, "verdict": verdict} for seed, verdict in enumerate(verdicts)]
+        made_up.add("paper_claims", rows, paper="nethack", claim=str(claim), number=claim)
+    text = page.render(made_up.connection, "test")
+    assert "1 of 3 hold" in text
+    assert "1 fail, 1 inconclusive, 0 untested" in text
+
+
+def test_a_profile_without_results_says_so(made_up):
+    assert "no results yet" in page.render(made_up.connection, "test")
+
+
+@pytest.mark.parametrize("nights", [2, 400])
+def test_the_trend_has_every_night_up_to_its_own(made_up, nights):
+    rates = [night / 500 for night in range(nights + 1)]
+    add_results(made_up, rates)
+    day = date(2026, 1, 1) + timedelta(nights - 1)
+    with styled():
+        (chart,) = trend(Night(made_up.connection, "nethack", "test", day))
+    assert list(chart.figure.axes[0].lines[0].get_ydata()) == rates[:-1]
+
+
+def test_figure_3_keeps_its_bars_whole_when_actions_outnumber_the_colours(made_up):
+    rows = [{"action_name": f"zap {number}", "share": 1 / 25} for number in range(25)]
+    made_up.add("nethack_action_shares", rows, policy="dqn", monster="all", wins=9)
+    with styled():
+        (chart,) = figure_3(Night(made_up.connection, "nethack", "test", date(2026, 1, 1)))
+    slices = [path.get_extents() for path in chart.figure.axes[0].collections[0].get_paths()]
+    assert [box.width for box in slices] == pytest.approx([1 / 25] * 18 + [7 / 25])
+    assert chart.figure.legends[0].texts[-1].get_text() == "further actions"
+
+
+def test_a_report_that_cannot_be_finished_leaves_the_last_one(smoke_home, monkeypatch):
+    path = smoke_home / "reports" / "smoke.html"
+    before = path.read_bytes()
+    monkeypatch.setattr(page, "render", lambda *_: "half a page, then \ud800")
+    with pytest.raises(UnicodeError):
+        page.write_report(Warehouse(), "smoke")
+    assert list(path.parent.iterdir()) == [path]
+    assert path.read_bytes() == before
