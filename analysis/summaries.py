@@ -1,0 +1,26 @@
+"""A run's results in brief, as `arenalab run` prints them and the Dagster UI shows them."""
+
+from typing import Any
+
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.queries import read_sql
+from arenalab.warehouse.store import Warehouse
+
+NOTES = {
+    "nethack_results": "all monsters, with 95% intervals; expert is a script",
+    "battlegrounds_turn_results": "means over six turns, with 95% intervals by game",
+    "battlegrounds_lobby_results": "4.5 is par, with 95% intervals",
+}
+"""By each table that has a summary in `sql/summaries`, how to read it."""
+
+
+def summary_table(
+    store: Warehouse, partition: Partition, table: str
+) -> tuple[list[str], list[tuple[Any, ...]]] | None:
+    """The columns and rows of the summary, if the table has one and the run has rows in it."""
+    if table not in NOTES:
+        return None
+    with store.connect() as connection:
+        result = connection.execute(read_sql(f"summaries/{table}"), dict(partition))
+        columns, rows = [column[0] for column in result.description or ()], result.fetchall()
+    return (columns, rows) if rows else None
