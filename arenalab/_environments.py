@@ -8,7 +8,7 @@ from gymnasium.envs.registration import EnvSpec
 
 from arenalab._registration import ENVIRONMENT_IDS
 from arenalab.sims.environments import GameEnv, GameVectorEnv
-from arenalab.sims.games import kindred, named_scenario
+from arenalab.sims.games import base_scenario, named_scenario
 from arenalab.sims.simulator import Scenario
 
 
@@ -36,8 +36,8 @@ single.metadata = GameEnv.metadata  # type: ignore[attr-defined]  # Gymnasium lo
 
 def environment_spec(scenario: Scenario) -> EnvSpec:
     """What `gymnasium.make` takes to build this very scenario again."""
-    kin = kindred(scenario.game, scenario.name).name
+    base = base_scenario(scenario.game, scenario.name).name
     return replace(
-        gymnasium.spec(ENVIRONMENT_IDS.get(kin, ENVIRONMENT_IDS["lobby"])),
-        kwargs={"scenario": kin, **scenario.model_dump(mode="json")},
+        gymnasium.spec(ENVIRONMENT_IDS.get(base, ENVIRONMENT_IDS["lobby"])),
+        kwargs={"scenario": base, **scenario.model_dump(mode="json")},
     )

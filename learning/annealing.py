@@ -1,4 +1,4 @@
-"""Ending a training calmly: a falling step size, and a mean of the last weights."""
+"""Linear decay of the learning rate, and averaging of the weights late in training."""
 
 import copy
 
@@ -11,7 +11,7 @@ _UPDATES_BETWEEN_SAMPLES = 10
 
 
 class Annealing(nn.Module):
-    """Follows a network through training. A module, so that a checkpoint can hold it."""
+    """Holds the running mean of the weights. A module, so that a checkpoint includes it."""
 
     samples: torch.Tensor
 
@@ -21,7 +21,7 @@ class Annealing(nn.Module):
         self.register_buffer("samples", torch.zeros((), dtype=torch.int64))
         self._settings = settings
 
-    def follow(
+    def after_update(
         self, network: nn.Module, optimizer: torch.optim.Optimizer, updates: int, done: float
     ) -> None:
         """Call after each update, with the share of the training that is `done`."""

@@ -1,4 +1,4 @@
-"""The state of an unfinished training, from which it goes on to the very same result."""
+"""The state of an unfinished training. Resuming from it gives an identical model."""
 
 import hashlib
 import json
@@ -52,7 +52,7 @@ class Checkpoint:
         CHECKPOINT_FORMAT.write(self.path, header, tensors)
 
     def restore(self) -> dict[str, Tensor]:
-        """Put the parts back and return the extras, or return nothing if there is no fit file."""
+        """Load the saved state and return the extras, or nothing if no checkpoint matches."""
         if self.path is None or not self.path.exists():
             return {}
         try:

@@ -47,17 +47,17 @@ class DoubleDQN(nn.Module):
     @torch.no_grad()
     def targets(self, batch: Batch) -> Tensor:
         """What the batch's first actions are worth, as a column."""
-        next_seen = self.network.read(*batch.next_seen)
-        best = self.network(next_seen).argmax(dim=1, keepdim=True)
+        next_observations = self.network.read(*batch.next_observations)
+        best = self.network(next_observations).argmax(dim=1, keepdim=True)
         weights = (self._settings.discount**batch.lengths * ~batch.terminated).astype(np.float32)
-        later: Tensor = self.target(next_seen).gather(1, best)
+        later: Tensor = self.target(next_observations).gather(1, best)
         return self._column(batch.returns) + self._column(weights) * later
 
     def update(self, batch: Batch, done: float) -> dict[str, float]:
         """Take one gradient step, with this share of the training `done`."""
         settings = self._settings
         targets = self.targets(batch)
-        scores = self.network(self.network.read(*batch.seen))
+        scores = self.network(self.network.read(*batch.observations))
         choices = self._column(batch.choices)
         loss = td_loss(
             scores, choices, targets, settings.huber_delta, settings.advantage_learning
@@ -67,7 +67,7 @@ class DoubleDQN(nn.Module):
         self.optimizer.step()
         self.updates += 1
         shrink_features(self.network, self.optimizer, settings, self.updates)
-        self.annealing.follow(self.network, self.optimizer, self.updates, done)
+        self.annealing.after_update(self.network, self.optimizer, self.updates, done)
         if self.updates % self._target_interval == 0:
             self.target.load_state_dict(self.network.state_dict())
         return {"loss": loss.item(), "mean_target": targets.mean().item()}

@@ -17,7 +17,7 @@ _COLUMNS = ("features", "values", "legal", "choices", "rewards", "terminated")
 
 
 def read_logs(spec: Spec, episodes: Iterable[Episodes]) -> Transitions:
-    """All the episodes in one table, one after another, but for those that an engine lost."""
+    """All the episodes in one table, in order, except those that an engine lost."""
     tables = [read_chunk(spec, without_engine_errors(chunk)) for chunk in episodes]
     whole = Transitions(spec, sum(table.filled for table in tables))
     if not len(whole.following):

@@ -20,7 +20,7 @@ ILLEGAL_Q = -1e4  # finite, as d3rlpy multiplies by a one-hot; -1e9 would swamp 
 _INITIAL_SPREAD = 0.05
 
 
-class Reading(NamedTuple):
+class IndexedBatch(NamedTuple):
     """Observations as indices. It holds no weights, so any network of one shape can score it."""
 
     feature_parts: Bags
@@ -84,7 +84,7 @@ class QNetwork(nn.Module):
         self.value = nn.Linear(last, 1) if settings.dueling else None
 
     def calibrate(self, features: NDArray[Any], values: NDArray[Any]) -> None:
-        """Centre the features on their means in this sample, and widen those that vary little."""
+        """Centre the features on this sample's means, and scale up those of low variance."""
         if not self.settings.standardise:
             return
         ids, amounts = features.ravel(), values.ravel().astype(np.float64)
@@ -99,7 +99,9 @@ class QNetwork(nn.Module):
         self.scales.copy_(torch.from_numpy(scales))
         self.means.copy_(torch.from_numpy(means * scales * (shares > 0.01)))
 
-    def read(self, features: NDArray[Any], values: NDArray[Any], legal: NDArray[Any]) -> Reading:
+    def read(
+        self, features: NDArray[Any], values: NDArray[Any], legal: NDArray[Any]
+    ) -> IndexedBatch:
         """Prepare a batch of observations for `forward`."""
         means, scales = self.means.cpu().float().numpy(), self.scales.cpu().float().numpy()
         present = Bags.from_padded(features, torch.tensor(values).float().numpy())
@@ -108,7 +110,7 @@ class QNetwork(nn.Module):
         allowed = legal >= 0
         actions = Bags.from_padded(legal, allowed.astype(np.float32))
         action_ids, actions = _renumbered(actions, np.zeros(self._action_count, np.bool_))
-        return Reading(
+        return IndexedBatch(
             feature_parts=self.features.parts(feature_ids),
             features=present,
             means=means.take(feature_ids),
@@ -117,22 +119,22 @@ class QNetwork(nn.Module):
             allowed=allowed,
         )
 
-    def forward(self, reading: Reading) -> Tensor:
+    def forward(self, indexed: IndexedBatch) -> Tensor:
         """The value of each entry of `legal`, and `ILLEGAL_Q` for its padding."""
-        vectors = reading.feature_parts.sum(self.features.weight)
-        bias = self.bias - torch.from_numpy(reading.means).to(vectors) @ vectors
-        hidden = (reading.features.sum(vectors) + bias).relu_()
+        vectors = indexed.feature_parts.sum(self.features.weight)
+        bias = self.bias - torch.from_numpy(indexed.means).to(vectors) @ vectors
+        hidden = (indexed.features.sum(vectors) + bias).relu_()
         for layer in self.layers:
             hidden = layer(hidden).relu_()
 
-        vectors = reading.action_parts.sum(self.actions.weight)
-        dots = reading.actions.dots(functional.pad(hidden, (0, 1), value=1), vectors)
-        allowed = torch.from_numpy(reading.allowed).to(dots.device)
+        vectors = indexed.action_parts.sum(self.actions.weight)
+        dots = indexed.actions.dots(functional.pad(hidden, (0, 1), value=1), vectors)
+        allowed = torch.from_numpy(indexed.allowed).to(dots.device)
         scores = dots.new_zeros(allowed.shape).masked_scatter(allowed, dots)
         if self.value is not None:
             value = self.value(hidden)
             if self.settings.centre_advantages:
-                counts = torch.from_numpy(np.maximum(reading.actions.sizes, 1)[:, None]).to(dots)
+                counts = torch.from_numpy(np.maximum(indexed.actions.sizes, 1)[:, None]).to(dots)
                 value = value - scores.sum(dim=1, keepdim=True) / counts
             scores = scores + value
         return torch.where(allowed, scores, ILLEGAL_Q)

@@ -1,4 +1,4 @@
-"""Training from logs alone, and estimating from them what the result is worth."""
+"""Offline training on logged episodes, and fitted-Q evaluation of the result."""
 
 import zlib
 from collections.abc import Callable, Iterable
@@ -17,7 +17,7 @@ from arenalab.learning.masked.buffer import MaskedDataset, mini_batch
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OfflineSettings
 from arenalab.learning.shrinkage import shrink_features
-from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
+from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, crosses_interval
 from arenalab.learning.transitions import Batch
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.spec import Spec
@@ -45,7 +45,7 @@ def train_offline(
 
     with training_on(settings, seed) as device:
         dataset = build_dataset(spec, episodes, seed=seed)
-        learner = _Fitting(build_learner(dataset, settings, device), settings, settings.updates)
+        learner = _Trainer(build_learner(dataset, settings, device), settings, settings.updates)
         config = {"learner": "offline", "seed": seed, **settings.model_dump(mode="json")}
         identity = {"config": config, "data": checkpoint and _checksum(dataset)}
         curve = Curve()
@@ -59,10 +59,10 @@ def train_offline(
             )
             if settings.zero_rewards:
                 batch.returns[:] = 0
-            curve.note(learner.update(batch))
-            if passes_mark(done - 1, done, settings.updates, CURVE_POINTS):
+            curve.record(learner.update(batch))
+            if crosses_interval(done - 1, done, settings.updates, CURVE_POINTS):
                 curve.close_point(done)
-                if passes_mark(done - 1, done, settings.updates, CHECKPOINTS):
+                if crosses_interval(done - 1, done, settings.updates, CHECKPOINTS):
                     saved.save(updates=torch.tensor(done))
                 report(done)
         learner.finish()
@@ -77,8 +77,8 @@ def train_offline(
         return Training(model, curve.points, estimate)
 
 
-class _Fitting(nn.Module):
-    """Drives an algorithm in place of its `fit`, which can neither resume nor keep silent."""
+class _Trainer(nn.Module):
+    """Drives an algorithm in place of its `fit`, which cannot resume and always prints."""
 
     def __init__(self, algorithm: Algorithm, settings: OfflineSettings, updates: int) -> None:
         super().__init__()
@@ -94,7 +94,7 @@ class _Fitting(nn.Module):
         losses = self.algorithm.update(mini_batch(batch))
         done = self.algorithm.grad_step
         shrink_features(self.parts, self.optimizer, self._settings, done)
-        self.annealing.follow(self.parts, self.optimizer, done, done / self._updates)
+        self.annealing.after_update(self.parts, self.optimizer, done, done / self._updates)
         return {
             name: losses[name]
             for name in ("loss", "td_loss", "conservative_loss")
@@ -113,17 +113,17 @@ def _estimate_return(
     report: Callable[[int], None],
 ) -> float:
     """Fit Q(s, a) = r + discount * Q(s', policy(s')), and average it over the starts."""
-    fitting = _Fitting(evaluator, settings, settings.fqe_updates)
+    trainer = _Trainer(evaluator, settings, settings.fqe_updates)
     for done in range(1, settings.fqe_updates + 1):
         # Longer returns would measure the players of the logs, and not the policy.
         batch = dataset.table.sample(dataset.rng, settings.batch_size, 1, settings.discount)
-        curve.note({"fqe_loss": fitting.update(batch)["loss"]})
-        if passes_mark(done - 1, done, settings.fqe_updates, CURVE_POINTS):
+        curve.record({"fqe_loss": trainer.update(batch)["loss"]})
+        if crosses_interval(done - 1, done, settings.fqe_updates, CURVE_POINTS):
             curve.close_point(done)
             report(settings.updates + done)
-    fitting.finish()
+    trainer.finish()
     rows = dataset.rng.permutation(dataset.first_rows)[:_MOST_FIRST_OBSERVATIONS]
-    seen: Any = list(dataset.table.seen(rows))
+    seen: Any = list(dataset.table.observations_at(rows))
     return float(np.mean(evaluator.predict_value(seen, evaluator.predict(seen))))
 
 

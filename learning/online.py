@@ -11,7 +11,7 @@ from arenalab.learning.dqn import DoubleDQN
 from arenalab.learning.model import Model
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OnlineSettings
-from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, passes_mark
+from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, crosses_interval
 from arenalab.learning.transitions import Replay
 from arenalab.sims.errors import InputError
 from arenalab.sims.policies import random_policy
@@ -58,22 +58,22 @@ def train_online(
         total = settings.steps
         while (before := actors.steps) < total:
             for episode in actors.step(learner.act(actors.rollout.observations)):
-                curve.note(episode)
+                curve.record(episode)
             steps = min(actors.steps, total)
 
             samples_due = (steps - settings.warm_up * total) * settings.samples_per_step
             while actors.can_replay and (learner.updates + 1) * settings.batch_size <= samples_due:
                 if not learner.updates:
-                    learner.network.calibrate(*actors.replay.glimpse(rng))
+                    learner.network.calibrate(*actors.replay.sample_observations(rng))
                 batch = actors.replay.sample(
                     rng, settings.batch_size, settings.n_steps, settings.discount
                 )
-                curve.note(learner.update(batch, steps / total))
+                curve.record(learner.update(batch, steps / total))
 
-            if passes_mark(before, steps, total, CURVE_POINTS):
-                curve.note({"epsilon": actors.epsilon})
+            if crosses_interval(before, steps, total, CURVE_POINTS):
+                curve.record({"epsilon": actors.epsilon})
                 curve.close_point(steps)
-                if checkpoint and passes_mark(before, steps, total, CHECKPOINTS):
+                if checkpoint and crosses_interval(before, steps, total, CHECKPOINTS):
                     actions = torch.from_numpy(np.array(actors.history, np.int32))
                     saved.save(actions=actions, updates=torch.tensor(learner.updates))
                 if progress:
@@ -86,7 +86,7 @@ def train_online(
 
 
 class _Actors:
-    """The games in play, and all that is remembered of them."""
+    """The running games, their replay buffer, and the actions that a checkpoint stores."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Torch's process-wide state, borrowed for a training and put back afterwards."""
+"""Setting torch's threads, seed and device for a training, and restoring them afterwards."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Pulling the features' vectors toward zero."""
+"""Weight decay and the group lasso, on the feature embeddings."""
 
 import torch
 from torch import nn
@@ -6,7 +6,7 @@ from torch import nn
 from arenalab.learning.network import QNetwork
 from arenalab.learning.settings import LearnerSettings
 
-_UPDATES_BETWEEN_PULLS = 5  # a pull passes over the whole table
+_SHRINK_INTERVAL = 5  # in updates, as shrinking touches the whole table
 
 
 @torch.no_grad()
@@ -15,13 +15,13 @@ def shrink_features(
 ) -> None:
     """w *= max(0, 1 - step size * (feature_decay + feature_sparsity / |w|)), after each update.
 
-    An inventory is nearly unique to its episode, so a free network learns each episode's luck by
-    heart. This is weight decay plus the group lasso, which silences the features that do not pay.
+    An inventory is nearly unique to its episode, so an unregularised network memorises each
+    episode's result. The group lasso zeroes the features that do not lower the loss.
     """
     decay, sparsity = settings.feature_decay, settings.feature_sparsity
-    if updates % _UPDATES_BETWEEN_PULLS or not (decay or sparsity):
+    if updates % _SHRINK_INTERVAL or not (decay or sparsity):
         return
-    step = _UPDATES_BETWEEN_PULLS * optimizer.param_groups[0]["lr"]
+    step = _SHRINK_INTERVAL * optimizer.param_groups[0]["lr"]
     for network in networks.modules():
         # A target network has no gradient, and must stay as it was copied.
         if isinstance(network, QNetwork) and (table := network.features.weight).grad is not None:

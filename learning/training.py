@@ -1,4 +1,4 @@
-"""What a training gives back."""
+"""The result of a training, and its learning curve."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -11,7 +11,7 @@ from arenalab.learning.model import Model
 from arenalab.sims.errors import InputError
 
 Progress = Callable[[int, int], None]
-"""Told how much is done, and of how much."""
+"""Takes the amount done and the total."""
 
 CURVE_POINTS = 50
 
@@ -45,7 +45,7 @@ class Curve:
         self.points: list[CurvePoint] = []
         self._pending: defaultdict[str, list[float]] = defaultdict(list)
 
-    def note(self, measurements: Mapping[str, float]) -> None:
+    def record(self, measurements: Mapping[str, float]) -> None:
         """Count these toward the next point."""
         for metric, value in measurements.items():
             if not isfinite(value):
@@ -53,12 +53,12 @@ class Curve:
             self._pending[metric].append(value)
 
     def close_point(self, step: int) -> None:
-        """Add a point for each metric that has been noted since the last."""
+        """Add a point for each metric that has been recorded since the last."""
         for metric, values in sorted(self._pending.items()):
             self.points.append(CurvePoint(step, metric, fmean(values)))
         self._pending.clear()
 
 
-def passes_mark(before: int, after: int, total: int, marks: int) -> bool:
-    """Whether going from `before` to `after` reaches one of `marks` even marks up to `total`."""
-    return before * marks // total < after * marks // total
+def crosses_interval(before: int, after: int, total: int, intervals: int) -> bool:
+    """Whether going from `before` to `after` completes one of `total`'s equal `intervals`."""
+    return before * intervals // total < after * intervals // total

@@ -8,23 +8,23 @@ from numpy.typing import NDArray
 from arenalab.sims.simulator import Flags, Integers, Observations, Step
 from arenalab.sims.spec import Spec
 
-Seen = tuple[NDArray[np.integer], NDArray[np.floating], NDArray[np.integer]]
+ObservationArrays = tuple[NDArray[np.integer], NDArray[np.floating], NDArray[np.integer]]
 """The `features`, `values` and `legal` of some observations."""
 
 
 class Batch(NamedTuple):
     """Stretches of up to n actions. Those that run into the end of an episode are shorter."""
 
-    seen: Seen
+    observations: ObservationArrays
     choices: Integers
     """The place of the first action in its `legal` list."""
     returns: NDArray[np.float32]
     """The discounted sum of the rewards."""
     lengths: Integers
-    next_seen: Seen
+    next_observations: ObservationArrays
     next_choices: Integers
     terminated: Flags
-    """Nothing follows `next_seen`. After a timeout something would, so its value counts."""
+    """Nothing follows `next_observations`. After a timeout something would, so its value counts."""
 
 
 class Transitions:
@@ -45,13 +45,15 @@ class Transitions:
         """The action was a random one, so what followed says nothing of the actions before it."""
         self.filled = 0
 
-    def seen(self, rows: Integers) -> Seen:
+    def observations_at(self, rows: Integers) -> ObservationArrays:
         """The observations in these rows."""
         return self.features.take(rows, 0), self.values.take(rows, 0), self.legal.take(rows, 0)
 
-    def glimpse(self, rng: np.random.Generator) -> tuple[NDArray[np.integer], NDArray[np.floating]]:
+    def sample_observations(
+        self, rng: np.random.Generator
+    ) -> tuple[NDArray[np.integer], NDArray[np.floating]]:
         """The features and values of enough random rows to tell their means and spreads."""
-        features, values, _ = self.seen(rng.integers(self.filled, size=10_000))
+        features, values, _ = self.observations_at(rng.integers(self.filled, size=10_000))
         return features, values
 
     def sample(self, rng: np.random.Generator, size: int, n_steps: int, discount: float) -> Batch:
@@ -69,11 +71,11 @@ class Transitions:
             lengths += goes_on
             ends = np.where(goes_on, following, ends)
         return Batch(
-            seen=self.seen(starts),
+            observations=self.observations_at(starts),
             choices=self.choices[starts],
             returns=returns,
             lengths=lengths,
-            next_seen=self.seen(ends),
+            next_observations=self.observations_at(ends),
             next_choices=self.choices[ends],
             terminated=self.terminated[ends],
         )

@@ -28,7 +28,7 @@ class GameEnv(gym.Env[Observation, int]):
     def __init__(
         self, scenario: Scenario, *, strict: bool = False, render_mode: str | None = None
     ) -> None:
-        self.render_mode = _checked(render_mode)
+        self.render_mode = _checked_render_mode(render_mode)
         self._strict = strict
         self._simulator = scenario.open(1)
         self.game_spec = self._simulator.spec
@@ -74,13 +74,13 @@ class GameEnv(gym.Env[Observation, int]):
         self._simulator.close()
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        twin = type(self)(
+        clone = type(self)(
             self._simulator.scenario, strict=self._strict, render_mode=self.render_mode
         )
-        twin.spec, twin.np_random = self.spec, deepcopy(self.np_random)
+        clone.spec, clone.np_random = self.spec, deepcopy(self.np_random)
         if self._simulator.observations.running[0]:
-            twin.restore(self.snapshot())
-        return twin
+            clone.restore(self.snapshot())
+        return clone
 
 
 class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
@@ -100,7 +100,7 @@ class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
         strict: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        self.render_mode = _checked(render_mode)
+        self.render_mode = _checked_render_mode(render_mode)
         self.num_envs = num_envs
         self._strict = strict
         self._simulator = scenario.open(num_envs)
@@ -216,7 +216,7 @@ def _next_seed(generator: np.random.Generator) -> int:
     return int(generator.integers(FREE_SEEDS))
 
 
-def _checked(render_mode: str | None) -> str | None:
+def _checked_render_mode(render_mode: str | None) -> str | None:
     if render_mode not in (None, "ansi"):
         raise InputError(f'The only render_mode is "ansi", not "{render_mode}".')
     return render_mode

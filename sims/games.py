@@ -1,4 +1,4 @@
-"""The register of games. A game's code is imported only when it is first needed."""
+"""The registry of games. A game's code is imported only when it is first needed."""
 
 import json
 import pkgutil
@@ -28,8 +28,8 @@ def named_scenario(name: str, changes: Mapping[str, Any]) -> Scenario:
     raise InputError(f'There is no scenario "{name}".{hint}')
 
 
-def kindred(game: str, name: str) -> Scenario:
-    """The built-in scenario of this name. A user's own is of the kind of its game's first."""
+def base_scenario(game: str, name: str) -> Scenario:
+    """The built-in scenario of this name or, for a user's scenario, its game's default one."""
     scenarios = _built_in(game)
     return scenarios.get(name, next(iter(scenarios.values())))
 
@@ -37,7 +37,7 @@ def kindred(game: str, name: str) -> Scenario:
 def scenario_from_json(game: str, settings: str) -> Scenario:
     """Undo `Scenario.model_dump_json`."""
     keys = json.loads(settings)
-    return kindred(game, keys["name"]).model_validate(keys)
+    return base_scenario(game, keys["name"]).model_validate(keys)
 
 
 def _built_in(game: str) -> Mapping[str, Scenario]:

@@ -23,7 +23,7 @@ class Frame:
 def replay(simulator: Simulator, episode: Episodes) -> Iterator[Frame]:
     """Step slot 0 through one stored episode, and stop at the first difference."""
     (summary,) = episode.summaries.to_pylist()
-    played = _seen(simulator.reset([0], [summary["seed"]]))
+    played = _as_stored(simulator.reset([0], [summary["seed"]]))
     played |= {"terminated": False, "truncated": False}
     earned = None
     for row in episode.steps.to_pylist():
@@ -38,7 +38,7 @@ def replay(simulator: Simulator, episode: Episodes) -> Iterator[Frame]:
         if wrong or row["action"] is None:
             return
         step, earned = simulator.step([row["action"]]), row["reward"]
-        played = _seen(step.observations) | {
+        played = _as_stored(step.observations) | {
             "reward": float(step.rewards[0]),
             "terminated": bool(step.terminated[0]),
             "truncated": bool(step.truncated[0]),
@@ -51,7 +51,7 @@ def first_difference(simulator: Simulator, episode: Episodes) -> str | None:
     return last.difference
 
 
-def _seen(observations: Observations) -> dict[str, Any]:
+def _as_stored(observations: Observations) -> dict[str, Any]:
     values, legal = observations.values[0], observations.legal[0]
     return {
         "features": observations.features[0][values != 0].tolist(),

@@ -40,7 +40,7 @@ class Observations:
     t: Integers
     """Actions taken so far in the episode."""
     dice: NDArray[np.uint64]
-    """Random bits for the policy's own choices, which tell nothing of the game's.
+    """Random bits for the policy's own choices, independent of the game's random numbers.
 
     They depend on the seed and `t` alone, so a policy that draws from them with
     `seeds.uniform(dice, salt)` plays the same at any batch size.
@@ -53,7 +53,7 @@ Policy = Callable[[Observations], Integers]
 """Chooses an action id for every slot."""
 
 
-class Sight(NamedTuple):
+class EncodedObservations(NamedTuple):
     """The `features`, `values` and `legal` of some slots, as a game encodes them."""
 
     features: NDArray[np.int32]
@@ -64,7 +64,7 @@ class Sight(NamedTuple):
 class Effect(NamedTuple):
     """What actions did in some slots."""
 
-    sight: Sight
+    encoded: EncodedObservations
     rewards: NDArray[np.float32]
     terminated: Flags
     failed: Flags
@@ -101,7 +101,7 @@ class Scenario(Settings):
     game: ClassVar[str]
 
     name: str = Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")
-    """Stands in the `scenario` column of every table."""
+    """The value of the `scenario` column in every table."""
 
     @abstractmethod
     def open(self, size: int) -> "Simulator":
@@ -146,7 +146,7 @@ class Simulator(ABC):
             self.seeds[chosen] = np.asarray(seeds).tolist()
         except OverflowError:
             raise InputError("A seed must be below 2**63.") from None
-        return self._enter(chosen, self._start(chosen, self.seeds[chosen]), t=0)
+        return self._set_running(chosen, self._start(chosen, self.seeds[chosen]), t=0)
 
     def step(self, actions: ArrayLike, *, strict: bool = True) -> Step:
         """Take one action in every running slot.
@@ -159,7 +159,7 @@ class Simulator(ABC):
         allowed = (before.legal == chosen[:, None]).any(axis=1) & (chosen >= 0)
         illegal = before.running & ~allowed
         if strict and illegal.any():
-            raise self._refusal(int(illegal.argmax()), chosen)
+            raise self._illegal_action_error(int(illegal.argmax()), chosen)
 
         rewards = np.zeros(self.size, np.float32)
         terminated, failed = np.zeros((2, self.size), np.bool_)
@@ -170,7 +170,7 @@ class Simulator(ABC):
             rewards[slots] = effect.rewards
             failed[slots] = effect.failed
             terminated[slots] = effect.terminated & ~effect.failed
-            after = self._with_sight(slots, effect.sight)
+            after = self._with_rows(slots, effect.encoded)
             after.legal[terminated] = -1
         t = before.t + before.running
         truncated = before.running & ~terminated & (failed | (t >= self.spec.max_steps))
@@ -192,9 +192,9 @@ class Simulator(ABC):
         if not snapshot.startswith(self.scenario_id.encode()):
             raise InputError("This is not a copy of an episode of this scenario and engine.")
         _, seed, t = _SNAPSHOT_HEAD.unpack_from(snapshot)
-        sight = self._load(slot, snapshot[_SNAPSHOT_HEAD.size :])
+        encoded = self._load(slot, snapshot[_SNAPSHOT_HEAD.size :])
         self.seeds[slot] = seed
-        return self._enter(np.array([slot]), sight, t)
+        return self._set_running(np.array([slot]), encoded, t)
 
     def __enter__(self) -> Self:
         return self
@@ -212,14 +212,14 @@ class Simulator(ABC):
 
     @abstractmethod
     def scripted_policy(self, name: str) -> Policy:
-        """One of the game's own players, bound to these slots. `InputError` if there is none."""
+        """The game's scripted player of this name, bound to these slots, or an `InputError`."""
 
     @abstractmethod
     def close(self) -> None:
         """Release the engine. Closing twice is harmless."""
 
     @abstractmethod
-    def _start(self, slots: Integers, seeds: Integers) -> Sight:
+    def _start(self, slots: Integers, seeds: Integers) -> EncodedObservations:
         """Set up new games, each with at least one legal action."""
 
     @abstractmethod
@@ -231,26 +231,26 @@ class Simulator(ABC):
         """Everything that `_load` needs, in this simulator or another of the same scenario."""
 
     @abstractmethod
-    def _load(self, slot: int, saved: bytes) -> Sight:
+    def _load(self, slot: int, saved: bytes) -> EncodedObservations:
         """Undo `_save`, and return the one row that the player then sees."""
 
-    def _enter(self, slots: Integers, sight: Sight, t: int) -> Observations:
+    def _set_running(self, slots: Integers, encoded: EncodedObservations, t: int) -> Observations:
         times, running = self.observations.t.copy(), self.observations.running.copy()
         times[slots], running[slots] = t, True
-        seen = self._with_sight(slots, sight)
+        seen = self._with_rows(slots, encoded)
         self.observations = replace(seen, t=times, dice=self._dice(times), running=running)
         return self.observations
 
-    def _with_sight(self, slots: Integers, sight: Sight) -> Observations:
+    def _with_rows(self, slots: Integers, encoded: EncodedObservations) -> Observations:
         old = self.observations
         features, values, legal = old.features.copy(), old.values.copy(), old.legal.copy()
-        features[slots], values[slots], legal[slots] = sight
+        features[slots], values[slots], legal[slots] = encoded
         return replace(old, features=features, values=values, legal=legal)
 
     def _dice(self, t: Integers) -> NDArray[np.uint64]:
         return mix(self.seeds, t + _POLICY_SALT)
 
-    def _refusal(self, slot: int, actions: Integers) -> IllegalActionError:
+    def _illegal_action_error(self, slot: int, actions: Integers) -> IllegalActionError:
         known, action = self.spec.vocabulary.actions, int(actions[slot])
         name = f' ("{known[action].name}")' if 0 <= action < len(known) else ""
         return IllegalActionError(

@@ -28,7 +28,7 @@ class Vocabulary:
 
     @cached_property
     def id(self) -> str:
-        """A hash of the names. Episodes and models fit each other when theirs are equal."""
+        """A hash of the names. A model can use the episodes whose vocabulary has the same id."""
         names = [[term.name for term in terms] for terms in (self.features, self.actions)]
         return hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]
 

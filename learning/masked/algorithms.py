@@ -68,7 +68,7 @@ def _shared_config(dataset: MaskedDataset, settings: OfflineSettings) -> dict[st
 def _built(algorithm: Algorithm, dataset: MaskedDataset) -> Algorithm:
     info = dataset.dataset_info
     algorithm.create_impl(info.observation_signature.shape, info.action_size)
-    sample = dataset.table.glimpse(dataset.rng)
+    sample = dataset.table.sample_observations(dataset.rng)
     for group in algorithm.impl.modules.get_torch_modules().values():  # type: ignore[union-attr]
         for module in group.modules():
             if isinstance(module, QNetwork):

@@ -34,7 +34,7 @@ from arenalab.sims.spec import Spec
 
 
 class MaskedDataset(ReplayBuffer):
-    """A d3rlpy data set, with the factories that mask an algorithm and the way back to a policy.
+    """A d3rlpy data set, with factories that mask an algorithm, and `model` to get its policy.
 
     algo = DiscreteCQLConfig(**dataset.factories(), target_update_interval=100).create()
     algo.fit(dataset, n_steps=4000, n_steps_per_epoch=1000)
@@ -118,10 +118,10 @@ def mini_batch(batch: Batch) -> TransitionMiniBatch:
         return array.astype(np.float32)[:, None]
 
     return TransitionMiniBatch(
-        observations=[array.astype(np.float32) for array in batch.seen],
+        observations=[array.astype(np.float32) for array in batch.observations],
         actions=column(batch.choices),
         rewards=column(batch.returns),
-        next_observations=[array.astype(np.float32) for array in batch.next_seen],
+        next_observations=[array.astype(np.float32) for array in batch.next_observations],
         next_actions=column(batch.next_choices),
         terminals=column(batch.terminated),
         intervals=column(batch.lengths),

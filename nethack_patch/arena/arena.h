@@ -34,7 +34,7 @@ struct fight {
         int16_t kind, attacks;
     } weapons[16];
     int melee_hits, missile_hits;
-    struct deed deeds[MAX_PACK];
+    struct item_use item_uses[MAX_PACK];
 };
 
 /* Text that no rule reads back, so it stays with its slot and is not swapped. */
@@ -113,7 +113,7 @@ int legal_primitives(void);
 
 /* tally.c */
 void count_attack(int kind);
-void count_deed(enum verb, int kind);
+void count_item_use(enum verb, int kind);
 int wielded_kind(void);
 int favourite_weapon(void);
 

@@ -35,7 +35,7 @@ static struct obj *find_item(struct command command)
     return found;
 }
 
-/* As far as the player can tell beforehand. */
+/* Judged from what the player knows before trying. */
 static boolean has_effect(const struct obj *item, enum verb verb)
 {
     boolean in_line = is_lined_up()
@@ -60,7 +60,7 @@ static void use_item(struct command command)
     if (command.verb == FIRE)
         count_attack(ammo_and_launcher(item, uwep) ? uwep->otyp : item->otyp);
     else if (command.verb != EQUIP && has_effect(item, command.verb))
-        count_deed(command.verb, item->otyp);
+        count_item_use(command.verb, item->otyp);
     queue_answers(item->invlet, Cmd.dirchars[aim()]);
     press(item->oclass == ARMOR_CLASS ? 'W' : keys[command.verb], '\0');
 }

@@ -89,7 +89,7 @@ void reveal_pack(void)
         reveal(item);
 }
 
-/* Identifies the projectile, as it would not stack with its like otherwise. */
+/* Identifies the projectile, as it would not stack with others of its kind otherwise. */
 boolean can_pick_up(struct obj *item)
 {
     if (!item || distu(item->ox, item->oy) || !can_reach_floor(TRUE) || notake(youmonst.data))

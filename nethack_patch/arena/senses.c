@@ -53,7 +53,7 @@ boolean is_in_reach(void)
     return fight.located && distu(fight.target.x, fight.target.y) <= (NODIAG(u.umonnum) ? 1 : 2);
 }
 
-/* Among those under the hero or where the map shows an object. */
+/* Counts only projectiles under the hero, or on a square where the map shows an object. */
 struct obj *nearest_projectile(void)
 {
     struct obj *nearest = NULL;
@@ -108,7 +108,7 @@ static uint32_t facts(void)
 #undef FACT
 }
 
-/* The pack's entries and the deeds follow the view. */
+/* The pack's entries and the item uses follow the view. */
 void fill_view(struct view *view)
 {
     int distance = distmin(u.ux, u.uy, fight.target.x, fight.target.y);
@@ -141,5 +141,5 @@ void fill_view(struct view *view)
         .room_behind = squares_to_wall((facing + 4) % 8),
     };
     fill_pack(pack);
-    memcpy(pack + rules.pack_size, fight.deeds, rules.deed_count * sizeof *fight.deeds);
+    memcpy(pack + rules.pack_size, fight.item_uses, rules.item_use_count * sizeof *fight.item_uses);
 }

@@ -1,7 +1,8 @@
 /* The library's one entry point: a request for a batch of games in, their views out.
 
    A request is an 8-byte enum request and its records. The reply to START, ACT and REPLAY is a
-   view, a pack and deeds for each game, then a C string with the cause of each that is over. */
+   view, a pack and the item uses for each game, then a C string with the cause of each that is
+   over. */
 
 #include "arena.h"
 
@@ -24,7 +25,7 @@ static struct slot *resident; /* the game in NetHack's variables; its image may 
 static size_t view_size(void)
 {
     return sizeof(struct view) + rules.pack_size * sizeof(struct pack_entry)
-           + rules.deed_count * sizeof(struct deed);
+           + rules.item_use_count * sizeof(struct item_use);
 }
 
 static size_t opening_size(void)
@@ -112,7 +113,7 @@ static struct slot *replay(const char *records, size_t size)
     struct {
         struct view view;
         struct pack_entry pack[MAX_PACK];
-        struct deed deeds[MAX_PACK];
+        struct item_use item_uses[MAX_PACK];
     } unseen;
 
     /* Looking identifies things, so a faithful replay looks after every command too. */

@@ -39,11 +39,13 @@ void arena_hero_hits(struct monst *monster, int how)
         fight.missile_hits++;
 }
 
-void count_deed(enum verb verb, int kind)
+void count_item_use(enum verb verb, int kind)
 {
-    for (struct deed *deed = fight.deeds; deed < fight.deeds + rules.deed_count; deed++)
-        if (!deed->times || (deed->verb == verb && deed->kind == kind)) {
-            *deed = (struct deed){kind, verb, min(deed->times + 1, UINT8_MAX)};
+    struct item_use *end = fight.item_uses + rules.item_use_count;
+
+    for (struct item_use *use = fight.item_uses; use < end; use++)
+        if (!use->times || (use->verb == verb && use->kind == kind)) {
+            *use = (struct item_use){kind, verb, min(use->times + 1, UINT8_MAX)};
             return;
         }
 }

@@ -1,4 +1,5 @@
-/* The records that cross between the arena and Python. sims/nethack/wire.py mirrors them. */
+/* The records that cross between the arena and Python. sims/nethack/wire.py parses this file
+   with cffi, so a field's type is a fixed-width integer, or an array or struct of those. */
 
 #ifndef ARENA_WIRE_H
 #define ARENA_WIRE_H
@@ -11,6 +12,7 @@ enum request { BOOT, START, ACT, REPLAY, RENDER };
 
 enum status { RUNNING, WON, SLAIN, FLED, FAILED };
 
+/* The value of a primitive, which is any verb before EQUIP, is also its action id. */
 enum verb {
     APPROACH, LINE_UP_CLOSER, LINE_UP_FARTHER, ATTACK, UNEQUIP, APPROACH_PROJECTILE,
     PICK_UP_PROJECTILE, MOVE_RANDOMLY, WAIT,
@@ -31,7 +33,7 @@ struct rules {
     int16_t slots, role, width, height, summoning;
     int16_t kit_size;  /* entries that follow each struct opening */
     int16_t pack_size; /* entries that follow each struct view */
-    int16_t deed_count; /* deeds that follow those */
+    int16_t item_use_count; /* item uses that follow those */
     uint8_t projectile[512]; /* by object type */
 };
 
@@ -83,7 +85,7 @@ struct pack_entry {
 };
 
 /* A scroll, potion or wand that the hero has used. */
-struct deed {
+struct item_use {
     int16_t kind;
     uint8_t verb, times;
 };

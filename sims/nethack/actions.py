@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.settings import ArenaSettings
 from arenalab.sims.nethack.variants import variants_of
 from arenalab.sims.nethack.wire import COMMAND, KINDS, VARIANTS, Records, Verb
 from arenalab.sims.spec import Term
@@ -21,7 +21,7 @@ _OWN_VERB = {
 class Actions:
     """The nine primitives, then one action for each use of each state of each item."""
 
-    def __init__(self, scenario: ArenaScenario) -> None:
+    def __init__(self, scenario: ArenaSettings) -> None:
         terms = [Term(verb.name.lower().replace("_", " ")) for verb in _PRIMITIVES]
         commands = [(verb, 0, 0) for verb in _PRIMITIVES]
         self._uses = np.full(KINDS * VARIANTS, -1, np.int32)

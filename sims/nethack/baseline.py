@@ -1,11 +1,11 @@
-"""The paper's two baselines. The first is the second with nothing to wear or use."""
+"""The paper's two baselines, as one policy: they differ only in the items that the hero has."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arenalab.sims.nethack.actions import Actions
 from arenalab.sims.nethack.catalog import catalog
-from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.settings import ArenaSettings
 from arenalab.sims.nethack.variants import keys_of
 from arenalab.sims.nethack.wire import Fact, Records, Verb, holds
 from arenalab.sims.seeds import uniform
@@ -19,7 +19,7 @@ _LAYERS = {"shirt": 3, "body armor": 2}  # what lies underneath has to go on fir
 class Baseline:
     """Equips a random weapon and all the armor it can, then attacks or uses a random item."""
 
-    def __init__(self, scenario: ArenaScenario, actions: Actions) -> None:
+    def __init__(self, scenario: ArenaSettings, actions: Actions) -> None:
         self._actions = actions
         items = catalog().items
         skills = sorted({item.skill for item in items})

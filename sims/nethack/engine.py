@@ -25,7 +25,7 @@ class WorkerLostError(RuntimeError):
 class Engine:
     """Sends requests to one worker, and waits for each reply."""
 
-    patience = 30.0
+    timeout_seconds = 30.0
     """Seconds of silence after which a worker counts as hung."""
 
     def __init__(self, rules: Records) -> None:
@@ -39,13 +39,13 @@ class Engine:
         """Of the current worker."""
         return self._worker.process.pid if self._worker else None
 
-    def ask(self, request: Request, records: bytes) -> bytes:
-        """The engine's reply: see nethack_patch/arena/serve.c."""
+    def ask(self, request: int, records: bytes) -> bytes:
+        """Send a `Request` and return the reply: see nethack_patch/arena/serve.c."""
         if self._closed:
             raise RuntimeError("This NetHack simulator has been closed.")
         worker = self._worker or self._start()
         try:
-            return worker.exchange(request.to_bytes(8, "little") + records, self.patience)
+            return worker.exchange(request.to_bytes(8, "little") + records, self.timeout_seconds)
         except BaseException:
             # After an interrupt too, as the reply would be taken for that of the next request.
             self._discard()
@@ -88,10 +88,10 @@ class _Worker:
         )
         self.stop = weakref.finalize(self, _stop, self.process, self._socket, os.getpid())
 
-    def exchange(self, message: bytes, patience: float) -> bytes:
+    def exchange(self, message: bytes, timeout_seconds: float) -> bytes:
         sent = False
         # Waits are counted, not timed, so that a suspended machine does not look like a hang.
-        for _ in range(max(1, round(1000 * patience / _POLL_MILLISECONDS))):
+        for _ in range(max(1, round(1000 * timeout_seconds / _POLL_MILLISECONDS))):
             try:
                 if not sent:
                     self._socket.send(message)
@@ -101,7 +101,7 @@ class _Worker:
                 if (code := self.process.poll()) is not None:
                     how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
                     raise WorkerLostError(f"The NetHack worker crashed ({how}).") from None
-        raise WorkerLostError(f"The NetHack worker hung for {patience:g} seconds.")
+        raise WorkerLostError(f"The NetHack worker hung for {timeout_seconds:g} seconds.")
 
 
 def _stop(process: "subprocess.Popen[bytes]", socket: "zmq.Socket[bytes]", owner: int) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arenalab.sims.nethack.actions import Actions
-from arenalab.sims.nethack.lore import Lore, Numbers
-from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.expert_tables import ExpertTables, Numbers
+from arenalab.sims.nethack.settings import ArenaSettings
 from arenalab.sims.nethack.variants import keys_of
 from arenalab.sims.nethack.wire import Fact, Records, Verb, holds
 from arenalab.sims.simulator import Flags, Integers
@@ -24,7 +24,7 @@ _POTION_RANGE = (2, 4)  # any nearer, and the hero breathes the vapour
 _RAY_CLEARANCE = 4  # squares up to the wall, short of which a ray tends to come back
 _ASLEEP_AFTER = 2  # actions in which the monster neither moved nor struck
 _WORTH_POLYMORPHING = 10  # difficulty
-_TRIES = 2  # with a wand whose effect lasts
+_TRIES = 2  # zaps of a wand whose effect is permanent
 _SHIELD_WORTH = 1.2  # in damage
 _SWITCHING_MARGIN = 1.1
 _CURSE_DISCOUNT = 0.7
@@ -56,14 +56,14 @@ class _Choice(NamedTuple):
 class Expert:
     """Takes the first rule that applies, from healing down to closing in."""
 
-    def __init__(self, scenario: ArenaScenario, actions: Actions) -> None:
+    def __init__(self, scenario: ArenaSettings, actions: Actions) -> None:
         self._actions = actions
-        self._lore = Lore(scenario)
+        self._tables = ExpertTables(scenario)
         self._room = np.array([scenario.room_width, scenario.room_height])
 
     def choose(self, views: Records, dice: NDArray[np.uint64]) -> Integers:
         """An action for each view."""
-        lore, pack = self._lore, self._pack(views)
+        tables, pack = self._tables, self._pack(views)
         adjacent, lined_up = holds(views, Fact.MONSTER_ADJACENT), holds(views, Fact.LINED_UP)
         located = holds(views, Fact.MONSTER_LOCATED)
         health = views["health"] / np.maximum(views["max_health"], 1)
@@ -72,12 +72,12 @@ class Expert:
         weapon = _Choice.by(strengths)
         unarmed = (weapon.score > 0) & ~pack.equipped[weapon.place]
         shoots = (shot.score > 0) & (
-            (weapon.score <= 0) | lore.is_launcher[pack.kinds[weapon.place]]
+            (weapon.score <= 0) | tables.is_launcher[pack.kinds[weapon.place]]
         )
-        cure = _Choice.by(lore.healing[pack.kinds] * pack.usable)
+        cure = _Choice.by(tables.healing[pack.kinds] * pack.usable)
         armor = _Choice.by(self._armor_worths(views, pack, strengths))
-        preparation = _Choice.by(lore.is_preparation[pack.kinds] & pack.usable & ~pack.cursed)
-        launches = np.where(lore.is_wand[pack.kinds], pack.uses, pack.throws)
+        preparation = _Choice.by(tables.is_preparation[pack.kinds] & pack.usable & ~pack.cursed)
+        launches = np.where(tables.is_wand[pack.kinds], pack.uses, pack.throws)
         worths = self._missile_worths(views, pack) * (launches >= 0)
         missile = _Choice.by(worths * self._reaches(views, pack))
 
@@ -110,48 +110,50 @@ class Expert:
 
     def _weapon_strengths(self, views: Records, pack: _Pack) -> tuple[Numbers, _Choice]:
         """The expected damage of an attack with each weapon, and the projectile to shoot."""
-        lore, kinds, species = self._lore, pack.kinds, views["species"][:, None]
+        tables, kinds, species = self._tables, pack.kinds, views["species"][:, None]
         variant, unskilled = views["pack"]["variant"], views["pack"]["skilled"] == 0
-        accuracy = views["level"][:, None] + lore.armor_class[species] + lore.to_hit[kinds]
+        accuracy = views["level"][:, None] + tables.armor_class[species] + tables.to_hit[kinds]
         chance = ((accuracy + 3 - 4 * unskilled) / 20).clip(0.1, 1)
-        damage = lore.damage[species, kinds] + variant // 6 - variant % 2 - 2 * unskilled
+        damage = tables.damage[species, kinds] + variant // 6 - variant % 2 - 2 * unskilled
         expected = chance * np.maximum(damage, 0.5)
 
         at_hand = pack.usable | pack.equipped
-        launchers = lore.is_launcher[kinds] & at_hand
-        ammunition = lore.is_ammunition[kinds]
-        skills = lore.skill_bit[kinds]
+        launchers = tables.is_launcher[kinds] & at_hand
+        ammunition = tables.is_ammunition[kinds]
+        skills = tables.skill_bit[kinds]
         shot_by_one = skills & np.bitwise_or.reduce(skills * launchers, axis=1)[:, None] != 0
-        shots = lore.is_projectile[kinds] & pack.usable & (shot_by_one | ~ammunition)
+        shots = tables.is_projectile[kinds] & pack.usable & (shot_by_one | ~ammunition)
         shot = _Choice.by(expected * shots)
         fits = launchers & (skills == skills[shot.place][:, None])
 
         # A blow has the bonus for strength, and a shot does not.
-        strengths = (expected + chance) * (lore.is_weapon[kinds] & at_hand)
+        strengths = (expected + chance) * (tables.is_weapon[kinds] & at_hand)
         strengths += fits * shot.score[:, None]
         bias = np.where(pack.equipped, _SWITCHING_MARGIN, np.where(pack.cursed, _CURSE_DISCOUNT, 1))
         return strengths * bias, shot
 
     def _armor_worths(self, views: Records, pack: _Pack, strengths: Numbers) -> Numbers:
-        lore, kinds = self._lore, pack.kinds
-        one_handed = (strengths * ~lore.is_two_handed[kinds]).max(axis=1)
+        tables, kinds = self._tables, pack.kinds
+        one_handed = (strengths * ~tables.is_two_handed[kinds]).max(axis=1)
         hand_to_spare = one_handed * _SHIELD_WORTH >= strengths.max(axis=1)
-        speed = np.maximum(lore.speed[views["species"]], 1)
+        speed = np.maximum(tables.speed[views["species"]], 1)
         turns = np.where(views["distance"], views["distance"] * _NORMAL_SPEED / speed, np.inf)
-        wanted = pack.usable & ~pack.cursed & (lore.delay[kinds] < turns[:, None])
-        wanted &= ~lore.is_shield[kinds] | hand_to_spare[:, None]
+        wanted = pack.usable & ~pack.cursed & (tables.delay[kinds] < turns[:, None])
+        wanted &= ~tables.is_shield[kinds] | hand_to_spare[:, None]
         # Body armor cannot go on over a cloak.
-        return np.asarray(lore.armor_worth[kinds] * wanted * np.where(lore.is_suit[kinds], 10, 1))
+        return np.asarray(
+            tables.armor_worth[kinds] * wanted * np.where(tables.is_suit[kinds], 10, 1)
+        )
 
     def _missile_worths(self, views: Records, pack: _Pack) -> Numbers:
-        lore, kinds, species = self._lore, pack.kinds, views["species"][:, None]
-        wasted = lore.puts_to_sleep[kinds] & (views["still"] >= _ASLEEP_AFTER)[:, None]
-        wasted |= lore.polymorphs[kinds] & (lore.difficulty[species] < _WORTH_POLYMORPHING)
-        deeds = views["deeds"][:, None, :]
-        tries = (deeds["times"] * (deeds["kind"] == kinds[:, :, None])).sum(axis=2)
-        wasted |= lore.works_once[kinds] & (tries >= _TRIES)
+        tables, kinds, species = self._tables, pack.kinds, views["species"][:, None]
+        wasted = tables.puts_to_sleep[kinds] & (views["still"] >= _ASLEEP_AFTER)[:, None]
+        wasted |= tables.polymorphs[kinds] & (tables.difficulty[species] < _WORTH_POLYMORPHING)
+        item_uses = views["item_uses"][:, None, :]
+        tries = (item_uses["times"] * (item_uses["kind"] == kinds[:, :, None])).sum(axis=2)
+        wasted |= tables.works_once[kinds] & (tries >= _TRIES)
         wasted |= views["pack"]["amount"] == 0
-        return np.asarray(lore.missile_worth[species, kinds] * ~wasted)
+        return np.asarray(tables.missile_worth[species, kinds] * ~wasted)
 
     def _reaches(self, views: Records, pack: _Pack) -> Flags:
         """Which wands and potions would get to the monster, and spare the hero."""
@@ -160,9 +162,9 @@ class Expert:
         glances_off = toward.all(axis=1) & (ahead[:, 0] != ahead[:, 1])
         safe = (views["room_ahead"] >= _RAY_CLEARANCE) | glances_off
         distance = views["distance"][:, None]
-        zaps = (distance <= _WAND_RANGE) & (safe[:, None] | ~self._lore.is_ray[pack.kinds])
+        zaps = (distance <= _WAND_RANGE) & (safe[:, None] | ~self._tables.is_ray[pack.kinds])
         throws = (distance >= _POTION_RANGE[0]) & (distance <= _POTION_RANGE[1])
-        reaches = np.where(self._lore.is_wand[pack.kinds], zaps, throws)
+        reaches = np.where(self._tables.is_wand[pack.kinds], zaps, throws)
         return np.asarray(reaches & holds(views, Fact.LINED_UP)[:, None])
 
     def _can_hit_and_run(self, views: Records) -> Flags:
@@ -170,7 +172,7 @@ class Expert:
 
         So the hero steps back with the first, which the monster must spend on following.
         """
-        lore, species = self._lore, views["species"]
+        tables, species = self._tables, views["species"]
         place, toward = self._bearings(views)
         behind = place - toward
         has_room = ((toward != 0) & (behind >= 0) & (behind < self._room)).any(axis=1)
@@ -178,8 +180,8 @@ class Expert:
             holds(views, Fact.MONSTER_ADJACENT)
             & holds(views, Fact.MONSTER_VISIBLE)
             & ~holds(views, Fact.SAME_TURN | _HINDERED)
-            & (lore.speed[species] <= _NORMAL_SPEED)
-            & ~lore.strikes_from_afar[species]
+            & (tables.speed[species] <= _NORMAL_SPEED)
+            & ~tables.strikes_from_afar[species]
             & (views["still"] <= _ASLEEP_AFTER)
             & (views["turns"] < _RETREAT_UNTIL_TURN)
             & has_room

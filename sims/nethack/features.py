@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arenalab.sims.nethack.catalog import Item, Species, catalog, species_named
-from arenalab.sims.nethack.scenario import MAX_LEVEL, ArenaScenario
+from arenalab.sims.nethack.settings import MAX_LEVEL, ArenaSettings
 from arenalab.sims.nethack.variants import variants_of
 from arenalab.sims.nethack.wire import KINDS, VARIANTS, Fact, Records, Verb
 from arenalab.sims.spec import Term
@@ -49,8 +49,8 @@ _MEASURES = {
     "room ahead": 0,
     "room behind": 0,
 }
-"""In the view's order, each with the amount that gives 1, where 0 stands for the room's length."""
-_DEEDS = {
+"""In the view's order, each with the amount that scales to 1. 0 means the room's length."""
+_ITEM_USES = {
     "potion": {Verb.QUAFF: "has quaffed", Verb.THROW: "has thrown"},
     "scroll": {Verb.READ: "has read"},
     "wand": {Verb.ZAP: "has zapped"},
@@ -61,9 +61,9 @@ _MOST_CHARGES = 8  # of a new wand that is aimed
 
 
 class Features:
-    """Each column of an observation has one job, so no row needs compacting."""
+    """Encodes views. Each column has a fixed role, so padding is left where it falls."""
 
-    def __init__(self, scenario: ArenaScenario) -> None:
+    def __init__(self, scenario: ArenaSettings) -> None:
         fixed = (*_MEASURES, "health", *_FACTS.values(), f"role {scenario.role}")
         terms = [Term(name) for name in fixed]
         self._fixed_ids = np.arange(len(terms))
@@ -91,18 +91,18 @@ class Features:
                     self._items[variant.key, equipped] = len(terms)
                     terms.append(variant.term(state))
 
-        self._deeds = np.zeros((KINDS, len(Verb)), np.int32)
-        self._deed_scales = np.ones(len(Verb), np.float32)
-        self._deed_scales[Verb.ZAP] = 1 / _MOST_ZAPS
+        self._item_uses = np.zeros((KINDS, len(Verb)), np.int32)
+        self._item_use_scales = np.ones(len(Verb), np.float32)
+        self._item_use_scales[Verb.ZAP] = 1 / _MOST_ZAPS
         for item in scenario.items:
-            for verb, done in _DEEDS.get(item.category, {}).items():
-                self._deeds[item.id, verb] = len(terms)
+            for verb, done in _ITEM_USES.get(item.category, {}).items():
+                self._item_uses[item.id, verb] = len(terms)
                 terms.append(Term(f"{done} {item.name}", (f"verb:{done}",)))
 
         self.terms = tuple(terms)
         first_item = len(self._fixed_ids) + 2
         self._pack_columns = slice(first_item, first_item + scenario.pack_size)
-        self.width = self._pack_columns.stop + scenario.deed_count
+        self.width = self._pack_columns.stop + scenario.item_use_count
 
     def encode(
         self, views: Records, keys: NDArray[np.intp]
@@ -123,10 +123,10 @@ class Features:
         values[:, self._fact_columns] = np.unpackbits(bits, 1, len(_FACTS), bitorder="little")
         values[:, self._pack_columns] = self._amounts[pack["kind"], pack["amount"]]
 
-        deeds, rest = views["deeds"], self._pack_columns.stop
-        if deeds.size:
-            ids[:, rest:] = self._deeds[deeds["kind"], deeds["verb"]]
-            values[:, rest:] = deeds["times"] * self._deed_scales[deeds["verb"]]
+        item_uses, rest = views["item_uses"], self._pack_columns.stop
+        if item_uses.size:
+            ids[:, rest:] = self._item_uses[item_uses["kind"], item_uses["verb"]]
+            values[:, rest:] = item_uses["times"] * self._item_use_scales[item_uses["verb"]]
         return ids, values.clip(-1, 1, out=values)
 
 

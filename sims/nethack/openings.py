@@ -3,7 +3,7 @@
 import numpy as np
 
 from arenalab.sims.nethack.catalog import item_named, species_named
-from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.settings import ArenaSettings
 from arenalab.sims.nethack.wire import KINDS, Records, opening_type
 from arenalab.sims.seeds import mix, named_seed
 from arenalab.sims.simulator import Integers
@@ -16,7 +16,7 @@ _POOL_BITS = 8
 class Openings:
     """Draws the openings of many seeds at once."""
 
-    def __init__(self, scenario: ArenaScenario) -> None:
+    def __init__(self, scenario: ArenaSettings) -> None:
         self.type = opening_type(scenario.kit_size)
         self._species = np.array([species_named(name).id for name in scenario.opponents])
         self._levels = np.array([scenario.level_against(name) for name in scenario.opponents])

@@ -12,17 +12,17 @@ from arenalab.sims.nethack.engine import Engine, WorkerLostError
 from arenalab.sims.nethack.expert import Expert
 from arenalab.sims.nethack.features import Features
 from arenalab.sims.nethack.openings import Openings
-from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.settings import ArenaSettings
 from arenalab.sims.nethack.variants import keys_of
 from arenalab.sims.nethack.wire import ORDER, RULES, Records, Request, Status, view_type
 from arenalab.sims.simulator import (
     ENGINE_ERROR,
     Effect,
+    EncodedObservations,
     Ending,
     Integers,
     Observations,
     Policy,
-    Sight,
     Simulator,
 )
 from arenalab.sims.spec import Spec, Vocabulary
@@ -45,9 +45,9 @@ _POLICIES: dict[str, type[Baseline | Expert]] = {"baseline": Baseline, "expert":
 class ArenaSimulator(Simulator):
     """Fights that the worker loses end as `engine_error`, and a new worker takes its place."""
 
-    scenario: ArenaScenario
+    scenario: ArenaSettings
 
-    def __init__(self, scenario: ArenaScenario, size: int) -> None:
+    def __init__(self, scenario: ArenaSettings, size: int) -> None:
         if size > MAX_SLOTS:
             raise InputError(f"A batch holds {MAX_SLOTS} NetHack games at most, not {size}.")
         self._features = Features(scenario)
@@ -64,7 +64,7 @@ class ArenaSimulator(Simulator):
         super().__init__(scenario, spec, size)
 
         self._openings = Openings(scenario)
-        self._view_type = view_type(scenario.pack_size, scenario.deed_count)
+        self._view_type = view_type(scenario.pack_size, scenario.item_use_count)
         # Kept as plain bytes, which numpy copies many times faster than structured records.
         self._views = np.zeros((size, self._view_type.itemsize), np.uint8)
         self._kits = np.zeros((size, scenario.kit_size), np.int16)
@@ -120,27 +120,27 @@ class ArenaSimulator(Simulator):
     def close(self) -> None:
         self.engine.close()
 
-    def _start(self, slots: Integers, seeds: Integers) -> Sight:
+    def _start(self, slots: Integers, seeds: Integers) -> EncodedObservations:
         if len(slots) > self.size:
             raise InputError(f"Cannot reset {len(slots)} slots in a batch of {self.size}.")
-        return self._see(self._open(slots, seeds, Request.START, b""))
+        return self._encode(self._open(slots, seeds, Request.START, b""))
 
     def _advance(self, slots: Integers, actions: Integers) -> Effect:
         self._history[slots, self._played[slots]] = actions
         self._played[slots] += 1
         orders = np.empty(len(slots), ORDER)
         orders["slot"], orders["command"] = slots, self.actions.commands.take(actions)
-        views = self._ask(slots, Request.ACT, orders.tobytes())
+        views = self._request_views(slots, Request.ACT, orders.tobytes())
         status = views["status"]
         ended, failed = status != Status.RUNNING.value, status == Status.FAILED.value
-        return Effect(self._see(views), self._rewards[status], ended, failed)
+        return Effect(self._encode(views), self._rewards[status], ended, failed)
 
     def _save(self, slot: int) -> bytes:
         """The seed and the actions. A game's memory holds addresses of its own worker."""
         actions = self._history[slot, : self._played[slot]]
         return np.array([self.seeds[slot], *actions], "<i8").tobytes()
 
-    def _load(self, slot: int, saved: bytes) -> Sight:
+    def _load(self, slot: int, saved: bytes) -> EncodedObservations:
         numbers = np.frombuffer(saved[: len(saved) // 8 * 8], "<i8")
         seed, actions = numbers[:1], numbers[1:]
         known = (actions >= 0) & (actions < len(self.actions.terms))
@@ -154,20 +154,20 @@ class ArenaSimulator(Simulator):
         slots = np.array([range(self.size)[slot]])
         views = self._open(slots, seed, Request.REPLAY, self.actions.commands[actions].tobytes())
         self._history[slot, : len(actions)], self._played[slot] = actions, len(actions)
-        return self._see(views)
+        return self._encode(views)
 
-    def _open(self, slots: Integers, seeds: Integers, request: Request, tail: bytes) -> Records:
+    def _open(self, slots: Integers, seeds: Integers, request: int, tail: bytes) -> Records:
         openings = self._openings.draw(slots % self.size, seeds)
         self._kits[slots], self._played[slots] = openings["kit"]["kind"], 0
         # A worker that died while idle is noticed only now, and these games can start in the next.
         for _ in range(2):
             self._lost[slots] = False
-            views = self._ask(slots, request, openings.tobytes() + tail)
+            views = self._request_views(slots, request, openings.tobytes() + tail)
             if not self._lost[slots].any():
                 break
         return views
 
-    def _ask(self, slots: Integers, request: Request, records: bytes) -> Records:
+    def _request_views(self, slots: Integers, request: int, records: bytes) -> Records:
         size = len(slots) * self._view_type.itemsize
         try:
             reply = self.engine.ask(request, records)
@@ -193,16 +193,18 @@ class ArenaSimulator(Simulator):
             if self.views["status"][slot] == Status.RUNNING or not self._played[slot]:
                 self._causes[slot] = cause
 
-    def _see(self, views: Records) -> Sight:
+    def _encode(self, views: Records) -> EncodedObservations:
         keys = keys_of(views)
-        return Sight(*self._features.encode(views, keys), self.actions.legal(views, keys))
+        return EncodedObservations(
+            *self._features.encode(views, keys), self.actions.legal(views, keys)
+        )
 
 
-def _rules(scenario: ArenaScenario, size: int) -> Records:
+def _rules(scenario: ArenaSettings, size: int) -> Records:
     rules = np.zeros((), RULES)
     rules["slots"], rules["role"] = size, ROLES.index(scenario.role)
     rules["width"], rules["height"] = scenario.room_width, scenario.room_height
-    rules["summoning"], rules["deed_count"] = scenario.summoning, scenario.deed_count
+    rules["summoning"], rules["item_use_count"] = scenario.summoning, scenario.item_use_count
     rules["kit_size"], rules["pack_size"] = scenario.kit_size, scenario.pack_size
     rules["projectile"][[item.id for item in scenario.items if item.category == "projectile"]] = 1
     return rules

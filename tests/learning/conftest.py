@@ -8,7 +8,14 @@ import pytest
 from arenalab.sims.policies import random_policy
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import uniform
-from arenalab.sims.simulator import ENGINE_ERROR, Effect, Ending, Scenario, Sight, Simulator
+from arenalab.sims.simulator import (
+    ENGINE_ERROR,
+    Effect,
+    EncodedObservations,
+    Ending,
+    Scenario,
+    Simulator,
+)
 from arenalab.sims.spec import Spec, Term, Vocabulary
 
 FOES = ("bat", "ghost", "troll")
@@ -67,7 +74,9 @@ class Duels(Simulator):
         features = np.stack([foe, 3 + weapon, np.full_like(foe, 6)], axis=1)
         values = np.stack([np.ones_like(foe), armed, wounds / 2], axis=1)
         legal = np.where(armed[:, None], [WAIT, STRIKE, -1, -1], [WAIT, 3, 4, 5])
-        return Sight(features.astype(np.int32), values.astype(np.float32), legal.astype(np.int32))
+        return EncodedObservations(
+            features.astype(np.int32), values.astype(np.float32), legal.astype(np.int32)
+        )
 
     def ending(self, slot):
         foe, weapon, wounds, failed = self.state[slot]

@@ -36,7 +36,7 @@ def test_a_researchers_own_algorithm_becomes_a_model_file(dataset, win_rate, tmp
     model = Model.load(tmp_path / "nfq.safetensors")
     assert (win_rate(model), len(model.networks), model.config["learner"]) == (1, 2, "nfq")
 
-    seen = list(dataset.table.seen(dataset.first_rows[:9]))
+    seen = list(dataset.table.observations_at(dataset.first_rows[:9]))
     assert np.array_equal(algorithm.predict(seen), model.action_values(*seen).argmax(axis=1))
 
 

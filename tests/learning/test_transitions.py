@@ -24,7 +24,7 @@ def played(scenario, actions, source, random=None):
 
 def stretches(table, n_steps):
     batch = table.sample(np.random.default_rng(0), 200, n_steps, discount=0.5)
-    wounds = batch.next_seen[1].sum(axis=1) - 2
+    wounds = batch.next_observations[1].sum(axis=1) - 2
     columns = batch.returns.astype(float).round(3), batch.lengths, 2 * wounds, batch.terminated
     return set(zip(*(column.tolist() for column in columns), strict=True))
 
@@ -67,7 +67,7 @@ def test_a_full_replay_keeps_its_episodes_apart(duel):
         actions = random_policy(rollout.observations)
         replay.add(rollout.observations, actions, rollout.step(actions), np.zeros(5, bool))
         batch = replay.sample(np.random.default_rng(0), 50, n_steps=4, discount=1)
-        assert np.array_equal(batch.seen[0][:, 0], batch.next_seen[0][:, 0])
-        assert (batch.next_seen[1] >= batch.seen[1]).all()
-        assert (batch.seen[2][np.arange(50), batch.choices] >= 0).all()
+        assert np.array_equal(batch.observations[0][:, 0], batch.next_observations[0][:, 0])
+        assert (batch.next_observations[1] >= batch.observations[1]).all()
+        assert (batch.observations[2][np.arange(50), batch.choices] >= 0).all()
     assert replay.filled == 23

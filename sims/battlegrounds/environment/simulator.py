@@ -16,7 +16,15 @@ from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario
 from arenalab.sims.battlegrounds.environment.terms import words_of
 from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.policies import random_policy
-from arenalab.sims.simulator import Effect, Ending, Integers, Observations, Policy, Sight, Simulator
+from arenalab.sims.simulator import (
+    Effect,
+    EncodedObservations,
+    Ending,
+    Integers,
+    Observations,
+    Policy,
+    Simulator,
+)
 from arenalab.sims.spec import Spec, Vocabulary
 
 _REVISION = "5675b8b9a53c"
@@ -81,7 +89,7 @@ class BattlegroundsSimulator(Simulator):
     def close(self) -> None:
         """There is nothing to release but memory."""
 
-    def _start(self, slots: Integers, seeds: Integers) -> Sight:
+    def _start(self, slots: Integers, seeds: Integers) -> EncodedObservations:
         lib.bg_start_episodes(*self._batch(slots), _at(seeds))
         for slot in slots:
             self.searches[slot] = []
@@ -97,7 +105,7 @@ class BattlegroundsSimulator(Simulator):
         portable.lobby.patch = ffi.NULL
         return bytes(ffi.buffer(portable))
 
-    def _load(self, slot: int, saved: bytes) -> Sight:
+    def _load(self, slot: int, saved: bytes) -> EncodedObservations:
         if len(saved) != ffi.sizeof("Episode"):
             raise InputError("This copy of an episode is cut short or has grown.")
         episode = ffi.addressof(self.episodes[slot])
@@ -106,8 +114,8 @@ class BattlegroundsSimulator(Simulator):
         self.searches[slot] = []
         return self._see(np.array([slot]))
 
-    def _see(self, slots: Integers) -> Sight:
-        sight = Sight(
+    def _see(self, slots: Integers) -> EncodedObservations:
+        sight = EncodedObservations(
             features=np.zeros((len(slots), lib.MAX_FEATURES), np.int32),
             values=np.zeros((len(slots), lib.MAX_FEATURES), np.float32),
             legal=np.full((len(slots), lib.MAX_LEGAL), -1, np.int32),

@@ -34,10 +34,10 @@ def test_a_lost_worker_is_replaced_and_its_fights_are_no_results(play, fault, ca
         expected = play(simulator, "expert", range(8), hashed=True)
         simulator.reset(range(4), range(4))
         lost = simulator.engine.pid
-        simulator.engine.patience = 0.3 if fault == signal.SIGSTOP else 30
+        simulator.engine.timeout_seconds = 0.3 if fault == signal.SIGSTOP else 30
         os.kill(lost, fault)
         step = simulator.step([Verb.WAIT] * 4)
-        simulator.engine.patience = 30
+        simulator.engine.timeout_seconds = 30
 
         assert (step.failed & step.truncated & ~step.terminated & (step.rewards == 0)).all()
         for slot in range(4):

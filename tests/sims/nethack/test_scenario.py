@@ -19,7 +19,7 @@ def test_a_paper_scenario_is_valid_and_survives_json(name):
 
 def test_importing_scenarios_needs_no_engine():
     code = (
-        "import sys, arenalab.sims.nethack.scenario as s; "
+        "import sys, arenalab.sims.nethack.scenario, arenalab.sims.nethack.catalog as s; "
         "assert not s.catalog.cache_info().currsize and 'zmq' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], cwd=PACKAGE.parent, check=True)

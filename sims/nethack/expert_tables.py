@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arenalab.sims.nethack.catalog import Item, Species, catalog, species_named
-from arenalab.sims.nethack.scenario import ArenaScenario
+from arenalab.sims.nethack.settings import ArenaSettings
 
 Numbers = NDArray[np.float64]
 
@@ -34,7 +34,7 @@ _ARMOR_BONUS = {
     "dunce cap": -9,
 }
 
-# Worth in hit points of damage, the trait that foils it, and whether magic resistance does.
+# Its worth in hit points, the trait that gives immunity, and whether magic resistance applies.
 _MISSILES = {
     "wand of death": (500, "resists death", False),
     "wand of sleep": (150, "resists sleep", True),
@@ -64,12 +64,12 @@ _PREPARATIONS = (
 )
 
 
-class Lore:
+class ExpertTables:
     """The tables, filled for the items of one scenario."""
 
-    def __init__(self, scenario: ArenaScenario) -> None:
-        stranger = replace(species_named(scenario.opponents[0]), traits=frozenset(), speed=12)
-        species = [*catalog().species, replace(stranger, armor_class=5, magic_resistance=0)]
+    def __init__(self, scenario: ArenaSettings) -> None:
+        unknown = replace(species_named(scenario.opponents[0]), traits=frozenset(), speed=12)
+        species = [*catalog().species, replace(unknown, armor_class=5, magic_resistance=0)]
         items = catalog().items
 
         self.speed = np.array([monster.speed for monster in species])
