@@ -1,7 +1,7 @@
 import pytest
 
 from arenalab.sims.errors import InputError
-from arenalab.sims.text_files import read_text
+from arenalab.sims.text_files import decode, read_text, read_toml
 
 TEXT = "Mal\N{RIGHT SINGLE QUOTATION MARK}Ganis\né\n"
 
@@ -13,6 +13,26 @@ TEXT = "Mal\N{RIGHT SINGLE QUOTATION MARK}Ganis\né\n"
 def test_any_editor_gives_the_same_text(tmp_path, encoding, line_end):
     (path := tmp_path / "typed").write_bytes(TEXT.replace("\n", line_end).encode(encoding))
     assert read_text(path, 100) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("id: \xe9\n", "cp1252"),
+        ("id: \u201cx\u201d \xbd \u20ac\n", "cp1252"),
+        ("id: Zo\xeb \xc4\xd6\xdc\xdf\n", "utf-8"),
+        ("id: \u200b\n", "utf-8"),
+        ("# coding: cp1252\nid: \xe9", "utf-8"),
+        ("id: \U0001f468\u200d\U0001f3a8", "utf-16-le"),
+    ],
+)
+def test_short_texts_that_mislead_a_statistical_detector_are_read(text, encoding):
+    assert decode(text.encode(encoding), "f") == text
+
+
+def test_toml_may_stand_in_a_markdown_fence(tmp_path):
+    (path := tmp_path / "typed").write_text("```toml\nsteps = 3\n```\n")
+    assert read_toml(path) == {"steps": 3}
 
 
 @pytest.mark.parametrize(

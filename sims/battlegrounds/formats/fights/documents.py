@@ -16,15 +16,15 @@ from arenalab.sims.battlegrounds.formats.fights.limits import (
     MAX_YAML_VALUES,
 )
 from arenalab.sims.errors import InputError
-from arenalab.sims.text_files import read_text
+from arenalab.sims.text_files import read_text, without_fences
 
 # What pasting from a web page or joining two files leaves behind.
 _INVISIBLE = str.maketrans(
     {"\N{NO-BREAK SPACE}": " ", "\N{ZERO WIDTH SPACE}": "", "\N{BYTE ORDER MARK}": ""}
 )
-# Lines that hold no data: a title at the top, Markdown's fences, and the comments of JSON editors.
+# Lines that hold no data: a title at the top, and the comments of JSON editors.
 _TITLE = re.compile(r"\A(\s*+)\w[^\n:{\[]*+(?=\n\s*+\S)")
-_DECORATION = re.compile(r"^[ \t]*+(```\w*[ \t]*|//.*)$", re.MULTILINE)
+_JSON_COMMENT = re.compile(r"^[ \t]*+//.*$", re.MULTILINE)
 _BETWEEN_JSON = re.compile(r"(?:\s|#.*)*+")
 _YAML_NULLS = ("", "~", "null")
 _TOO_DEEP = f"lists and keys are nested more than {MAX_DEPTH} deep."
@@ -43,7 +43,7 @@ class _SyntaxError(InputError):
 def read_documents(path: Path) -> list[Document]:
     """A list at the top of the file stands for its items."""
     text = read_text(path, MAX_BYTES).translate(_INVISIBLE)
-    text = _TITLE.sub(r"\1", _DECORATION.sub("", text))
+    text = _TITLE.sub(r"\1", _JSON_COMMENT.sub("", without_fences(text)))
     documents: list[Document] = []
     for line, content in _parse(text, str(path)):
         for item in content if isinstance(content, list) and content else [content]:
@@ -123,8 +123,9 @@ def _check_depth(content: Any, depth: int = 1) -> None:
 
 
 class _YamlReader:
-    """Builds values from the parser's events, so that limits apply before anything expands.
+    """Builds values from PyYAML's events, so that limits apply before anything expands.
 
+    Its loaders have no limits, keep the last of two equal keys, and refuse a reused anchor name.
     Scalars stay text, as the reader of each key knows better than YAML what `no` or `010` means.
     """
 

@@ -12,7 +12,7 @@ from arenalab.sims.battlegrounds.formats.recorded.record import Game, Reading
 from arenalab.sims.battlegrounds.formats.recorded.replay_xml import read_replay
 from arenalab.sims.battlegrounds.formats.recorded.typed import read_typed
 from arenalab.sims.errors import InputError
-from arenalab.sims.text_files import decode
+from arenalab.sims.text_files import decode, read_bytes
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _FREE_EXPANSION = 1_000_000  # a small file may shrink by any factor
@@ -21,7 +21,7 @@ _FREE_EXPANSION = 1_000_000  # a small file may shrink by any factor
 def read_games(path: Path) -> Reading:
     """Each game of the file once. A file without any is refused, with the cause."""
     place, notes = str(path), list[str]()
-    raw = _read_bytes(path)
+    raw = read_bytes(path, MAX_BYTES)
     if raw.startswith(_GZIP):
         raw = _unzip(raw, place, notes)
     if raw.startswith(_ZIP):
@@ -43,18 +43,6 @@ def read_games(path: Path) -> Reading:
     for game in found.games:
         games[game.game_id] = game.completed_by(games.get(game.game_id, game))
     return Reading(list(games.values()), notes)
-
-
-def _read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            too_large = path.stat().st_size > MAX_BYTES
-            raw = b"" if too_large else file.read(MAX_BYTES + 1)  # a pipe has no size
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
-    if too_large or len(raw) > MAX_BYTES:
-        raise InputError(f"{path}: is larger than the limit of {MAX_BYTES:,} bytes.")
-    return raw
 
 
 def _unzip(zipped: bytes, place: str, notes: list[str]) -> bytes:

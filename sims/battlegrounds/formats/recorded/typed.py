@@ -42,6 +42,7 @@ from arenalab.sims.battlegrounds.formats.recorded.record import (
     game_id,
 )
 from arenalab.sims.errors import InputError
+from arenalab.sims.text_files import without_fences
 
 _REQUIRED = ("turn", "tier", "tavern", "board", "opponent_tier", "opponent_board")
 _REFRESHES = tuple(f"refresh_{number}" for number in range(1, 11))
@@ -74,7 +75,7 @@ def _rows(text: str, place: str) -> Iterator[Fields]:
     delimiter, titles = _find_header(text, place)
     if len(text) > MAX_TYPED_CHARACTERS:
         refuse(place, f"is longer than the limit of {MAX_TYPED_CHARACTERS:,} characters for a CSV.")
-    lines = islice(io.StringIO(text), titles, None)
+    lines = islice(io.StringIO(without_fences(text)), titles, None)
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     row_place = f"{place}: line {titles + 1}"
     try:
@@ -95,7 +96,10 @@ def _rows(text: str, place: str) -> Iterator[Fields]:
 
 
 def _find_header(text: str, place: str) -> tuple[str, int]:
-    """The delimiter, and the number of lines above the first that names three columns."""
+    """The delimiter, and the number of lines above the first that names three columns.
+
+    `csv.Sniffer` knows no column's name, and is misled by the commas and semicolons between cards.
+    """
     known = set(map(spelling, _COLUMNS))
     for above, line in enumerate(text[:100_000].split("\n")[:_TITLE_ROWS]):
         for delimiter in ",;\t":

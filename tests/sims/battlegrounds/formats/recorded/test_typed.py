@@ -55,8 +55,11 @@ def test_a_hero_brings_what_its_power_gives(tmp_path):
         resaved(";", ","),
         resaved("\t", "|"),
         resaved(",", "\n"),
+        resaved(";", ",").replace(";", ";\t", 5),
+        f"```csv\n{TYPED.strip()}\n```\n",
+        f"My game\n\n~~~\n{resaved(';')}~~~",
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_spreadsheet_may_save_it_in_many_ways(tmp_path, text):
     assert only_game(tmp_path, text) == only_game(tmp_path, TYPED)
