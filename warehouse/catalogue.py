@@ -55,7 +55,7 @@ def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> P
             scratch.write_text("\n".join(files), encoding="utf-8")
         with replacing(catalogue) as scratch:
             try:
-                _build(scratch, home, manifest, files)
+                build(scratch, home, manifest, files)
             except (
                 duckdb.IOException,
                 duckdb.TransactionException,
@@ -72,8 +72,8 @@ def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> P
     return catalogue
 
 
-def _build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> None:
-    """Copy the template, and point each table's macro at its files.
+def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> None:
+    """Write a catalogue of these files: copy the template, and point each table's macro at them.
 
     DuckDB looks at every file of a view when it is created, but at none of a macro's. So the
     time that this takes hardly grows with the number of views or nights.

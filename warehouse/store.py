@@ -2,17 +2,24 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
 from arenalab._files import locked, sync, unique_name
 from arenalab.sims.errors import InputError
-from arenalab.warehouse.catalogue import LINK_NAME, catalogue_path, is_linked, publish_manifest
+from arenalab.warehouse.catalogue import (
+    LINK_NAME,
+    build,
+    catalogue_path,
+    is_linked,
+    publish_manifest,
+)
 from arenalab.warehouse.drift import check_drift
 from arenalab.warehouse.findings import Finding
 from arenalab.warehouse.home import HOME_VARIABLE, find_home
@@ -79,6 +86,19 @@ class Warehouse:
             )
         # By its own name and not the link's, as DuckDB reuses a database that has the same path.
         return duckdb.connect(self.relink(), read_only=True)
+
+    @contextmanager
+    def connect_to(self, manifest: Manifest, files: Iterable[str]) -> Iterator[Connection]:
+        """A connection whose tables and views see only these of the manifest's files.
+
+        The table `batches` still lists every batch.
+        """
+        self.connect().close()  # refuses an empty home, and builds the template under the lock
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "excerpt.duckdb")
+            build(path, self.home, manifest, list(dict.fromkeys(files)))
+            with duckdb.connect(path, read_only=True) as connection:
+                yield connection
 
     @contextmanager
     def stage(self, asset: str, partition: Partition, profile_hash: str) -> Iterator[Stage]:

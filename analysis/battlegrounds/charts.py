@@ -9,6 +9,7 @@ from arenalab.analysis.charts.drawing import (
     Chart,
     add_legend,
     draw_intervals,
+    is_narrow,
     lines_of,
     panels,
 )
@@ -35,7 +36,7 @@ def turns(night: Night) -> Iterator[Chart]:
     """The paper's Figures 2 to 4, as means over the games."""
     by_turn = night.rows(f"({read_sql('report_turns')})")
     for (source, protocol), rows in by_turn.groupby(["source", "protocol"]):
-        figure, places = panels(len(_MEASURES), 2.7, across=4)
+        figure, places = panels(len(_MEASURES), 1.9 if is_narrow() else 2.7, across=4)
         for axes, (name, title) in zip(places, _MEASURES.items(), strict=True):
             for own, style in lines_of(rows, rows):
                 mean, margin = own[name], own[f"{name}_margin"].astype(float)
@@ -53,8 +54,12 @@ def turns(night: Night) -> Iterator[Chart]:
         add_legend(figure)
         yield Chart(
             f"The paper's Figures 2 to 4: {source} games, {protocol}",
-            f"{_SOURCES[source]} {_PROTOCOLS[protocol]} The paper draws each game alone; these "
-            "are means, with intervals by game.",
+            f"{_SOURCES[source]} {_PROTOCOLS[protocol]} "
+            + (
+                "The paper draws each game alone. These lines are means, shaded by their intervals."
+                if rows["win_margin"].notna().any()
+                else "Each point is one game, so it has no interval."
+            ),
             figure,
         )
 
@@ -71,4 +76,8 @@ def places(night: Night) -> Iterator[Chart]:
         axes.axvline(4.5, color=MUTED, linewidth=1, linestyle=":")
         axes.set(title=f"Against seven {field} bots", xlim=(8.2, 0.8), xlabel="mean place")
         axes.set_xticks(range(1, 9))
-    yield Chart("Whole games", "Better is to the right. The dotted line is par, 4.5.", figure)
+    yield Chart(
+        "Whole games",
+        "Mean places with their intervals. Better is to the right. The dotted line is par, 4.5.",
+        figure,
+    )

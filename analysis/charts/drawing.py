@@ -17,8 +17,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.typing import RcKeyType
 
-WIDTH = 10.5
-"""Inches. Every chart is as wide, so that all have the same size of text on the page."""
+_WIDE, _NARROW = 10.5, 3.8
+"""Inches. All charts on a screen are as wide, so that their text is the same size."""
 INK, MUTED = "#1f2933", "#616e7c"
 
 _COLOURS = {
@@ -36,7 +36,7 @@ _COLOURS = {
     "offline_cql": "#009e73",
 }
 _SPARE_COLOURS = ("#8c564b", "#a0a11f", "#d62728", "#17a2b8", "#5254a3", "#ad494a")
-_LEGEND_LETTERS = 140
+_LEGEND_LETTERS_PER_INCH = 13.4
 _DASHES = ("--", ":", "-.")
 
 _STYLE: dict[RcKeyType, Any] = {
@@ -85,18 +85,24 @@ class Chart:
 
 
 @contextmanager
-def styled() -> Iterator[None]:
+def styled(*, narrow: bool = False) -> Iterator[None]:
     """Draw and encode charts within this, whatever the user's own matplotlib settings are."""
     with matplotlib.style.context("default"), mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has its own fonts
+        mpl.rcParams["figure.figsize"] = (_NARROW if narrow else _WIDE, 1)
         yield
 
 
+def is_narrow() -> bool:
+    """Whether charts are being drawn for a phone."""
+    return bool(mpl.rcParams["figure.figsize"][0] == _NARROW)
+
+
 def panels(count: int, height: float, across: int = 3) -> tuple[Figure, list[Axes]]:
-    """A figure of so many panels, in rows of this height in inches."""
-    across = min(across, count)
+    """A figure of so many panels, in rows of this height in inches. A phone has one a row."""
+    across, width = (1, _NARROW) if is_narrow() else (min(across, count), _WIDE)
     down = ceil(count / across)
-    figure = Figure(figsize=(WIDTH, height * down), layout="constrained")
+    figure = Figure(figsize=(width, height * down), layout="constrained")
     return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]
 
 
@@ -117,7 +123,8 @@ def lines_of(rows: pd.DataFrame, among: pd.DataFrame) -> Iterator[tuple[pd.DataF
 def add_legend(figure: Figure, keys: Mapping[str, Any] | None = None) -> None:
     """One legend under the panels, by default of their lines. The figure grows to make room."""
     keys = keys or {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
-    across = max(1, min(6, _LEGEND_LETTERS // (max(map(len, keys)) + 6)))
+    letters = int(_LEGEND_LETTERS_PER_INCH * figure.get_figwidth())
+    across = max(1, min(6, letters // (max(map(len, keys)) + 6)))
     figure.set_figheight(figure.get_figheight() + 0.1 + 0.22 * ceil(len(keys) / across))
     # Older matplotlibs drop a label that starts with an underscore, as a user's name may.
     labels = [f" {label}" if label.startswith("_") else label for label in keys]

@@ -25,7 +25,8 @@ def online_curves(night: Night) -> Iterator[Chart]:
     if not rows.empty:
         yield Chart(
             "Learning by playing",
-            "The mean return of training episodes, exploration included. One line a run seed.",
+            "The mean return of training episodes, exploration included. "
+            "Each learner has a line for each run seed.",
             _curves(rows, "actions played", "return"),
         )
 
@@ -62,7 +63,7 @@ def returns(night: Night) -> Iterator[Chart]:
     yield Chart(
         "Estimated against real return",
         "A cross is the fitted-Q estimate, from logs alone. A dot is what the model then earned "
-        "in evaluation, with the same discount.",
+        "in evaluation, with the same discount, and its line is the interval.",
         figure,
     )
 

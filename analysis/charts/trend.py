@@ -48,7 +48,10 @@ def trend(night: Night) -> Iterator[Chart]:
     add_legend(figure)
     yield Chart(
         "Trend over nights",
-        f"{nights} night{'s' * (nights > 1)} from {first}. A run seed meets the same evaluation "
-        "seeds every night, so a script's line is level unless the engine or the profile changed.",
+        f"Default variants on {nights} nights from {first}. A run seed meets the same evaluation "
+        "seeds every night, so a script's line is level unless the engine, the profile or the "
+        "run seeds changed."
+        if nights > 1
+        else f"Default variants on {first}, the only night to show. Each later night adds a point.",
         figure,
     )

@@ -19,14 +19,19 @@ from arenalab.analysis.charts.drawing import (
     add_legend,
     colour,
     draw_intervals,
+    is_narrow,
     label_first_column,
     panels,
 )
 from arenalab.analysis.charts.night import Night
 
 _FIGURE_2_POLICIES = "policy IN ('baseline', 'expert', 'dqn_paper', 'dqn') AND variant = 'default'"
-_MONSTERS_ACROSS = 13
-_MOST_MONSTERS = 3 * _MONSTERS_ACROSS
+_MOST_MONSTERS = 39
+_SCRIPTS = {"baseline": "the baseline", "expert": "the scripted expert"}
+_LEARNERS = {
+    "dqn": "A dqn policy learns by playing.",
+    "offline": "An offline policy learns from logs alone.",
+}
 _REST = "further actions"
 _GREYS = {_REST: "#9aa5b1", "other": "#dde1e5"}
 # Strong colours first, and without the palette's two greys.
@@ -44,14 +49,19 @@ def win_rates(night: Night) -> Iterator[Chart]:
     figure, places = panels(len(scenarios), 0.9 + 0.3 * len(labels))
     for axes, (scenario, own) in zip(places, scenarios, strict=True):
         draw_intervals(axes, own, "win_rate", labels)
-        for row in own[own["policy"].isin(["baseline", "expert"])].itertuples():
+        for row in own[own["policy"].isin(list(_SCRIPTS))].itertuples():
             axes.axvline(row.win_rate, color=colour(row.policy), linewidth=1, linestyle=":")
         axes.set(title=scenario, xlim=(0, 1), xlabel="fights won")
         axes.xaxis.set_major_formatter(PercentFormatter(1))
+    policies = set(rows["policy"])
+    learners = [
+        words for start, words in _LEARNERS.items() if any(p.startswith(start) for p in policies)
+    ]
+    marked = " and ".join(words for policy, words in _SCRIPTS.items() if policy in policies)
+    sentences = ["Win rates on the same evaluation fights, with their intervals.", *learners]
     yield Chart(
-        "Online against offline",
-        "Win rates on the same evaluation fights. The dqn policies learn by playing, and the "
-        "offline ones from logs alone. Dotted lines mark the baseline and the scripted expert.",
+        "Online against offline" if len(learners) == 2 else "Win rates over all monsters",
+        " ".join(sentences) + (f" A dotted line marks {marked}." if marked else ""),
         figure,
     )
 
@@ -60,15 +70,16 @@ def figure_2(night: Night) -> Iterator[Chart]:
     """Win rates by monster."""
     rows = night.rows("nethack_pooled_results", f"monster <> 'all' AND {_FIGURE_2_POLICIES}")
     strips = []
+    across, height = (4, 1.7) if is_narrow() else (13, 2.3)
     for scenario, own in rows.groupby("scenario", sort=False):
         monsters = _alphabetical(own["monster"])
         shown = monsters[:_MOST_MONSTERS]
         title = scenario if shown == monsters else f"{scenario}: {len(shown)} of {len(monsters)}"
-        for number, share in enumerate(np.array_split(shown, ceil(len(shown) / _MONSTERS_ACROSS))):
+        for number, share in enumerate(np.array_split(shown, ceil(len(shown) / across))):
             strips.append(("" if number else title, own, share.tolist()))
     if not strips:
         return
-    figure, places = panels(len(strips), 2.3, across=1)
+    figure, places = panels(len(strips), height, across=1)
     for axes, (title, own, monsters) in zip(places, strips, strict=True):
         _draw_bars(axes, own, monsters)
         axes.set(title=title, ylim=(0, 1), ylabel="fights won")
@@ -76,8 +87,12 @@ def figure_2(night: Night) -> Iterator[Chart]:
     add_legend(figure, {label: Patch(color=colour(policy)) for label, policy in policies.items()})
     yield Chart(
         "The paper's Figure 2: success by monster",
-        "The paper draws its DQN in black and its baseline in grey. It gives no values, so "
-        "these bars are all ours.",
+        "The paper gives no values, so all these bars are ours, each with its interval. "
+        + (
+            "dqn_paper follows the paper's recipe, and is black as in its figure."
+            if "dqn_paper" in policies
+            else "The paper's own DQN, dqn_paper, is not among them."
+        ),
         figure,
     )
 
@@ -100,14 +115,15 @@ def figure_3(night: Night) -> Iterator[Chart]:
             axes.set_title(str(label))
         drawn = set(own["action_name"])
         add_legend(figure, {name: Patch(color=c) for name, c in colours.items() if name in drawn})
-        yield Chart(
-            f"The paper's Figure 3: actions in won fights, {scenario}",
-            "An action counts once a fight, and is in other if it is under 3% both in total and "
-            "against the monster. "
-            + ("" if named.all() else "Further actions pass 3% too, but outnumber the colours. ")
-            + f"Beside each bar are its wins, in run seed {own['run_seed'].iloc[0]}.",
-            figure,
-        )
+        sentences = {
+            "The paper's own DQN is not drawn here.": "dqn_paper" not in set(own["policy"]),
+            "An action counts once a fight.": True,
+            "Those under 3% both in total and against the monster are in other.": "other" in drawn,
+            "Further actions pass 3% too, but outnumber the colours.": _REST in drawn,
+            f"Beside each bar are its wins, in run seed {own['run_seed'].iloc[0]}.": True,
+        }
+        caption = " ".join(sentence for sentence, applies in sentences.items() if applies)
+        yield Chart(f"The paper's Figure 3: actions in won fights, {scenario}", caption, figure)
 
 
 def _alphabetical(monsters: pd.Series) -> list[str]:
@@ -124,7 +140,7 @@ def _draw_bars(axes: Axes, rows: pd.DataFrame, monsters: list[str]) -> None:
         for shade, thickness in ("white", 2), (INK, 0.8):  # to show on a dark bar too
             axes.vlines(middles, own["ci_low"], own["ci_high"], colors=shade, linewidth=thickness)
     axes.set_xticks(range(len(monsters)), [name.replace(" ", "\n", 1) for name in monsters])
-    axes.tick_params(axis="x", length=0, labelsize=8.5)
+    axes.tick_params(axis="x", length=0, labelsize=7.5 if is_narrow() else 8.5)
     axes.set_xlim(-0.55, len(monsters) - 0.45)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")

@@ -1,6 +1,6 @@
 """Putting a profile's newest results on one page."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
@@ -8,26 +8,22 @@ import jinja2
 import pandas as pd
 
 from arenalab._files import locked, replacing
-from arenalab.analysis.battlegrounds import charts as battlegrounds
-from arenalab.analysis.charts import training
-from arenalab.analysis.charts.drawing import Chart, colour, styled
+from arenalab.analysis.charts.drawing import colour, styled
 from arenalab.analysis.charts.night import Night
-from arenalab.analysis.charts.trend import trend
 from arenalab.analysis.claims.estimates import Verdict
-from arenalab.analysis.nethack import charts as nethack
 from arenalab.analysis.report.location import report_path
+from arenalab.analysis.report.sections import SECTIONS, Section
+from arenalab.warehouse.manifest import Manifest
+from arenalab.warehouse.staging import DATA_FOLDER
 from arenalab.warehouse.store import Connection, Warehouse
 
-_TRAINING = (training.online_curves, training.offline_curves, training.returns, trend)
-_CHARTS: dict[str, tuple[Callable[[Night], Iterator[Chart]], ...]] = {
-    "nethack": (nethack.win_rates, nethack.figure_2, nethack.figure_3, *_TRAINING),
-    "battlegrounds": (battlegrounds.places, battlegrounds.turns, *_TRAINING),
-}
 _RESULTS = {
     "nethack": ("nethack_results",),
     "battlegrounds": ("battlegrounds_lobby_results", "battlegrounds_turn_results"),
 }
-_MOST_PROBLEMS = 20
+_MOST_ROWS = 20
+# Staleness does not undo a check that was made, nor a title that a model holds.
+_NEVER_STALE = (f"{DATA_FOLDER}/validations/", f"{DATA_FOLDER}/champions/")
 
 
 def write_report(store: Warehouse, profile: str) -> Path:
@@ -35,11 +31,21 @@ def write_report(store: Warehouse, profile: str) -> Path:
     path = report_path(store.home, profile)
     path.parent.mkdir(parents=True, exist_ok=True)
     # Under the lock, the later of two runs is also the one that read the later state.
-    with locked(path.parent), store.connect() as connection, replacing(path) as scratch:
+    with locked(path.parent), replacing(path) as scratch:
         for abandoned in path.parent.glob(".*.tmp"):
             abandoned.unlink()
-        scratch.write_text(render(connection, profile), encoding="utf-8")
+        manifest = store.manifest()
+        with store.connect_to(manifest, _fresh_files(manifest, profile)) as connection:
+            scratch.write_text(render(connection, profile), encoding="utf-8")
     return path
+
+
+def _fresh_files(manifest: Manifest, profile: str) -> Iterator[str]:
+    """The report's queries see only these, so no view can pool a stale row with a fresh one."""
+    for batch in manifest.batches:
+        if batch.partition.profile == profile:
+            stale = manifest.is_stale(batch)
+            yield from (file for file in batch.files if not stale or file.startswith(_NEVER_STALE))
 
 
 def render(connection: Connection, profile: str) -> str:
@@ -50,11 +56,16 @@ def render(connection: Connection, profile: str) -> str:
         newest = f"SELECT max(day) FROM ({rows}) WHERE profile = ?"
         ((day,),) = connection.execute(newest, [profile]).fetchall()
         if day is not None:
-            with styled():
-                games[game] = _game(Night(connection, game, profile, day))
+            games[game] = _game(Night(connection, game, profile, day))
     problems = connection.execute(
         """SELECT day, asset, severity, expectation, offending[1] FROM validations
         WHERE profile = ? AND NOT success ORDER BY severity, day DESC, asset, expectation""",
+        [profile],
+    ).fetchall()
+    stale = connection.execute(
+        """SELECT day, run_seed, list(asset ORDER BY written_at) FROM batches
+        WHERE profile = ? AND stale AND status = 'published'
+        GROUP BY ALL ORDER BY day DESC, run_seed""",
         [profile],
     ).fetchall()
     templates = jinja2.Environment(
@@ -66,7 +77,7 @@ def render(connection: Connection, profile: str) -> str:
     )
     templates.filters["colour"] = colour
     return templates.get_template("page.html").render(
-        profile=profile, games=games, problems=problems, most_problems=_MOST_PROBLEMS
+        profile=profile, games=games, problems=problems, stale=stale, most_rows=_MOST_ROWS
     )
 
 
@@ -88,17 +99,32 @@ def _game(night: Night) -> dict[str, Any]:
         tables["turns"] = night.rows("battlegrounds_turn_summary").sort_values(
             ["source", "protocol"], kind="stable"
         )
-    charts = {
-        draw.__name__: [
-            {"title": chart.title, "caption": chart.caption, "address": chart.address("svg")}
-            for chart in draw(night)
-        ]
-        for draw in _CHARTS[night.game]
+    sections = SECTIONS[night.game]
+    charts = {name: _charts(section, night) for name, section in sections.items()}
+    left_out = {
+        name: {"title": section.title, "reason": section.why_left_out(night)}
+        for name, section in sections.items()
+        if not (charts[name] if section.draw else len(tables[name]))
     }
     seeds = [seed for table in _RESULTS[night.game] for seed in night.rows(table)["run_seed"]]
     facts = {"day": night.day, "run_seeds": sorted(set(seeds)), "charts": charts}
-    facts["tally"] = _tally(tables["claims"])
+    facts |= {"tally": _tally(tables["claims"]), "left_out": left_out}
     return facts | {name: _records(rows) for name, rows in tables.items()}
+
+
+def _charts(section: Section, night: Night) -> list[dict[str, str]]:
+    """Each chart's words, and its image for a wide screen and for a phone."""
+    if section.draw is None:
+        return []
+    with styled():
+        charts = [
+            {"title": chart.title, "caption": chart.caption, "wide": chart.address("svg")}
+            for chart in section.draw(night)
+        ]
+    with styled(narrow=True):
+        for drawn, chart in zip(charts, section.draw(night), strict=True):
+            drawn["narrow"] = chart.address("svg")
+    return charts
 
 
 def _tally(claims: pd.DataFrame) -> dict[str, int]:

@@ -38,7 +38,9 @@ def test_a_run_ends_with_a_report_that_needs_nothing_else(smoke_run):
     path = smoke_run.home / "reports" / "smoke.html"
     assert smoke_run.stdout.splitlines()[-1] == f"Report: {path}"
     text = path.read_text(encoding="utf-8")
-    assert all(link.startswith(("data:", "#")) for link in re.findall('(?:src|href)="(.*?)"', text))
+    assert all(
+        link.startswith(("data:", "#")) for link in re.findall('(?:src|srcset|href)="(.*?)"', text)
+    )
     charts = pictures(text)
     assert "nalfeshnee" in charts["The paper's Figure 2: success by monster"]
     assert "all" in charts["The paper's Figure 3: actions in won fights, weapons"].split()
@@ -77,16 +79,52 @@ def test_it_shows_the_profiles_newest_day_with_its_run_seeds_pooled(made_up):
 
 def test_a_claim_holds_overall_only_if_it_holds_for_every_run_seed(made_up):
     add_results(made_up, [0.5])
-    for claim, verdicts in enumerate([("holds", "holds"), ("holds", "fails"), ("fails", "fails")]):
+    cases = [("holds", "holds"), ("holds", "fails"), ("fails", "fails"), ("untested", "untested")]
+    for claim, verdicts in enumerate(cases):
         rows = [{"run_seed": seed, "verdict": verdict} for seed, verdict in enumerate(verdicts)]
         made_up.add("paper_claims", rows, paper="nethack", claim=str(claim), number=claim)
     text = page.render(made_up.connection, "test")
-    assert "1 of 3 hold" in text
-    assert "1 fail, 1 inconclusive, 0 untested" in text
+    assert "1 of 3 tested hold" in text
+    assert "1 fail, 1 inconclusive" in text
+    assert "1 of 4 claims untested" in text
 
 
 def test_a_profile_without_results_says_so(made_up):
-    assert "no results yet" in page.render(made_up.connection, "test")
+    assert "no NetHack results yet" in page.render(made_up.connection, "test")
+
+
+def test_the_first_tile_is_the_best_policy_with_its_interval(made_up):
+    add_results(made_up, [0.2])
+    add_results(made_up, [0.9], policy="offline_cql")
+    add_results(made_up, [0.5], policy="baseline")
+    tile = re.search('class="tile">(.*)', page.render(made_up.connection, "test"))[1]
+    assert re.search("best of 3: offline_cql.*90.0% wins.*82.6% to 94.5% in 100 fights", tile)
+
+
+def test_a_section_that_is_left_out_says_why(made_up):
+    add_results(made_up, [0.5])
+    batches = [
+        {"asset": "nethack_online_models"},
+        {"asset": "nethack_offline_models", "status": "quarantined"},
+        {"asset": "nethack_model_scores", "stale": True},
+    ]
+    rows = [batch | {"batch_id": batch["asset"]} for batch in batches]
+    made_up.add("batches", rows, status="published")
+    text = html.unescape(page.render(made_up.connection, "test"))
+    reasons = dict(re.findall("<b>(.*)</b>: left out. (.*)</p>", text))
+    assert reasons["Learning by playing"].startswith("No online learner")
+    assert reasons["Learning from logs"] == "nethack_offline_models failed validation."
+    assert reasons["Estimated against real return"] == "nethack_model_scores is stale."
+    assert "has not been materialised for 2026-01-01" in reasons["The paper's Figure 3"]
+
+
+def test_captions_name_only_what_is_drawn(made_up):
+    for monster in ("all", "lich"):
+        add_results(made_up, [0.5], policy="baseline", monster=monster)
+    text = page.render(made_up.connection, "test")
+    captions = " ".join(re.findall(r"<figcaption>(.*)</figcaption>\s*<picture>", text))
+    assert "marks the baseline." in captions
+    assert not re.search("expert|offline|black|learns|line is level", captions)
 
 
 @pytest.mark.parametrize("nights", [2, 400])
