@@ -20,10 +20,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arenalab.sims.battlegrounds.advice.odds.odds import make_matchup
-from arenalab.sims.battlegrounds.engine.matchup import Matchup
-from arenalab.sims.battlegrounds.engine.minion import read_minion
-from arenalab.sims.battlegrounds.engine.native import CData
-from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.engine.battle import Matchup
+from arenalab.sims.battlegrounds.engine.warband import Warband
 from arenalab.sims.battlegrounds.formats.fights.fight import read_fights
 from arenalab.sims.battlegrounds.formats.fights.minions import KEYWORDS
 
@@ -64,8 +62,8 @@ def firestone(folder: Path) -> Iterator[Timer]:
 
         def timer(matchup: Matchup, seconds: float) -> Timing:
             request = {
-                "player": _peer_side(matchup.patch, matchup.player, friendly=True),
-                "opponent": _peer_side(matchup.patch, matchup.opponents[0], friendly=False),
+                "player": _peer_side(matchup.player, friendly=True),
+                "opponent": _peer_side(matchup.opponents[0], friendly=False),
                 "seconds": seconds,
             }
             print(json.dumps(request), file=node.stdin, flush=True)
@@ -76,10 +74,9 @@ def firestone(folder: Path) -> Iterator[Timer]:
         yield timer
 
 
-def _peer_side(patch: Patch, seat: CData, friendly: bool) -> dict[str, Any]:
-    board = []
-    for position in range(seat.board_count):
-        minion = read_minion(patch, seat.board[position])
+def _peer_side(seat: Warband, friendly: bool) -> dict[str, Any]:
+    patch, board = seat.patch, []
+    for position, minion in enumerate(seat.board):
         card = patch.cards[patch.find(minion.name)]
         board.append(
             {

@@ -12,10 +12,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import mean
 
-from arenalab.sims.battlegrounds.engine.lobby import Lobby
-from arenalab.sims.battlegrounds.players.bots import play_bot_turn
+from arenalab.sims.battlegrounds.engine.lobby import Bot, Lobby
+from arenalab.sims.battlegrounds.players.bots import play_turn
 from arenalab.sims.battlegrounds.players.search import SEARCHES, SearchSettings
-from arenalab.sims.battlegrounds.players.search.planning import SearchPlayer, plan_turn, play_turn
+from arenalab.sims.battlegrounds.players.search.planning import SearchPlayer, plan_turn
 from benchmarks.battlegrounds_lobbies import SEEDS, with_margin
 
 SHOWN_TURNS = (1, 2, 4, 6, 8, 10, 12)
@@ -46,7 +46,7 @@ def play(search: SearchSettings, seed: int, record: Record) -> None:
             battles=sum(plan.battles for plan in player.plans),
         )
         for other in others:
-            play_bot_turn(other, "expert")
+            other.play_turn_as(Bot.EXPERT)
         lobby.finish_round()
     record.places.append(seat.c.place)
 

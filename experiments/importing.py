@@ -10,7 +10,7 @@ from arenalab.analysis.battlegrounds.recorded import (
     stored_games,
 )
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import game_row, turn_rows
-from arenalab.sims.battlegrounds.engine.matchup import Progress
+from arenalab.sims.battlegrounds.engine.battle import Progress
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.sims.errors import InputError, did_you_mean

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from arenalab.sims.battlegrounds.players.search import SearchSettings
 from arenalab.sims.errors import InputError
 from arenalab.sims.policies import exploring
 from arenalab.sims.simulator import Policy, Simulator
@@ -19,6 +20,13 @@ def scripted(name: str, epsilon: float, simulator: Simulator) -> Policy:
     """One of the game's scripts. `exploring_<script>` acts at random a fraction `epsilon`."""
     policy = simulator.scripted_policy(name.removeprefix(EXPLORING))
     return exploring(policy, epsilon) if name.startswith(EXPLORING) else policy
+
+
+def searching(settings: SearchSettings, simulator: Simulator) -> Policy:
+    """A Battlegrounds search. Its engine is loaded only in the process that plays."""
+    from arenalab.sims.battlegrounds.players.search.policy import SearchPolicy
+
+    return SearchPolicy(settings, simulator)
 
 
 def learned(model_file: bytes, simulator: Simulator) -> Policy:

@@ -1,8 +1,11 @@
 """The `[battlegrounds]` section of a profile."""
 
+from functools import partial
+
 from pydantic import Field
 
 from arenalab.experiments.plan import GamePlan, Match, PolicyFactory, Trial, TurnComparison
+from arenalab.experiments.players import searching
 from arenalab.experiments.profiles.learners import offline_learners, online_learners
 from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Place
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario, SixTurnScenario
@@ -110,7 +113,9 @@ class BattlegroundsSection(GameSection):
         }
 
     def _factories(self, place: Place) -> dict[str, PolicyFactory]:
-        searches = {name: search.policy for name, search in self._searches(place).items()}
+        searches = {
+            name: partial(searching, search) for name, search in self._searches(place).items()
+        }
         return self.factories(place, BOTS, dict(searches))
 
 

@@ -1,6 +1,5 @@
 """What to do in a position, and what comes of it."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from numbers import Real
 from typing import Any
@@ -9,15 +8,17 @@ from arenalab.sims.battlegrounds.advice.futures import odds_after, with_new_luck
 from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
 from arenalab.sims.battlegrounds.advice.odds.odds import Odds
 from arenalab.sims.battlegrounds.advice.seating import take_seat
+from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.lobby import Kind, Seat
-from arenalab.sims.battlegrounds.engine.native import CData, lib
+from arenalab.sims.battlegrounds.engine.position import make_warbands
+from arenalab.sims.battlegrounds.engine.search import Line, Search
+from arenalab.sims.battlegrounds.engine.warband import Warband
 from arenalab.sims.battlegrounds.formats.fights.fields import as_whole_number, refuse, shown
+from arenalab.sims.battlegrounds.formats.fights.fight import Fight
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_SECONDS, MAX_SEED
 from arenalab.sims.battlegrounds.formats.fights.minions import short_form
-from arenalab.sims.battlegrounds.formats.fights.position import Position
-from arenalab.sims.battlegrounds.formats.fights.warbands import make_seats
 from arenalab.sims.battlegrounds.players.search import ValueSearch
-from arenalab.sims.battlegrounds.players.search.planning import Line, plan_order, plan_turn
+from arenalab.sims.battlegrounds.players.search.planning import plan_turn
 
 _SEARCH = ValueSearch(battles=100_000)
 _BATTLES_TO_ORDER = 6000  # for a line that the search left unfinished
@@ -51,26 +52,25 @@ class Advice(Option):
         return asdict(self)
 
 
-def advise(position: Position, seconds: float | None = None, seed: int = 0) -> Advice:
+def advise(fight: Fight, seconds: float | None = None, seed: int = 0) -> Advice:
     """Without `seconds` the search counts battles, so that a seed always gives the same advice."""
     seed = as_whole_number(seed, "seed", 0, MAX_SEED)
     if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds <= MAX_SECONDS):
         refuse("seconds", f"must be above 0 and at most {MAX_SECONDS}, not {shown(seconds)}.")
-    fight = position.fight
-    seat, assumed = take_seat(position)
-    known = make_seats(fight.patch, fight.player, fight.opponent)[1] if fight.opponent else None
+    seat, assumed = take_seat(fight)
+    known = make_warbands(fight.patch, fight.player, fight.opponent)[1] if fight.opponent else None
     plan = plan_turn(_SEARCH, seat, opponent=known, seed=seed, seconds=seconds)
     best, *others = (_option(seat, line, known, seed) for line in (plan.best, *plan.alternatives))
     return Advice(**vars(best), alternatives=others, assumed=assumed)
 
 
-def _option(start: Seat, line: Line, known: CData | None, seed: int) -> Option:
+def _option(start: Seat, line: Line, known: Warband | None, seed: int) -> Option:
     seat = with_new_luck(start, seed)
     moves = tell_moves(seat, line.moves)
     ends_turn = line.moves[-1].kind == Kind.END_TURN
-    order: Sequence[int] = range(seat.c.board_count)
-    if not ends_turn:
-        order = plan_order(seat, opponent=known, battles=_BATTLES_TO_ORDER, seed=seed)
-    board = [short_form(seat.lobby.patch, seat.c.board[place]) for place in order]
-    place = min(max(-line.value, 1.0), float(lib.MAX_SEATS))  # the estimate itself is unbounded
+    ordered = (
+        seat if ends_turn else seat.reordered(Search(seat, known, seed, _BATTLES_TO_ORDER).order())
+    )
+    board = [short_form(minion) for minion in ordered.board]
+    place = min(max(-line.value, 1.0), float(sizes.MAX_SEATS))  # the estimate itself is unbounded
     return Option(moves, ends_turn, board, odds_after(start, line.moves, known, seed), place)

@@ -8,12 +8,10 @@ from math import sqrt
 import numpy as np
 
 from arenalab.sims.battlegrounds.advice.odds.odds import Odds, odds_of
-from arenalab.sims.battlegrounds.engine.battle import Tally
-from arenalab.sims.battlegrounds.engine.lobby import Action, Seat
-from arenalab.sims.battlegrounds.engine.matchup import Matchup
-from arenalab.sims.battlegrounds.engine.native import CData, lib
+from arenalab.sims.battlegrounds.engine.battle import Matchup, Tally
+from arenalab.sims.battlegrounds.engine.lobby import Action, Bot, Seat
 from arenalab.sims.battlegrounds.engine.opponents import typical_opponents
-from arenalab.sims.battlegrounds.players.bots import play_bot_turn
+from arenalab.sims.battlegrounds.engine.warband import Warband
 from arenalab.sims.intervals import Z_95
 from arenalab.sims.seeds import named_seed
 
@@ -23,11 +21,11 @@ _FUTURES, _BATTLES_A_FUTURE = 128, 32
 def with_new_luck(seat: Seat, seed: int) -> Seat:
     """The same seat in a copy of its lobby."""
     lobby = seat.lobby.copy()
-    lib.bg_reseed(lobby.c, seed)
+    lobby.reseed(seed)
     return lobby.seats[seat.index]
 
 
-def odds_after(start: Seat, moves: Sequence[Action], known: CData | None, seed: int) -> Odds:
+def odds_after(start: Seat, moves: Sequence[Action], known: Warband | None, seed: int) -> Odds:
     """Where the moves do not end the turn, the scripted expert plays the rest of it."""
     lobby = start.lobby
     opponents = [known] if known else typical_opponents(lobby.patch, lobby.turn)
@@ -37,9 +35,9 @@ def odds_after(start: Seat, moves: Sequence[Action], known: CData | None, seed: 
         seat = with_new_luck(start, luck)
         for move in takewhile(seat.is_legal, moves):  # other luck may cut a line short
             seat.apply(move)
-        if not seat.c.ready:
-            play_bot_turn(seat, "expert")
-        matchup = Matchup(lobby.patch, seat.c, [opponents[future % len(opponents)]], lobby.tribes)
+        if not seat.ready:
+            seat.play_turn_as(Bot.EXPERT)
+        matchup = Matchup(seat, [opponents[future % len(opponents)]], lobby.tribes)
         tallies.append(matchup.simulate(_BATTLES_A_FUTURE, luck))
     return _pooled(tallies)
 

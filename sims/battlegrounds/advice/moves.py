@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind, Seat
-from arenalab.sims.battlegrounds.engine.native import CData, lib
+from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind, Seat, in_tavern
 from arenalab.sims.battlegrounds.formats.fights.minions import short_form
 
 
@@ -28,7 +27,7 @@ def tell_moves(seat: Seat, actions: Sequence[Action]) -> list[Move]:
     """Applies the actions, but for ending the turn. A run of steps that reorder is one move."""
     moves: list[Move] = []
     for action in actions:
-        move, triples = _describe(seat, action), seat.c.triples
+        move, triples = _describe(seat, action), seat.triples
         if action.kind != Kind.END_TURN:
             seat.apply(action)
         if action.kind == Kind.MOVE:
@@ -36,26 +35,28 @@ def tell_moves(seat: Seat, actions: Sequence[Action]) -> list[Move]:
                 moves.pop()
             order = "; ".join(minion.name for minion in seat.board)
             move = replace(move, text=f"Arrange the board: {order}.")
-        elif action.kind == Kind.BUY and seat.c.triples > triples:
+        elif action.kind == Kind.BUY and seat.triples > triples:
             move = replace(move, text=f"{move.text} That makes a triple.")
         moves.append(move)
     return moves
 
 
 def _describe(seat: Seat, action: Action) -> Move:
-    state, kind = seat.c, action.kind
+    kind = action.kind
     word = "arrange" if kind == Kind.MOVE else kind.name.lower()
     zone = {
-        Kind.BUY: state.tavern,
-        Kind.SELL: state.board,
-        Kind.PLAY: state.hand,
-        Kind.MAGNETISE: state.hand,
-        Kind.CHOOSE: state.choices,
+        Kind.BUY: seat.tavern,
+        Kind.SELL: seat.board,
+        Kind.PLAY: seat.hand,
+        Kind.MAGNETISE: seat.hand,
+        Kind.CHOOSE: seat.choices,
     }.get(kind)
-    name, card = (None, "") if zone is None else _name(seat, zone[action.source])
+    name, card = (
+        (None, "") if zone is None else (zone[action.source].name, short_form(zone[action.source]))
+    )
     target, aim = _aim(seat, action.target)
     place = action.source + 1 if kind in (Kind.BUY, Kind.SELL) else None
-    if kind == Kind.PLAY and state.hand[action.source].health:
+    if kind == Kind.PLAY and seat.hand[action.source].health:
         place = action.position + 1
     on = f" on {aim}" if aim else ""
     texts = {
@@ -67,7 +68,7 @@ def _describe(seat: Seat, action: Action) -> Move:
         Kind.MAGNETISE: f"Magnetise {card} onto {aim}.",
         Kind.CHOOSE: f"Choose {card}.",
         Kind.POWER: f"Use your hero power, {seat.power}{on and f',{on}'}.",
-        Kind.UPGRADE: f"Upgrade to tier {state.tier + 1}, for {state.upgrade_cost} gold.",
+        Kind.UPGRADE: f"Upgrade to tier {seat.tier + 1}, for {seat.upgrade_cost} gold.",
         Kind.REFRESH: "Refresh the tavern.",
         Kind.FREEZE: "Freeze the tavern.",
         Kind.MOVE: "",
@@ -76,17 +77,10 @@ def _describe(seat: Seat, action: Action) -> Move:
     return Move(word, texts[kind], name, place, target)
 
 
-def _name(seat: Seat, card: CData) -> tuple[str, str]:
-    """The bare name, and the short form."""
-    patch = seat.lobby.patch
-    return patch.cards[card.card].name, short_form(patch, card)
-
-
 def _aim(seat: Seat, target: int) -> tuple[str | None, str]:
     if target == NO_TARGET:
         return None, ""
-    if target < lib.TAVERN_TARGET:
-        name, card = _name(seat, seat.c.board[target])
-        return name, f"your {card}"
-    name, card = _name(seat, seat.c.tavern[target - lib.TAVERN_TARGET])
-    return name, f"Bob's {card}"
+    is_offer = target >= in_tavern(0)
+    minion = seat.tavern[target - in_tavern(0)] if is_offer else seat.board[target]
+    owner = "Bob's" if is_offer else "your"
+    return minion.name, f"{owner} {short_form(minion)}"

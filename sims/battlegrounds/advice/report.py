@@ -4,10 +4,10 @@ from itertools import takewhile
 
 from arenalab.sims.battlegrounds.advice.advice import Advice, Option
 from arenalab.sims.battlegrounds.advice.odds.report import against, odds_table, percent
-from arenalab.sims.battlegrounds.formats.fights.position import Position
+from arenalab.sims.battlegrounds.formats.fights.fight import Fight
 
 
-def report(position: Position, advice: Advice) -> list[str]:
+def report(fight: Fight, advice: Advice) -> list[str]:
     lines = [f"{number:>2}. {move.text}" for number, move in enumerate(advice.moves, 1)]
     if not advice.ends_turn:
         lines.append("    What comes of that is random. Enter the new position, and ask again.")
@@ -15,8 +15,8 @@ def report(position: Position, advice: Advice) -> list[str]:
     board = [f"  {place}. {minion}" for place, minion in enumerate(advice.board, 1)]
     lines += board or ["  (an empty board)"]
     rest = "" if advice.ends_turn else ", once a scripted player has finished the turn"
-    lines += ["", f"Odds{against(position.fight) or ' against your opponent'}{rest}"]
-    lines += odds_table(position.fight, advice.odds)
+    lines += ["", f"Odds{against(fight) or ' against your opponent'}{rest}"]
+    lines += odds_table(fight, advice.odds)
     lines += ["", f"Expected final place: {advice.expected_place:.2f}"]
     if advice.alternatives:
         lines += ["", "Alternatives"]
@@ -28,7 +28,7 @@ def report(position: Position, advice: Advice) -> list[str]:
 
 
 def _alternative(option: Option, best: Option) -> list[str]:
-    """Only from where it parts with the best option."""
+    """Only from where it differs from the best option."""
     pairs = zip(option.moves[:-1], best.moves, strict=False)
     shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
     odds = f"win {percent(option.odds.win)}, loss {percent(option.odds.loss)}"

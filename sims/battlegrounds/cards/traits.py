@@ -1,4 +1,4 @@
-"""Tribes and keywords. Their bits are those of `csrc/include/cards.h`."""
+"""Tribes and keywords. Their bits are those of `engine/csrc/include/cards.h`."""
 
 from enum import IntFlag, auto
 

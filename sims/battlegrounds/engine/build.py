@@ -6,10 +6,10 @@ It needs a C compiler but no Python headers. `make engines` runs this module.
 import hashlib
 import re
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from arenalab._files import replacing
 from arenalab.nethack_patch.toolchain import BuildError, find_compiler, run_tool
 
 SOURCES = Path(__file__).parent / "csrc"
@@ -28,15 +28,12 @@ def build(destination: Path, extra_flags: Sequence[str] = ()) -> None:
     complete = all((destination / name).exists() for name in products)
     if complete and (destination / STAMP).read_text() == fingerprint:
         return
-    destination.mkdir(parents=True, exist_ok=True)
-    # Products are moved into place, so a process that has the old library loaded is unharmed.
-    with tempfile.TemporaryDirectory(dir=destination) as folder:
-        scratch = Path(folder)
-        _compile(scratch / LIBRARY, extra_flags)
-        _declare(scratch / DECLARATIONS)
-        (scratch / STAMP).write_text(fingerprint)
-        for name in products:
-            (scratch / name).replace(destination / name)
+    # Replaced, not rewritten, so that a process that has the old library loaded is unharmed.
+    with replacing(destination / LIBRARY) as library:
+        _compile(library, extra_flags)
+    with replacing(destination / DECLARATIONS) as module:
+        _declare(module)
+    (destination / STAMP).write_text(fingerprint)
 
 
 def _fingerprint(extra_flags: Sequence[str]) -> str:
@@ -72,7 +69,7 @@ def _declare(module: Path) -> None:
         read(header)
     ffi = FFI()
     ffi.cdef("\n".join(texts.values()))
-    recompiler.make_py_source(ffi, module.stem, str(module))
+    recompiler.make_py_source(ffi, "declarations", str(module))
 
 
 if __name__ == "__main__":

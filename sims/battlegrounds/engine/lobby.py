@@ -1,16 +1,26 @@
-"""A game of Battlegrounds. This view is for clarity; code that must be fast works on `.c`."""
+"""A game of Battlegrounds. `c`, the C struct, is for the engine and its tests alone."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from arenalab.sims.battlegrounds.cards.traits import Tribe
-from arenalab.sims.battlegrounds.engine.minion import Minion, make_minion, read_minion
+from arenalab.sims.battlegrounds.cards.traits import Keyword, Tribe
+from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, load_patch
+from arenalab.sims.battlegrounds.engine.ratings import compile_ratings
+from arenalab.sims.battlegrounds.engine.warband import Counter, Warband
 from arenalab.sims.errors import IllegalActionError, InputError
 
 NO_TARGET: int = lib.NO_TARGET
+
+_SPARE_HEALTH = 1000
+
+
+class Bot(IntEnum):
+    RANDOM = lib.BOT_RANDOM
+    GREEDY = lib.BOT_GREEDY
+    EXPERT = lib.BOT_EXPERT
 
 
 class Kind(IntEnum):
@@ -34,6 +44,10 @@ class Action(NamedTuple):
     source: int = 0
     position: int = 0
     target: int = NO_TARGET
+
+
+def read_action(action: CData) -> Action:
+    return Action(Kind(action.kind), action.source, action.position, action.target)
 
 
 def in_tavern(offer: int) -> int:
@@ -80,6 +94,10 @@ class Lobby:
         return bool(self.c.over)
 
     @property
+    def players_left(self) -> int:
+        return int(self.c.alive)
+
+    @property
     def tribes(self) -> Tribe:
         return Tribe(self.c.tribes)
 
@@ -90,8 +108,15 @@ class Lobby:
     def finish_round(self) -> None:
         lib.bg_finish_round(self.c)
 
+    def play_out(self, bots: Sequence[Bot], seed: int) -> None:
+        """Play to the end, with a bot for each seat."""
+        lib.bg_play_lobby(self.c, compile_ratings(self.patch), list(bots), seed)
+
+    def reseed(self, seed: int) -> None:
+        lib.bg_reseed(self.c, seed)
+
     def copy(self) -> "Lobby":
-        return self._around(self.patch, ffi.new("Lobby *", self.c[0]))
+        return self.around(self.patch, ffi.new("Lobby *", self.c[0]))
 
     def to_bytes(self) -> bytes:
         """The whole state, which only the same build of the engine can read back."""
@@ -105,32 +130,37 @@ class Lobby:
             raise InputError("this lobby was saved by another version of the engine.")
         lobby = ffi.new("Lobby *")
         ffi.memmove(lobby, state, len(state))
-        return cls._around(load_patch(patch), lobby)
+        return cls.around(load_patch(patch), lobby)
 
     def __reduce__(self) -> tuple[Callable[[bytes, str], "Lobby"], tuple[bytes, str]]:
         return self.from_bytes, (self.to_bytes(), self.patch.version)
 
     @classmethod
-    def _around(cls, patch: Patch, state: CData) -> "Lobby":
+    def around(cls, patch: Patch, state: CData) -> "Lobby":
+        """The lobby that owns this `Lobby *`."""
         lobby = cls.__new__(cls)
         lobby.patch, lobby.c = patch, state
         state.patch = patch.c
         return lobby
 
 
-class Seat:
-    """One player. Counters such as gold, tier and health are read and set on `.c`."""
+class Seat(Warband):
+    """One player of a lobby. `Seat` in `csrc/include/lobby.h` explains the counters."""
+
+    gold = Counter()
+    upgrade_cost = Counter()
+    triples = Counter()
+    ready = Counter()
+    place = Counter()
+    opponent = Counter()
+    last_result = Counter()
+    last_damage = Counter()
 
     def __init__(self, lobby: Lobby, index: int) -> None:
-        self.lobby = lobby
-        self.index = index
-        self.c: CData = lobby.c.seats + index
+        super().__init__(lobby.patch, lobby.c.seats + index)
+        self.lobby, self.index = lobby, index
 
     # Looking
-
-    @property
-    def board(self) -> list[Minion]:
-        return self._read(self.c.board, self.c.board_count)
 
     @property
     def hand(self) -> list[Minion]:
@@ -145,28 +175,30 @@ class Seat:
         return self._read(self.c.choices, self.c.choice_count)
 
     @property
-    def hero(self) -> str | None:
-        return self.lobby.patch.cards[self.c.hero].name or None
+    def refresh_price(self) -> int:
+        return int(lib.bg_refresh_price(self.c))
 
     @property
-    def power(self) -> str | None:
-        return self.lobby.patch.cards[self.c.power].name or None
+    def must_end_turn(self) -> bool:
+        """Whether it has made the most moves that a scripted or searching player may."""
+        return self.c.actions >= lib.MAX_TURN_ACTIONS and not self.c.choice_count
 
     @property
-    def ongoing(self) -> list[str]:
-        """Secrets and lasting prizes."""
-        cards = self.lobby.patch.cards
-        return [cards[self.c.ongoing[i]].name for i in range(self.c.ongoing_count)]
+    def fingerprint(self) -> int:
+        """A hash of the turn and of the seat's cards, gold and counters."""
+        return int(lib.bg_fingerprint(self.lobby.c, self.index))
 
-    def _read(self, minions: CData, count: int) -> list[Minion]:
-        return [read_minion(self.lobby.patch, minions[i]) for i in range(count)]
+    def bot_action(self, bot: Bot) -> Action:
+        """The next move of the greedy bot or the expert, in a turn that has not ended."""
+        ratings = compile_ratings(self.patch)
+        return read_action(lib.bg_bot_action(self.lobby.c, self.index, ratings, bot))
 
     # Acting
 
     def legal_actions(self) -> list[Action]:
         actions = ffi.new("Action[]", lib.MAX_ACTIONS)
         count = lib.bg_legal_actions(self.lobby.c, self.index, actions)
-        return [Action(Kind(a.kind), a.source, a.position, a.target) for a in actions[0:count]]
+        return [read_action(action) for action in actions[0:count]]
 
     def is_legal(self, action: Action) -> bool:
         fits = all(-128 <= field < 128 for field in action)
@@ -176,6 +208,11 @@ class Seat:
         if not self.is_legal(action):
             raise IllegalActionError(f"seat {self.index} cannot take {action} now.")
         lib.bg_apply(self.lobby.c, self.index, action)
+
+    def play_turn_as(self, bot: Bot, seed: int = 0) -> None:
+        """Play the rest of the turn. Only the random bot uses the seed."""
+        rng = ffi.new("Rng *", [seed])
+        lib.bg_play_bot_turn(self.lobby.c, self.index, compile_ratings(self.patch), bot, rng)
 
     def buy(self, offer: int = 0) -> None:
         self.apply(Action(Kind.BUY, offer))
@@ -187,7 +224,7 @@ class Seat:
         """Without a position, a minion goes to the far right."""
         if position is None:
             card = self.c.hand[held].card if 0 <= held < self.c.hand_count else lib.NO_CARD
-            position = self.c.board_count if self.lobby.patch.cards[card].type == "minion" else 0
+            position = self.c.board_count if self.patch.cards[card].type == "minion" else 0
         self.apply(Action(Kind.PLAY, held, position, target))
 
     def magnetise(self, held: int, host: int) -> None:
@@ -214,38 +251,50 @@ class Seat:
     def end_turn(self) -> None:
         self.apply(Action(Kind.END_TURN))
 
-    # Setting up a position. The pool is kept in step, and no battlecry or trigger runs.
+    # A seat that is alone in its lobby
+
+    def begin_turn(self, turn: int) -> int:
+        """Start this turn. Returns how many frozen or dormant offers stay from the last."""
+        offers = self.c.tavern[0 : self.c.tavern_count]
+        kept = [offer for offer in offers if offer.keywords & (Keyword.FROZEN | Keyword.DORMANT)]
+        waking = sum(bool(offer.keywords & Keyword.DORMANT) and offer.level == 1 for offer in kept)
+        self.lobby.c.turn = turn
+        lib.bg_begin_seat_turn(self.lobby.c, self.index)
+        return len(kept) - waking
+
+    def fight(self, opponent: Warband, seed: int) -> None:
+        """One battle whose effects last, and which leaves the seat at least 1 health."""
+        lobby = self.lobby
+        pair = Lobby(seed, seats=2, hero_choices=0, tribes=lobby.tribes, patch=self.patch).c
+        pair.turn, pair.pool, pair.tier_copies = lobby.turn, lobby.c.pool, lobby.c.tier_copies
+        for index, fighter in enumerate((self, opponent)):
+            pair.seats[index] = fighter.c[0]
+            pair.seats[index].health += _SPARE_HEALTH
+            pair.seats[index].ready, pair.seats[index].opponent = True, 1 - index
+        lib.bg_fight_round(pair)
+        self.c[0] = pair.seats[0]
+        self.c.health = max(1, self.health - _SPARE_HEALTH)
+        self.c.opponent = self.c.last_opponent = lib.NO_SEAT
+
+    # Changing one part. The pool is kept in step, and no battlecry or trigger runs.
 
     def set_hero(self, name: str) -> None:
-        lib.bg_set_hero(self.lobby.c, self.index, self.lobby.patch.find(name, "hero"))
+        lib.bg_set_hero(self.lobby.c, self.index, self.patch.find(name, "hero"))
 
-    def set_board(self, minions: Iterable[Minion | str], *, displayed: bool = False) -> None:
-        """Auras are added to the given stats, unless those are `displayed` and include them."""
-        self._fill("board", minions)
-        if displayed:
-            lib.bg_adopt_auras(self.lobby.patch.c, self.c, ffi.NULL)
+    def set_board(self, minions: Iterable[Minion | str]) -> None:
+        """Auras are added to the given stats."""
+        self.fill_zone("board", minions)
         lib.bg_settle(self.lobby.c, self.index)
 
     def set_hand(self, cards: Iterable[Minion | str]) -> None:
-        """A spell that discovers from a tier takes it from `.c.hand[i].level`."""
-        self._fill("hand", cards)
+        self.fill_zone("hand", cards)
         lib.bg_settle(self.lobby.c, self.index)
 
-    def set_tavern(self, minions: Iterable[Minion | str]) -> None:
-        self._fill("tavern", minions)
+    def set_tavern(self, minions: Iterable[Minion | str], kept: int = 0) -> None:
+        self.fill_zone("tavern", minions, kept)
 
-    def _fill(self, zone: str, cards: Iterable[Minion | str]) -> None:
-        patch, slots = self.lobby.patch, getattr(self.c, zone)
-        made = []
-        for card in cards:
-            name = card if isinstance(card, str) else card.name
-            is_spell = zone == "hand" and patch.type_of(name) == "spell"
-            made.append(make_minion(patch, card, "spell" if is_spell else "minion"))
-        if len(made) > len(slots):
-            raise InputError(f"a {zone} holds {len(slots)} cards at most, not {len(made)}.")
-        for position in range(getattr(self.c, f"{zone}_count")):
-            lib.bg_release(self.lobby.c, slots + position)
-        for position, minion in enumerate(made):
-            lib.bg_claim(self.lobby.c, minion)
-            slots[position] = minion[0]
-        setattr(self.c, f"{zone}_count", len(made))
+    def _trade_with_pool(self, returned: list[CData], taken: list[CData]) -> None:
+        for card in returned:
+            lib.bg_release(self.lobby.c, card)
+        for card in taken:
+            lib.bg_claim(self.lobby.c, card)

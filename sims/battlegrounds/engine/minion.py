@@ -1,11 +1,19 @@
 """A minion as plain Python data, and its passage to and from the C struct."""
 
+from functools import cache
 from typing import NamedTuple
 
 from arenalab.sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.errors import InputError
+
+# The deathrattles that a minion keeps between combats, by the token and whether it is golden.
+DEATHRATTLES = {
+    "microbots": ("Microbot", False),
+    "golden_microbots": ("Microbot", True),
+    "plants": ("Plant", False),
+}
 
 _KNOWN_KEYWORDS = sum(Keyword)
 
@@ -21,6 +29,10 @@ class Minion(NamedTuple):
     health: int | None = None
     golden: bool = False
     keywords: Keyword | None = None
+    deathrattles: tuple[str, ...] = ()
+    """Those of `DEATHRATTLES` that it has gained, once for each time."""
+    discovers: int | None = None
+    """The tier that a spell discovers from."""
 
     def has(self, keyword: Keyword) -> bool:
         return self.keywords is not None and keyword in self.keywords
@@ -28,18 +40,33 @@ class Minion(NamedTuple):
 
 def read_minion(patch: Patch, minion: CData) -> Minion:
     keywords = Keyword(minion.keywords & _KNOWN_KEYWORDS)
-    name = patch.cards[minion.card].name
-    return Minion(name, minion.attack, minion.health, Keyword.GOLDEN in keywords, keywords)
+    deathrattles = tuple(
+        word
+        for gained in minion.gained
+        for _ in range(gained.times)
+        for word in DEATHRATTLES
+        if gained.ability == _deathrattle_ability(patch, word)
+    )
+    name, golden = patch.cards[minion.card].name, Keyword.GOLDEN in keywords
+    discovers = None if minion.health else minion.level or None
+    return Minion(name, minion.attack, minion.health, golden, keywords, deathrattles, discovers)
 
 
-def make_minion(patch: Patch, minion: Minion | str, card_type: str = "minion") -> CData:
+def with_printed_stats(patch: Patch, minion: Minion) -> Minion:
+    """The minion, with whatever it leaves out taken from its card."""
+    return read_minion(patch, make_minion(patch, minion))
+
+
+def make_minion(patch: Patch, minion: Minion | str, *, any_type: bool = False) -> CData:
     """A new `Minion *`. Given keywords replace the printed ones among `VISIBLE_KEYWORDS`."""
     if isinstance(minion, str):
         minion = Minion(minion)
+    card_type = (any_type and patch.type_of(minion.name)) or "minion"
     card = patch.find(minion.name, card_type)
     golden = minion.golden or patch.is_golden_id(minion.name)
     made = ffi.new("Minion *", patch.c.cards[card].forms[golden].printed)
     if card_type != "minion":
+        made.level = minion.discovers or 0
         return made
     if minion.attack is not None:
         made.attack = _checked(minion.name, "attack", minion.attack, least=0)
@@ -48,7 +75,23 @@ def make_minion(patch: Patch, minion: Minion | str, card_type: str = "minion") -
     if minion.keywords is not None:
         visible = int(VISIBLE_KEYWORDS)
         made.keywords = (made.keywords & ~visible) | (int(minion.keywords) & visible)
+    for word in minion.deathrattles:
+        lib.bg_gain_ability(patch.c, made, _deathrattle_ability(patch, word))
     return made
+
+
+@cache
+def _deathrattle_ability(patch: Patch, word: str) -> int:
+    """Abilities that can be gained come first in the table."""
+    token, golden = DEATHRATTLES[word]
+    card = patch.find(token)
+    for number in range(256):
+        ability = patch.c.abilities[number]
+        draw = patch.c.effects[ability.first_effect].draw
+        summons = draw.source == lib.FROM_CARD and patch.c.candidates[draw.first_candidate] == card
+        if ability.trigger == lib.ON_DEATHRATTLE and summons and draw.golden == golden:
+            return number
+    raise LookupError(f"no deathrattle of patch {patch.version} summons a {token}")
 
 
 def _checked(name: str, stat: str, value: int, least: int) -> int:

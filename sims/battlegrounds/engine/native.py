@@ -23,3 +23,9 @@ def _library_folder() -> Path:
 _folder = _library_folder()
 ffi: Any = runpy.run_path(str(_folder / build.DECLARATIONS))["ffi"]
 lib: Any = ffi.dlopen(str(_folder / build.LIBRARY))
+
+
+def constants(prefix: str) -> dict[str, int]:
+    """The members of a C enum, in lower case and without their prefix."""
+    names = (name for name in dir(lib) if name.startswith(prefix))
+    return {name.removeprefix(prefix).lower(): getattr(lib, name) for name in names}

@@ -45,7 +45,14 @@ class LobbyScenario(Scenario):
     def open(self, size: int) -> Simulator:
         from arenalab.sims.battlegrounds.environment.simulator import LobbySimulator
 
-        return LobbySimulator(self, size)
+        return LobbySimulator(
+            self,
+            size,
+            self.field,
+            self.heroes,
+            place_reward=self.rewards.place,
+            damage_reward=self.rewards.damage,
+        )
 
 
 class SixTurnScenario(Scenario):
@@ -63,7 +70,9 @@ class SixTurnScenario(Scenario):
     def open(self, size: int) -> Simulator:
         from arenalab.sims.battlegrounds.environment.simulator import SixTurnSimulator
 
-        return SixTurnSimulator(self, size)
+        return SixTurnSimulator(
+            self, size, self.field, self.heroes, scripted=True, battles=self.battles
+        )
 
 
 SCENARIOS: dict[str, Scenario] = {

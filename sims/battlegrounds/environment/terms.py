@@ -1,17 +1,17 @@
-"""Numbering the words and facts that C speaks of, as a vocabulary's terms."""
+"""The engine's actions and features, numbered as the terms of a vocabulary."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.traits import Keyword, Tribe
-from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.spec import Term
 
-Entry = tuple[int, int, Term]
-"""A family and an index in it, as `csrc/include/episode.h` has them, and their term."""
+Entry = tuple[str, int, Term]
+"""A family's name and an index in it, as the engine's `episode.h` has them, and their term."""
 
 ANY_CARD = ("minion", "spell", "secret", "hero", "power")
 
@@ -21,13 +21,12 @@ _LARGEST_SIZE = 16
 class Numbering:
     """`ids[family * FAMILY_SIZE + index]` is a term's place in `terms`."""
 
-    def __init__(self, families: int, entries: Iterable[Entry]) -> None:
+    def __init__(self, families: Mapping[str, int], entries: Iterable[Entry]) -> None:
         listed = list(entries)
         self.terms = tuple(term for _, _, term in listed)
-        self.ids = np.full(families * lib.FAMILY_SIZE, -1, np.int32)
-        self.ids[[family * lib.FAMILY_SIZE + index for family, index, _ in listed]] = range(
-            len(listed)
-        )
+        self.ids = np.full((max(families.values()) + 1) * sizes.FAMILY_SIZE, -1, np.int32)
+        for number, (family, index, _) in enumerate(listed):
+            self.ids[families[family] * sizes.FAMILY_SIZE + index] = number
 
 
 def cards_of(patch: Patch, *types: str) -> Iterator[tuple[int, Facts]]:

@@ -6,14 +6,13 @@ from typing import Any, get_args
 
 from arenalab.sims.battlegrounds.advice.odds.commentary import Outcome, sample_battle
 from arenalab.sims.battlegrounds.advice.odds.orders import best_order, score
-from arenalab.sims.battlegrounds.engine.battle import Tally
-from arenalab.sims.battlegrounds.engine.matchup import Matchup, Progress
+from arenalab.sims.battlegrounds.engine.battle import Matchup, Progress, Tally
 from arenalab.sims.battlegrounds.engine.opponents import typical_opponents
+from arenalab.sims.battlegrounds.engine.position import make_warbands
 from arenalab.sims.battlegrounds.formats.fights.fields import as_whole_number, one_of
 from arenalab.sims.battlegrounds.formats.fights.fight import Fight
 from arenalab.sims.battlegrounds.formats.fights.limits import DEFAULT_BATTLES, MAX_BATTLES, MAX_SEED
 from arenalab.sims.battlegrounds.formats.fights.minions import short_form
-from arenalab.sims.battlegrounds.formats.fights.warbands import make_seats
 from arenalab.sims.intervals import Z_95, wilson
 
 
@@ -85,11 +84,11 @@ def fight_odds(
 
 def make_matchup(fight: Fight) -> Matchup:
     if fight.opponent is None:
-        (player,) = make_seats(fight.patch, fight.player)
+        (player,) = make_warbands(fight.patch, fight.player)
         opponents = typical_opponents(fight.patch, fight.turn or 1)
-        return Matchup(fight.patch, player, opponents, fight.tribes)
-    player, opponent = make_seats(fight.patch, fight.player, fight.opponent)
-    return Matchup(fight.patch, player, [opponent], fight.tribes)
+        return Matchup(player, opponents, fight.tribes)
+    player, opponent = make_warbands(fight.patch, fight.player, fight.opponent)
+    return Matchup(player, [opponent], fight.tribes)
 
 
 def odds_of(tally: Tally) -> Odds:
@@ -137,5 +136,5 @@ def _reorder(matchup: Matchup, as_given: Tally, seed: int) -> BestOrder:
     # With few battles the race is the better judge. With many, never advise a worse figure.
     if as_given.battles >= DEFAULT_BATTLES and score(tally) <= score(as_given):
         order, tally = tuple(sorted(order)), as_given
-    board = [short_form(matchup.patch, matchup.player.board[source]) for source in order]
+    board = [short_form(minion) for minion in matchup.player.reordered(order).board]
     return BestOrder([source + 1 for source in order], board, odds_of(tally))

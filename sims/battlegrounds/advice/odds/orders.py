@@ -1,11 +1,8 @@
 """The best order of a board, by a race between all of its orders."""
 
 import random
-from itertools import permutations
 
-from arenalab.sims.battlegrounds.engine.battle import Tally
-from arenalab.sims.battlegrounds.engine.matchup import Matchup
-from arenalab.sims.battlegrounds.engine.native import ffi
+from arenalab.sims.battlegrounds.engine.battle import Matchup, Tally
 
 Order = tuple[int, ...]
 
@@ -16,17 +13,17 @@ _WORTH_OF_DAMAGE = 0.01  # beside 1 for a win; it decides where the result is ce
 
 
 def score(tally: Tally) -> float:
-    """Wins less losses, a battle. One that kills a hero counts twice."""
+    """Wins minus losses, per battle. One that kills a hero counts twice."""
     results = tally.wins - tally.losses + tally.lethal_wins - tally.lethal_losses
     return (results + _WORTH_OF_DAMAGE * (tally.damage_dealt - tally.damage_taken)) / tally.battles
 
 
 def best_order(matchup: Matchup, seed: int) -> Order:
-    """Successive halving. The given order runs in every round, and wins a dead heat.
+    """Successive halving. The given order runs in every round, and wins a draw.
 
     The winner was lucky as well as good, so measure it on battles with another seed.
     """
-    orders = _different_orders(matchup)
+    orders = matchup.player.different_orders()
     given, seeds = orders[0], random.Random(seed)
     totals = dict.fromkeys(orders, 0.0)
     while len(orders) > 1:
@@ -41,16 +38,3 @@ def best_order(matchup: Matchup, seed: int) -> Order:
             return ranked[0]
         orders = list(dict.fromkeys([given, *ranked[: max(2, len(orders) // _ONE_IN)]]))
     return given
-
-
-def _different_orders(matchup: Matchup) -> list[Order]:
-    """The given order comes first. Swapping two equal minions makes no new order."""
-    minions = []
-    for position in range(matchup.player.board_count):
-        minion = ffi.new("Minion *", matchup.player.board[position])
-        minion.origin = 0
-        minions.append(bytes(ffi.buffer(minion)))
-    by_board: dict[tuple[bytes, ...], Order] = {}
-    for order in permutations(range(len(minions))):
-        by_board.setdefault(tuple(minions[source] for source in order), order)
-    return list(by_board.values())

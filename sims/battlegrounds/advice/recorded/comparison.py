@@ -4,34 +4,29 @@ A policy has the player's hero power. It sits alone in a lobby until its turn ha
 is no opponent for it to see.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import Row, rates
-from arenalab.sims.battlegrounds.cards.traits import Keyword
-from arenalab.sims.battlegrounds.engine.battle import simulate
-from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, Lobby, Seat
-from arenalab.sims.battlegrounds.engine.native import CData, lib
+from arenalab.sims.battlegrounds.engine.battle import Matchup
+from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, Seat
 from arenalab.sims.battlegrounds.engine.patch import Patch
-from arenalab.sims.battlegrounds.formats.recorded.cards import unusable_because
-from arenalab.sims.battlegrounds.formats.recorded.record import Game, Refresh, Turn
-from arenalab.sims.battlegrounds.formats.recorded.seating import (
-    battle_seats,
+from arenalab.sims.battlegrounds.engine.warband import Warband
+from arenalab.sims.battlegrounds.formats.recorded.cards import as_minions, unusable_because
+from arenalab.sims.battlegrounds.formats.recorded.positions import (
+    battle_warbands,
     lobby_tribes,
-    show_offers,
-    sit_at,
+    opening_position,
 )
-from arenalab.sims.battlegrounds.players.bots import expert_action, greedy_action
+from arenalab.sims.battlegrounds.formats.recorded.record import Game, Refresh, Turn
+from arenalab.sims.battlegrounds.players.bots import Player, expert_action, greedy_action, play_turn
 from arenalab.sims.battlegrounds.players.search import SearchSettings
-from arenalab.sims.battlegrounds.players.search.planning import SearchPlayer, play_turn
+from arenalab.sims.battlegrounds.players.search.planning import SearchPlayer
 from arenalab.sims.seeds import named_seed
 
 LAST_TURN = 6  # as in the paper
 
-Player = Callable[[Seat], Action]
-
 _BOTS: Mapping[str, Player] = {"greedy": greedy_action, "expert": expert_action}
-_SPARE_HEALTH = 1000
 
 
 class Comparison:
@@ -52,7 +47,7 @@ class Comparison:
     def as_played(self) -> Iterator[Row]:
         """The boards that the game's own player took into battle, under both protocols."""
         for turn in self.turns:
-            player, _ = self._seats(turn)
+            player, _ = self._warbands(turn)
             row = self._row("same_position", turn, player)
             yield row
             if turn in self._unbroken_turns:
@@ -63,7 +58,7 @@ class Comparison:
         for turn in self.turns:
             seat = self._sit(turn)
             self._recruit(policy, seat, turn)
-            yield self._row("same_position", turn, seat.c)
+            yield self._row("same_position", turn, seat)
 
     def carried(self, policy: str | SearchSettings) -> Iterator[Row]:
         """The policy keeps all that it has, from turn 1 up to the first turn that is unusable."""
@@ -73,16 +68,17 @@ class Comparison:
             else:
                 _begin_turn(seat, turn)
             self._recruit(policy, seat, turn)
-            yield self._row("carried", turn, seat.c)
-            self._fight(seat, turn)
+            yield self._row("carried", turn, seat)
+            seat.fight(self._warbands(turn)[1], named_seed(self._seed, "battle", turn.number))
 
     def _sit(self, turn: Turn) -> Seat:
         assert turn.opening
-        return sit_at(self._patch, turn.number, turn.opening, self._tribes, self._seed)
+        position = opening_position(self._patch, turn.number, turn.opening)
+        return position.seat(self._patch, turn.number, self._tribes, self._seed)
 
-    def _seats(self, turn: Turn) -> list[CData]:
+    def _warbands(self, turn: Turn) -> list[Warband]:
         assert turn.battle
-        return battle_seats(self._patch, turn.battle)
+        return battle_warbands(self._patch, turn.battle)
 
     def _recruit(self, policy: str | SearchSettings, seat: Seat, turn: Turn) -> None:
         if isinstance(policy, str):
@@ -91,41 +87,20 @@ class Comparison:
             player = SearchPlayer(policy, seed=named_seed(self._seed, "search", turn.number))
         play_turn(_with_logged_refreshes(player, turn.refreshes), seat)
 
-    def _row(self, protocol: str, turn: Turn, seat: CData) -> Row:
-        _, opponent = self._seats(turn)
+    def _row(self, protocol: str, turn: Turn, player: Warband) -> Row:
+        _, opponent = self._warbands(turn)
         seed = named_seed(self._seed, "odds", turn.number)
-        tally = simulate(self._patch, seat, opponent, self._battles, seed, self._tribes)
+        tally = Matchup(player, [opponent], self._tribes).simulate(self._battles, seed)
         labels = {"protocol": protocol, "game_id": self._game.game_id, "turn": turn.number}
-        return labels | {"tier": seat.tier} | rates(tally)
-
-    def _fight(self, seat: Seat, turn: Turn) -> None:
-        """One battle whose effects last. Nobody dies of it, so that every policy plays on."""
-        seed = named_seed(self._seed, "battle", turn.number)
-        ring = Lobby(seed, seats=2, hero_choices=0, tribes=self._tribes, patch=self._patch).c
-        ring.turn, ring.pool = turn.number, seat.lobby.c.pool
-        ring.tier_copies = seat.lobby.c.tier_copies
-        _, opponent = self._seats(turn)
-        for index, fighter in enumerate((seat.c, opponent)):
-            ring.seats[index] = fighter[0]
-            ring.seats[index].health += _SPARE_HEALTH
-            ring.seats[index].ready, ring.seats[index].opponent = True, 1 - index
-        lib.bg_fight_round(ring)
-        seat.c[0] = ring.seats[0]
-        seat.c.health = max(1, seat.c.health - _SPARE_HEALTH)
-        seat.c.opponent = seat.c.last_opponent = lib.NO_SEAT
+        return labels | {"tier": player.tier} | rates(tally)
 
 
 def _begin_turn(seat: Seat, turn: Turn) -> None:
     """Offers that the policy froze stay, in the place of as many logged ones."""
     assert turn.opening
-    held_over = Keyword.FROZEN | Keyword.DORMANT
-    kept = [offer for offer in seat.c.tavern[0 : seat.c.tavern_count] if offer.keywords & held_over]
-    waking = sum(bool(offer.keywords & Keyword.DORMANT) and offer.level == 1 for offer in kept)
-    count = len(kept) - waking
-    seat.lobby.c.turn = turn.number
-    lib.bg_begin_seat_turn(seat.lobby.c, seat.index)
-    if seat.c.tier == turn.opening.tier:
-        show_offers(seat, turn.opening.tavern, count)
+    kept = seat.begin_turn(turn.number)
+    if seat.tier == turn.opening.tier:
+        seat.set_tavern(as_minions(seat.patch, turn.opening.tavern[kept:]), kept)
 
 
 def _with_logged_refreshes(player: Player, refreshes: Sequence[Refresh]) -> Player:
@@ -134,10 +109,10 @@ def _with_logged_refreshes(player: Player, refreshes: Sequence[Refresh]) -> Play
 
     def act(seat: Seat) -> Action:
         nonlocal refreshed
-        logged = next((refresh for refresh in unseen if refresh.tier == seat.c.tier), None)
+        logged = next((refresh for refresh in unseen if refresh.tier == seat.tier), None)
         if refreshed and logged:
             unseen.remove(logged)
-            show_offers(seat, logged.tavern)
+            seat.set_tavern(as_minions(seat.patch, logged.tavern))
         action = player(seat)
         refreshed = action.kind == Kind.REFRESH
         return action

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from arenalab.sims.battlegrounds.engine.battle import Tally, simulate
+from arenalab.sims.battlegrounds.engine.battle import Matchup, Tally
+from arenalab.sims.battlegrounds.engine.minion import with_printed_stats
 from arenalab.sims.battlegrounds.engine.patch import Patch
-from arenalab.sims.battlegrounds.formats.fights.minions import make_card, short_form
+from arenalab.sims.battlegrounds.formats.fights.minions import short_form
 from arenalab.sims.battlegrounds.formats.recorded.cards import (
-    as_written,
+    as_minion,
     known_id,
     lacking_in_battle,
     lacking_in_turn,
     unusable_because,
 )
+from arenalab.sims.battlegrounds.formats.recorded.positions import battle_warbands, lobby_tribes
 from arenalab.sims.battlegrounds.formats.recorded.record import Battle, Card, Game, Hero, Turn
-from arenalab.sims.battlegrounds.formats.recorded.seating import battle_seats, lobby_tribes
 from arenalab.sims.seeds import named_seed
 
 BATTLES = 10_000
@@ -51,9 +52,9 @@ def turn_rows(patch: Patch, game: Game) -> Iterator[Row]:
         if turn.battle:
             row |= _battle_columns(patch, turn.battle)
         if turn.battle and not lacking_in_battle(patch, turn.battle):
-            player, opponent = battle_seats(patch, turn.battle)
+            player, opponent = battle_warbands(patch, turn.battle)
             seed = named_seed(game.game_id, turn.number)
-            row |= rates(simulate(patch, player, opponent, BATTLES, seed, tribes))
+            row |= rates(Matchup(player, [opponent], tribes).simulate(BATTLES, seed))
         yield row
 
 
@@ -83,7 +84,7 @@ def _battle_columns(patch: Patch, battle: Battle) -> Row:
 
 def _as_text(patch: Patch, cards: Sequence[Card]) -> list[str]:
     return [
-        short_form(patch, make_card(patch, as_written(patch, card)))
+        short_form(with_printed_stats(patch, as_minion(patch, card)))
         if known_id(patch, card, "minion")
         else card.name or card.id
         for card in cards

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arenalab.sims.battlegrounds.engine.native import ffi, lib
-from arenalab.sims.battlegrounds.engine.opponents import gallery_of
+from arenalab.sims.battlegrounds.engine.opponents import opponent_pool
 from arenalab.sims.battlegrounds.engine.patch import Patch, load_patch
-from arenalab.sims.battlegrounds.engine.ratings import compile_lore
+from arenalab.sims.battlegrounds.engine.ratings import compile_ratings
 from arenalab.sims.battlegrounds.engine.value.network import PLAIN_ROWS, WEIGHTS, Network
 
 _FIRST_SEED = 1 << 40  # among the seeds that belong to no purpose, and far from those of tests
@@ -63,7 +63,8 @@ class Memory:
         self.size = 0
         self.examples = ffi.new("Example[]", _MEMORY + _ROOM_FOR_A_LOBBY)
         self.practice = ffi.new("Practice *")
-        self.practice.lore, self.practice.gallery = compile_lore(patch), gallery_of(patch, True)
+        self.practice.ratings = compile_ratings(patch)
+        self.practice.opponents = opponent_pool(patch, True)
         self.practice.network = player.c
 
     def play(self, lobbies: int) -> tuple[int, float]:

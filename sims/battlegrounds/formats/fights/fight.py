@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, known_patches, load_patch
+from arenalab.sims.battlegrounds.engine.position import Position
 from arenalab.sims.battlegrounds.formats.fights.documents import read_documents
 from arenalab.sims.battlegrounds.formats.fights.fields import (
     Fields,
@@ -17,7 +18,7 @@ from arenalab.sims.battlegrounds.formats.fights.fields import (
     within,
 )
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames, card_names
-from arenalab.sims.battlegrounds.formats.fights.warbands import Warband, read_side
+from arenalab.sims.battlegrounds.formats.fights.warbands import read_side
 
 MAX_TURN: int = sizes.DEFAULT_LAST_TURN
 
@@ -27,8 +28,8 @@ _TRIBES = {str(tribe.name).lower(): tribe for tribe in Tribe}
 
 class Fight(NamedTuple):
     patch: Patch
-    player: Warband
-    opponent: Warband | None
+    player: Position
+    opponent: Position | None
     """None stands for the boards that are typical of `turn`."""
     turn: int | None = None
     tribes: Tribe = Tribe.ALL
@@ -60,7 +61,7 @@ def read_patch(fields: Fields) -> CardNames:
     return card_names(load_patch(version))
 
 
-def read_opponent(fields: Fields, names: CardNames) -> Warband | None:
+def read_opponent(fields: Fields, names: CardNames) -> Position | None:
     given = fields.get("opponent", "typical")
     if isinstance(given, str):
         one_of(given, fields.at("opponent"), "word", ["typical"])

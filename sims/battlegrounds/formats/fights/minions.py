@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
-from typing import NamedTuple
 
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, VISIBLE_KEYWORDS, Keyword
-from arenalab.sims.battlegrounds.engine.minion import Minion, make_minion, read_minion
-from arenalab.sims.battlegrounds.engine.native import CData, lib
-from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.engine import sizes
+from arenalab.sims.battlegrounds.engine.minion import DEATHRATTLES, Minion
 from arenalab.sims.battlegrounds.formats.fights.fields import (
     Fields,
     as_text,
@@ -24,12 +21,6 @@ from arenalab.sims.battlegrounds.formats.fights.names import CardNames
 from arenalab.sims.errors import did_you_mean
 
 KEYWORDS = {str(keyword.name).lower(): keyword for keyword in VISIBLE_KEYWORDS}
-# The deathrattles that a minion keeps between combats, by the token and whether it is golden.
-DEATHRATTLES = {
-    "microbots": ("Microbot", False),
-    "golden_microbots": ("Microbot", True),
-    "plants": ("Plant", False),
-}
 
 _KEYS = ("name", "attack", "health", "golden", "keywords", "deathrattles")
 _MOST_WORDS = 30
@@ -37,16 +28,9 @@ _MARKS = {spelling(word): word for word in ("golden", *KEYWORDS, *DEATHRATTLES)}
 _STATS = re.compile(r"(?<![^\s(\[,:])(-?[\d.]*\d)\s*/\s*(-?[\d.]*\d)(?![^\s)\],;:])")
 
 
-class Written(NamedTuple):
-    """A card in a file. Stats that are None were left out, and its keywords are complete."""
-
-    minion: Minion
-    deathrattles: tuple[str, ...] = ()
-
-
 def read_cards(
     fields: Fields, key: str, names: CardNames, most: int, types: tuple[str, ...] = ("minion",)
-) -> tuple[Written, ...]:
+) -> tuple[Minion, ...]:
     """The cards of a board, a hand or a tavern."""
     items = names.rejoin_items(fields.items(key, 100 * most))
     if len(items) > most:
@@ -60,18 +44,18 @@ def read_cards(
 
 def read_card(
     given: object, place: str, names: CardNames, types: tuple[str, ...] = ("minion",)
-) -> Written:
+) -> Minion:
     if isinstance(given, Mapping):
         written = _read_long(Fields(names.rejoin_keys(given), place, _KEYS), names, types)
     else:
         written = _read_short(as_text(given, place), place, names, types)
-    name, *traits = written.minion
-    if names.patch.type_of(name) != "minion" and any((*traits, written.deathrattles)):
+    name, *traits = written
+    if names.patch.type_of(name) != "minion" and any(traits):
         refuse(place, f"only a minion has stats, keywords or a golden form, and {name} is none.")
     return written
 
 
-def _read_long(fields: Fields, names: CardNames, types: tuple[str, ...]) -> Written:
+def _read_long(fields: Fields, names: CardNames, types: tuple[str, ...]) -> Minion:
     card = names.find(fields["name"], fields.place, *types)
     golden = fields.flag("golden")
     if _is_golden_id(card, fields["name"]):
@@ -87,16 +71,16 @@ def _read_long(fields: Fields, names: CardNames, types: tuple[str, ...]) -> Writ
         one_of(word, fields.place, "deathrattle", DEATHRATTLES)
         for word in fields.items("deathrattles", _MOST_WORDS)
     )
-    attack = fields.optional_number("attack", 0, lib.MAX_STAT)
-    health = fields.optional_number("health", 1, lib.MAX_STAT)
-    return Written(Minion(card.name, attack, health, golden, keywords), deathrattles)
+    attack = fields.optional_number("attack", 0, sizes.MAX_STAT)
+    health = fields.optional_number("health", 1, sizes.MAX_STAT)
+    return Minion(card.name, attack, health, golden, keywords, deathrattles)
 
 
-def _read_short(text: str, place: str, names: CardNames, types: tuple[str, ...]) -> Written:
+def _read_short(text: str, place: str, names: CardNames, types: tuple[str, ...]) -> Minion:
     attack = health = None
     if stats := _STATS.search(text):
-        attack = as_whole_number(stats[1], within(place, "attack"), 0, lib.MAX_STAT)
-        health = as_whole_number(stats[2], within(place, "health"), 1, lib.MAX_STAT)
+        attack = as_whole_number(stats[1], within(place, "attack"), 0, sizes.MAX_STAT)
+        health = as_whole_number(stats[2], within(place, "health"), 1, sizes.MAX_STAT)
         text = f"{text[: stats.start()]} {text[stats.end() :]}"
     if "/" in text:
         refuse(place, 'write the stats once, as attack/health: "Rat Pack 4/4".')
@@ -110,7 +94,7 @@ def _read_short(text: str, place: str, names: CardNames, types: tuple[str, ...])
     for mark in marks:
         keywords |= KEYWORDS.get(mark, NO_KEYWORDS)
     deathrattles = tuple(mark for mark in marks if mark in DEATHRATTLES)
-    return Written(Minion(card.name, attack, health, golden, keywords), deathrattles)
+    return Minion(card.name, attack, health, golden, keywords, deathrattles)
 
 
 def _split_marks(text: str) -> tuple[list[str], list[str]]:
@@ -156,42 +140,15 @@ def _printed_keywords(card: Facts, golden: bool) -> Keyword:
     return (card.golden if golden else card.plain).keywords & VISIBLE_KEYWORDS
 
 
-def short_form(patch: Patch, card: CData) -> str:
+def short_form(minion: Minion) -> str:
     """An engine's card as a player would write it. A spell is only its name."""
-    minion = read_minion(patch, card)
-    stats = f" {minion.attack}/{minion.health}" if minion.health else ""
-    gained = {entry.ability: entry.times for entry in card.gained if entry.times}
-    deathrattles = "".join(
-        f" {word}".replace("_", " ") * gained.get(_summoning_ability(patch, *token), 0)
-        for word, token in DEATHRATTLES.items()
-    )
     name = f"{'golden ' * minion.golden}{minion.name}"
-    return f"{name}{stats}{keyword_words(card.keywords)}{deathrattles}"
+    stats = f" {minion.attack}/{minion.health}" if minion.health else ""
+    gained = "".join(f" {word}" * minion.deathrattles.count(word) for word in DEATHRATTLES)
+    return f"{name}{stats}{keyword_words(minion.keywords or 0)}{gained.replace('_', ' ')}"
 
 
 def keyword_words(keywords: int) -> str:
     """Each with a space before it."""
     words = "".join(f" {word}" for word, keyword in KEYWORDS.items() if keywords & keyword)
     return words.replace("_", " ")
-
-
-def make_card(patch: Patch, written: Written) -> CData:
-    """A new `Minion *`, which may be a spell."""
-    name = written.minion.name
-    made = make_minion(patch, written.minion, str(patch.type_of(name)))
-    for deathrattle in written.deathrattles:
-        lib.bg_gain_ability(patch.c, made, _summoning_ability(patch, *DEATHRATTLES[deathrattle]))
-    return made
-
-
-@cache
-def _summoning_ability(patch: Patch, token: str, golden: bool) -> int:
-    """Abilities that can be gained come first in the table."""
-    card = patch.find(token)
-    for number in range(256):
-        ability = patch.c.abilities[number]
-        draw = patch.c.effects[ability.first_effect].draw
-        summons = draw.source == lib.FROM_CARD and patch.c.candidates[draw.first_candidate] == card
-        if ability.trigger == lib.ON_DEATHRATTLE and summons and draw.golden == golden:
-            return number
-    raise LookupError(f"no deathrattle of patch {patch.version} summons a {token}")

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from arenalab.sims.battlegrounds.engine import sizes
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.engine.position import Position
 from arenalab.sims.battlegrounds.formats.fights import warbands
 from arenalab.sims.battlegrounds.formats.fights.fields import Fields, refuse, spelling
 from arenalab.sims.battlegrounds.formats.fights.fight import (
@@ -15,7 +17,7 @@ from arenalab.sims.battlegrounds.formats.fights.fight import (
     read_tribe,
     read_tribes,
 )
-from arenalab.sims.battlegrounds.formats.fights.minions import Written, read_cards
+from arenalab.sims.battlegrounds.formats.fights.minions import read_cards
 
 _KEYS = (
     *("turn", "gold", "tavern", "hand", "discover", "opponent", "tribes", "patch"),
@@ -25,21 +27,8 @@ _KEYS = (
 _MOST_COUNTED = 1000
 
 
-class Position(NamedTuple):
-    fight: Fight
-    """As it would be if the turn ended now."""
-    turn: int
-    gold: int | None
-    tavern: tuple[Written, ...]
-    hand: tuple[Written, ...]
-    discover: tuple[Written, ...]
-    upgrade_cost: int | None
-    free_refreshes: int
-    power_counter: int
-
-
-def parse_position(given: object, source: str) -> Position:
-    """`source` starts the message of an `InputError`."""
+def parse_position(given: object, source: str) -> Fight:
+    """The coming fight, whose `player` has the whole position. `source` starts any message."""
     place = f"{source}:"
     keys = _flatten(given, place)
     names = read_patch(Fields(_only_patch(keys), place, _KEYS))
@@ -48,21 +37,20 @@ def parse_position(given: object, source: str) -> Position:
     player = warbands.read_warband(fields, names)
     if not fields.mentions("tavern"):
         fields.require("tavern", "Write `tavern: []` if Bob has nothing left.")
-    position = Position(
-        fight=Fight(names.patch, player, read_opponent(fields, names), turn, read_tribes(fields)),
-        turn=turn,
+    opponent, tribes = read_opponent(fields, names), read_tribes(fields)
+    player = player._replace(
         gold=fields.optional_number("gold", 0, names.patch.rules.max_gold),
         tavern=read_cards(fields, "tavern", names, sizes.MAX_TAVERN),
         hand=read_cards(fields, "hand", names, sizes.MAX_HAND, ("minion", "spell")),
-        discover=read_cards(
+        choices=read_cards(
             fields, "discover", names, sizes.MAX_CHOICES, ("minion", "spell", "secret", "power")
         ),
         upgrade_cost=fields.optional_number("upgrade_cost", 0, _MOST_COUNTED),
         free_refreshes=fields.optional_number("free_refreshes", 0, _MOST_COUNTED) or 0,
         power_counter=_read_power_counter(fields),
     )
-    _refuse_triples(position, place)
-    return position
+    _refuse_triples(names.patch, player, place)
+    return Fight(names.patch, player, opponent, turn, tribes)
 
 
 def _flatten(given: Any, place: str) -> Any:
@@ -94,9 +82,8 @@ def _read_power_counter(fields: Fields) -> int:
     return fields.optional_number("power_counter", 0, _MOST_COUNTED) or 0
 
 
-def _refuse_triples(position: Position, place: str) -> None:
-    patch = position.fight.patch
-    held = [card.minion for card in (*position.fight.player.board, *position.hand)]
+def _refuse_triples(patch: Patch, position: Position, place: str) -> None:
+    held = (*position.board, *position.hand)
     plain = Counter(m.name for m in held if not m.golden and patch.type_of(m.name) == "minion")
     for name, copies in plain.items():
         if copies >= 3:

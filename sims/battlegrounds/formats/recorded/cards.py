@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.patch import Patch
-from arenalab.sims.battlegrounds.formats.fights.minions import KEYWORDS, Written
+from arenalab.sims.battlegrounds.formats.fights.minions import KEYWORDS
 from arenalab.sims.battlegrounds.formats.recorded.record import Battle, Card, Hero, Turn
 
 _REPRINT = re.compile("^(BG|CORE|VAN)_")
@@ -18,17 +18,20 @@ def known_id(patch: Patch, card: Card | None, *types: str) -> str | None:
     return card_id if patch.type_of(card_id) in types else None
 
 
-def as_written(patch: Patch, card: Card) -> Written:
+def as_minions(patch: Patch, cards: Iterable[Card]) -> tuple[Minion, ...]:
+    return tuple(as_minion(patch, card) for card in cards)
+
+
+def as_minion(patch: Patch, card: Card) -> Minion:
     keywords = None
     if card.keywords is not None:
         keywords = Keyword(sum(KEYWORDS[word] for word in card.keywords))
     card_id = str(known_id(patch, card, "minion", "spell"))
-    minion = Minion(card_id, card.attack, card.health, card.golden, keywords)
-    return Written(minion, card.deathrattles)
+    traits = (card.golden, keywords, card.deathrattles, card.discovers)
+    return Minion(card_id, card.attack, card.health, *traits)
 
 
-def as_recorded(patch: Patch, written: Written) -> Card:
-    minion = written.minion
+def as_recorded(patch: Patch, minion: Minion) -> Card:
     facts = patch.cards[patch.find(minion.name, str(patch.type_of(minion.name)))]
     if facts.type != "minion":
         return Card(id=facts.id)
@@ -39,7 +42,7 @@ def as_recorded(patch: Patch, written: Written) -> Card:
         health=minion.health,
         golden=minion.golden,
         keywords=tuple(sorted(word for word, keyword in KEYWORDS.items() if keyword in has)),
-        deathrattles=written.deathrattles,
+        deathrattles=minion.deathrattles,
     )
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
-from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine.search import Line
 from arenalab.sims.battlegrounds.environment.simulator import BattlegroundsSimulator
-from arenalab.sims.battlegrounds.players.search.planning import Line, plan_turn
+from arenalab.sims.battlegrounds.players.search.planning import plan_turn
 from arenalab.sims.battlegrounds.players.search.settings import SearchSettings
 from arenalab.sims.errors import InputError
 from arenalab.sims.simulator import Integers, Observations, Simulator
@@ -25,12 +25,12 @@ class SearchPolicy:
         actions = np.zeros(simulator.size, np.int64)
         for slot in np.flatnonzero(observations.running).tolist():
             move = self._move(slot, int(observations.dice[slot]))
-            actions[slot] = lib.bg_next_word(simulator.setup, simulator.episodes + slot, move)
+            actions[slot] = simulator.batch.next_action(slot, move)
         return actions
 
     def _move(self, slot: int, dice: int) -> Action:
-        seat, log = self._simulator.seat(slot), self._simulator.searches[slot]
-        if seat.c.actions >= lib.MAX_TURN_ACTIONS and not seat.c.choice_count:
+        seat, log = self._simulator.batch.seat(slot), self._simulator.searches[slot]
+        if seat.must_end_turn:
             return Action(Kind.END_TURN)
         # The log is empty in a new episode, which must not inherit the slot's last plan.
         move = self._lines[slot].move_for(seat) if log and slot in self._lines else None

@@ -1,13 +1,8 @@
 """What a profile may set about each search."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import Field
 
 from arenalab.sims.settings import Settings
-
-if TYPE_CHECKING:
-    from arenalab.sims.simulator import Policy, Simulator
 
 
 class SearchSettings(Settings):
@@ -15,12 +10,6 @@ class SearchSettings(Settings):
 
     battles: int = Field(default=60_000, strict=True, ge=1, le=10**12)
     """The budget of one search. A turn has another after each random event."""
-
-    def policy(self, simulator: "Simulator") -> "Policy":
-        """This search as the player of a Battlegrounds simulator's slots."""
-        from arenalab.sims.battlegrounds.players.search.policy import SearchPolicy
-
-        return SearchPolicy(self, simulator)
 
 
 class PaperSearch(SearchSettings):

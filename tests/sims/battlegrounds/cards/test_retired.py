@@ -3,15 +3,13 @@
 import pytest
 
 from arenalab.sims.battlegrounds.cards.traits import DIVINE_SHIELD, TAUNT
-from arenalab.sims.battlegrounds.engine.battle import describe_seat, simulate
+from arenalab.sims.battlegrounds.engine.battle import Matchup
 from arenalab.sims.battlegrounds.engine.minion import Minion
-from arenalab.sims.battlegrounds.engine.patch import load_patch
-from tests.sims.battlegrounds.engine.seating import bonus, facts, names, sit, stats
+from tests.sims.battlegrounds.engine.seating import bonus, facts, names, sit, stats, warband
 
 
 def battles(board, against):
-    patch = load_patch()
-    return simulate(patch, describe_seat(patch, board), describe_seat(patch, against), 900, seed=1)
+    return Matchup(warband(board), [warband(against)]).simulate(900, seed=1)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from arenalab.sims.battlegrounds.cards.traits import DIVINE_SHIELD, TAUNT, WINDFURY
-from arenalab.sims.battlegrounds.engine.battle import simulate
+from arenalab.sims.battlegrounds.engine.battle import Matchup
 from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, in_tavern
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from tests.sims.battlegrounds.engine.seating import (
@@ -264,5 +264,5 @@ def test_a_secret_that_summons_waits_for_room():
 def test_imagined_battles_each_have_the_secret_and_do_not_spend_it():
     seat = with_secret("Venomstrike Trap", board=[BAIT], against=[WALL])
     before = seat.lobby.to_bytes()
-    assert simulate(seat.lobby.patch, seat.c, rival(seat).c, battles=50, seed=0).ties == 50
+    assert Matchup(seat, [rival(seat)]).simulate(battles=50, seed=0).ties == 50
     assert seat.lobby.to_bytes() == before

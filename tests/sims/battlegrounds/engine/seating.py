@@ -4,6 +4,8 @@ from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine.lobby import Lobby
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.engine.position import Position, make_warbands
 
 WALL = Minion("Tabbycat", 100, 1000)
 
@@ -25,6 +27,11 @@ def sit(hero=None, *, board=(), hand=(), tavern=None, against=(), tier=1, gold=1
     for other in others:
         other.set_board(against)
     return seat
+
+
+def warband(board):
+    minions = (Minion(minion) if isinstance(minion, str) else minion for minion in board)
+    return make_warbands(load_patch(), Position(board=tuple(minions)))[0]
 
 
 def next_turn(seat, turns=1):

@@ -1,7 +1,6 @@
 """Battles for tests. Minions are in the short form, and the longer board attacks first."""
 
 from arenalab.sims.battlegrounds.advice.odds.odds import fight_odds, make_matchup
-from arenalab.sims.battlegrounds.engine.native import ffi, lib
 from arenalab.sims.battlegrounds.formats.fights.fight import parse_fight
 from arenalab.sims.battlegrounds.formats.fights.minions import keyword_words
 
@@ -23,14 +22,10 @@ def fight(ours, theirs, battles=2000, **player):
 def battle(ours, theirs=(WALL,), seed=0, **player):
     """One battle: item 0 is the start of combat, and item n is the nth attack with its results."""
     matchup = make_matchup(duel(ours, theirs, **player))
-    events = ffi.new("Event[]", 2000)
-    trace = ffi.new("Trace *", {"events": events, "capacity": len(events)})
-    sides = (matchup.player, matchup.opponents[0], matchup.tribes)
-    lib.bg_battle(matchup.patch.c, *sides, ffi.new("Rng *", [seed]), trace)
-    steps = [Step(matchup.patch)]
-    for event in events[0 : min(trace.count, len(events))]:
-        if event.kind == lib.EVENT_ATTACK:
-            steps.append(Step(matchup.patch))
+    steps = [Step()]
+    for event in matchup.trace(matchup.opponents[0], seed).events:
+        if event.kind == "attack":
+            steps.append(Step())
         steps[-1].note(event)
     return steps
 
@@ -42,30 +37,28 @@ def first_attack(ours, theirs=(WALL,), seed=0, **player):
 class Step:
     """Minions are written `Imp 1/1 taunt`, as they are just after each event."""
 
-    def __init__(self, patch):
-        self._patch = patch
+    def __init__(self):
         self.attacker = self.target = self.side = self.place = None
         self.summons, self.places, self.buffs, self.hits, self.deaths = [], [], [], [], []
 
     def note(self, event):
         actor = event.actor
-        name = self._patch.cards[actor.card].name
-        if event.kind == lib.EVENT_ATTACK:
+        name = actor.card.name
+        if event.kind == "attack":
             self.attacker, self.target = self._written(actor), self._written(event.other)
             self.side, self.place = ("ours", "theirs")[actor.side], actor.position
-        elif event.kind == lib.EVENT_SUMMON:
+        elif event.kind == "summon":
             self.summons.append(self._written(actor))
             self.places.append(actor.position)
-        elif event.kind == lib.EVENT_BUFF:
+        elif event.kind == "buff":
             self.buffs.append(self._written(actor))
-        elif event.kind == lib.EVENT_DAMAGE:
+        elif event.kind == "damage":
             self.hits.append((name, event.amount))
-        elif event.kind == lib.EVENT_DEATH:
+        elif event.kind == "death":
             self.deaths.append(name)
 
     def hits_on(self, name):
         return [amount for victim, amount in self.hits if victim == name]
 
-    def _written(self, glimpse):
-        name = self._patch.cards[glimpse.card].name
-        return f"{name} {glimpse.attack}/{glimpse.health}{keyword_words(glimpse.keywords)}"
+    def _written(self, actor):
+        return f"{actor.card.name} {actor.attack}/{actor.health}{keyword_words(actor.keywords)}"

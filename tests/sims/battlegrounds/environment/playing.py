@@ -3,9 +3,9 @@
 import json
 
 from arenalab.sims import rollout
-from arenalab.sims.battlegrounds.engine.lobby import Lobby
+from arenalab.sims.battlegrounds.engine.lobby import Bot, Lobby
 from arenalab.sims.battlegrounds.environment.scenario import BOTS
-from arenalab.sims.battlegrounds.players.bots import play_bot_turn
+from arenalab.sims.battlegrounds.players.search.policy import SearchPolicy
 
 
 def midgame(seed, turn):
@@ -13,7 +13,7 @@ def midgame(seed, turn):
     lobby = Lobby(seed)
     while lobby.turn < turn:
         for seat in lobby.seats:
-            play_bot_turn(seat, "expert")
+            seat.play_turn_as(Bot.EXPERT)
         lobby.seats[0].c.health = 40
         lobby.finish_round()
     return lobby.seats[0]
@@ -23,7 +23,9 @@ def episodes(scenario, player, games, size=8, wrap=lambda policy: policy):
     """The summary of each seed's episode. `player` is a bot's name or a search's settings."""
     rows = []
     with scenario.open(size) as simulator:
-        policy = simulator.scripted_policy(player) if player in BOTS else player.policy(simulator)
+        policy = (
+            simulator.scripted_policy(player) if player in BOTS else SearchPolicy(player, simulator)
+        )
         rollout.play(
             simulator, wrap(policy), range(games), lambda e: rows.extend(e.summaries.to_pylist())
         )

@@ -16,13 +16,13 @@ class Table:
     def __init__(self, seat):
         self.simulator = SCENARIOS["lobby"].open(1)
         self.simulator.reset([0], [0])
-        self.simulator.episodes[0].lobby = seat.lobby.c[0]
+        self.simulator.batch.c[0].lobby = seat.lobby.c[0]
         self.simulator.restore(0, self.simulator.snapshot(0))
         self.vocabulary = self.simulator.spec.vocabulary
 
     @property
     def seat(self):
-        return self.simulator.seat(0)
+        return self.simulator.batch.seat(0)
 
     @property
     def legal(self):
@@ -83,7 +83,7 @@ def test_every_move_of_the_engine_can_be_said():
             direct = seat.lobby.copy().seats[0]
             direct.apply(action)
             while table.seat.c.actions == seat.c.actions:
-                simulator.step([lib.bg_next_word(simulator.setup, simulator.episodes, action)])
+                simulator.step([simulator.batch.next_action(0, action)])
             assert table.seat.c.gold == direct.c.gold
             assert sorted(names(table.seat.tavern)) == sorted(names(direct.tavern))
             if action.kind.name == "PLAY":
@@ -163,7 +163,7 @@ def test_the_damage_reward_adds_up_to_the_health_lost():
     while seen.running[0]:
         step = simulator.step(seen.legal[:, 0])
         total, seen = total + step.rewards[0], step.observations
-    assert total == pytest.approx(simulator.seat(0).c.health - 40)
+    assert total == pytest.approx(simulator.batch.seat(0).c.health - 40)
 
 
 def test_six_turns_give_every_policy_the_same_opponents_and_offers():
@@ -171,7 +171,7 @@ def test_six_turns_give_every_policy_the_same_opponents_and_offers():
         simulator = SCENARIOS["six_turns"].open(1)
         policy, seen, openings = simulator.scripted_policy(bot), simulator.reset([0], [seed]), {}
         while seen.running[0]:
-            seat = simulator.seat(0)
+            seat = simulator.batch.seat(0)
             met = [(m.card, m.attack, m.health) for m in seat.c.seen[0 : seat.c.seen_count]]
             openings.setdefault(seat.lobby.turn, (met, seat.c.tier, names(seat.tavern)))
             seen = simulator.step(

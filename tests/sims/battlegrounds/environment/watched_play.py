@@ -5,6 +5,7 @@ from itertools import product
 
 from arenalab.sims.battlegrounds.engine.lobby import Lobby
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, SCENARIOS
+from arenalab.sims.battlegrounds.players.search.policy import SearchPolicy
 from arenalab.sims.battlegrounds.players.search.settings import SearchSettings
 from tests.sims.battlegrounds.engine.random_play import RandomPlayer, wild_lobby
 
@@ -21,7 +22,7 @@ def play_with_every_search_and_bot(games):
         SearchSettings.__subclasses__(), SCENARIOS.values(), BOTS
     ):
         simulator = scenario.model_copy(update={"field": field}).open(games)
-        policy = search(battles=1000).policy(simulator)
+        policy = SearchPolicy(search(battles=1000), simulator)
         observations = simulator.reset(range(games), range(games))
         while observations.running.any():
             observations = simulator.step(policy(observations)).observations

@@ -2,18 +2,17 @@ from itertools import permutations
 
 import pytest
 
-from arenalab.sims.battlegrounds.engine import ratings
-from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
+from arenalab.sims.battlegrounds.cards import ratings
+from arenalab.sims.battlegrounds.engine.lobby import Action, Bot, Kind
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.opponents import typical_opponents
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.players.bots import (
     expert_action,
     greedy_action,
-    play_bot_turn,
     play_lobby,
+    play_turn,
 )
-from arenalab.sims.battlegrounds.players.search.planning import play_turn
 from tests.sims.battlegrounds.engine.seating import names, sit, stats
 from tests.sims.battlegrounds.environment.playing import midgame
 
@@ -34,7 +33,7 @@ def test_a_bot_makes_legal_moves_and_ends_its_turn_before_the_cap(bot):
 
 def test_greedy_buys_the_biggest_stats():
     seat = sit(tavern=["Kindly Grandmother", "Yo-Ho-Ogre", "Harvest Golem"], gold=3)
-    play_bot_turn(seat, "greedy")
+    seat.play_turn_as(Bot.GREEDY)
     assert names(seat.board) == ["Yo-Ho-Ogre"]
 
 
@@ -59,7 +58,7 @@ def test_the_expert_levels_on_the_usual_curve():
 
 def test_the_expert_uses_its_power_on_its_strongest_minion():
     seat = sit("Rakanishu", board=["Alleycat", Minion("Sellemental", 9, 9)], tavern=[], gold=2)
-    play_bot_turn(seat, "expert")
+    seat.play_turn_as(Bot.EXPERT)
     assert stats(seat.board) == [(10, 10), (1, 1)]
 
 
@@ -80,6 +79,6 @@ def test_every_opinion_is_of_a_card_of_the_patch():
 def test_typical_opponents_grow_with_the_turn_and_never_run_out():
     def size(turn):
         seats = typical_opponents(load_patch(), turn)
-        return sum(m.attack for s in seats for m in s.board[0 : s.board_count]) / len(seats)
+        return sum(m.attack for s in seats for m in s.board) / len(seats)
 
     assert 0 < size(1) < size(5) < size(10) < size(60)

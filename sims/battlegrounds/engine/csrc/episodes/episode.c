@@ -16,7 +16,7 @@ static void script_rivals(const Setup *setup, Episode *episode, uint64_t seed) {
                    seed);
     for (; lobby.turn <= SCRIPTED_TURNS && !lobby.over; bg_finish_round(&lobby)) {
         for (int seat = 0; seat < MAX_SEATS; seat++)
-            bg_play_bot_turn(&lobby, seat, setup->lore, setup->field, &episode->field_rng);
+            bg_play_bot_turn(&lobby, seat, setup->ratings, setup->field, &episode->field_rng);
         int rival = max_int(0, lobby.seats[0].opponent);
         if (lobby.turn > 0) episode->rivals[lobby.turn - 1] = lobby.seats[rival];
     }
@@ -34,7 +34,7 @@ static float finish_lobby_round(const Setup *setup, Episode *episode) {
     Lobby *lobby = &episode->lobby;
     const Seat *seat = lobby->seats;
     for (int other = 1; other < lobby->seat_count; other++)
-        bg_play_bot_turn(lobby, other, setup->lore, setup->field, &episode->field_rng);
+        bg_play_bot_turn(lobby, other, setup->ratings, setup->field, &episode->field_rng);
     bg_fight_round(lobby);
     float damage = (float)(seat->last_result * seat->last_damage) / setup->patch->starting_health;
     float reward = setup->damage_reward * damage;
@@ -81,13 +81,13 @@ static float finish_scripted_round(const Setup *setup, Episode *episode) {
 
 static float step(const Setup *setup, Episode *episode, int64_t action) {
     int32_t words[MAX_LEGAL];
-    int count = next_words(&episode->lobby, 0, &episode->speech, words);
+    int count = next_words(&episode->lobby, 0, &episode->unfinished, words);
     for (int i = 0; i < count; i++)
         if (setup->action_ids[words[i]] == action)
-            say_word(&episode->lobby, 0, &episode->speech, words[i]);
+            say_word(&episode->lobby, 0, &episode->unfinished, words[i]);
     float reward = 0;
     while (episode->lobby.seats[0].ready && !episode->over) {
-        episode->speech = (Speech){0};
+        episode->unfinished = (UnfinishedMove){0};
         reward += setup->scripted ? finish_scripted_round(setup, episode)
                                   : finish_lobby_round(setup, episode);
     }
@@ -113,17 +113,17 @@ void bg_observe_episodes(const Setup *setup, const Episode *episodes, const int6
         const Episode *episode = &episodes[slots[i]];
         int32_t *row = legal + i * MAX_LEGAL, words[MAX_LEGAL];
         describe_episode(setup, episode, features + i * MAX_FEATURES, values + i * MAX_FEATURES);
-        int legal_count = next_words(&episode->lobby, 0, &episode->speech, words);
+        int legal_count = next_words(&episode->lobby, 0, &episode->unfinished, words);
         for (int j = 0; j < legal_count; j++) row[j] = setup->action_ids[words[j]];
     }
 }
 
 int bg_next_word(const Setup *setup, const Episode *episode, Action action) {
-    const Phrase *said = &episode->speech.said;
+    const Phrase *phrase = &episode->unfinished.phrase;
     int32_t words[MAX_LEGAL];
-    int count = next_words(&episode->lobby, 0, &episode->speech, words);
+    int count = next_words(&episode->lobby, 0, &episode->unfinished, words);
     if (bg_is_legal(&episode->lobby, 0, action)) {
-        int32_t wanted = spell_action(&episode->lobby, 0, action).words[said->length];
+        int32_t wanted = spell_action(&episode->lobby, 0, action).words[phrase->length];
         for (int i = 0; i < count; i++)
             if (words[i] == wanted) return setup->action_ids[wanted];
     }
@@ -134,7 +134,7 @@ void bg_ask_bot(const Setup *setup, const Episode *episodes, const int64_t *slot
                 int bot, int64_t *actions) {
     for (int i = 0; i < count; i++) {
         const Episode *episode = &episodes[slots[i]];
-        Action action = bg_bot_action(&episode->lobby, 0, setup->lore, bot);
+        Action action = bg_bot_action(&episode->lobby, 0, setup->ratings, bot);
         actions[i] = bg_next_word(setup, episode, action);
     }
 }

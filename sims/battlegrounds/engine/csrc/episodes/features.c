@@ -90,13 +90,13 @@ static void put_others(Row *row, const Lobby *lobby, const Seat *seat) {
     put(row, FACT_GAUGE, GAUGE_OPPONENT_TIER, (float)opponent->tier / MAX_TIER);
 }
 
-static void put_phrase(Row *row, const Phrase *said) {
-    if (said->length == 0) return;
-    int last = said->length - 1;
-    while (said->words[last] / FAMILY_SIZE == VERB_COPY) last--;
-    int verb = said->words[last] / FAMILY_SIZE;
-    put(row, FACT_SAYING, verb, 1);
-    if (verb >= VERB_BUY) put(row, FACT_SUBJECT, said->words[last] % FAMILY_SIZE, 1);
+static void put_phrase(Row *row, const Phrase *phrase) {
+    if (phrase->length == 0) return;
+    int last = phrase->length - 1;
+    while (phrase->words[last] / FAMILY_SIZE == VERB_COPY) last--;
+    int verb = phrase->words[last] / FAMILY_SIZE;
+    put(row, FACT_UNFINISHED, verb, 1);
+    if (verb >= VERB_BUY) put(row, FACT_SUBJECT, phrase->words[last] % FAMILY_SIZE, 1);
 }
 
 static void put_ongoing(Row *row, const Seat *seat) {
@@ -118,7 +118,7 @@ void describe_episode(const Setup *setup, const Episode *episode, int32_t *featu
         put(&row, FACT_UPGRADE_COST, min_int(seat->upgrade_cost, LARGEST_COUNTED_COST), 1);
     gauge(&row, GAUGE_HEALTH, max_int(0, seat->health), 20);
     gauge(&row, GAUGE_ACTIONS, seat->actions, 20);
-    put_phrase(&row, &episode->speech.said);
+    put_phrase(&row, &episode->unfinished.phrase);
     if (seat->power) put(&row, FACT_POWER, seat->power, 1);
     put(&row, FACT_GAUGE, GAUGE_POWER_USED, seat->power_used != 0);
     gauge(&row, GAUGE_POWER_COUNTER, seat->power_counter, 4);

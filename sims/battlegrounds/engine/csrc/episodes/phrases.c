@@ -71,7 +71,8 @@ Phrase spell_action(const Lobby *lobby, int index, Action action) {
 }
 
 /* Leaves out what is over a cap, and what another action does as well. */
-static bool is_offered(const Lobby *lobby, const Seat *seat, const Speech *speech, Action action) {
+static bool is_offered(const Lobby *lobby, const Seat *seat, const UnfinishedMove *unfinished,
+                       Action action) {
     if (action.kind == ACT_CHOOSE) return !is_repeat(seat->choices, action.source);
     if (seat->actions >= MAX_TURN_ACTIONS) return action.kind == ACT_END_TURN;
     switch (action.kind) {
@@ -85,9 +86,9 @@ static bool is_offered(const Lobby *lobby, const Seat *seat, const Speech *speec
     }
     case ACT_MOVE:
         /* All moves begin with the same word, so one of them stands for the rest at first. */
-        return speech->moves < MAX_TURN_MOVES &&
-               (speech->said.length || action.source + action.position == 1);
-    case ACT_FREEZE: return speech->freezes < MAX_TURN_FREEZES;
+        return unfinished->moves < MAX_TURN_MOVES &&
+               (unfinished->phrase.length || action.source + action.position == 1);
+    case ACT_FREEZE: return unfinished->freezes < MAX_TURN_FREEZES;
     default: return true;
     }
 }
@@ -97,15 +98,15 @@ static bool begins_with(const Phrase *phrase, const Phrase *start) {
 }
 
 /* Writes at most MAX_LEGAL words, each once. */
-int next_words(const Lobby *lobby, int index, const Speech *speech, int32_t *words) {
+int next_words(const Lobby *lobby, int index, const UnfinishedMove *unfinished, int32_t *words) {
     Action actions[MAX_ACTIONS];
     int action_count = bg_legal_actions(lobby, index, actions), count = 0;
     for (int i = 0; i < action_count && count < MAX_LEGAL; i++) {
-        if (!is_offered(lobby, &lobby->seats[index], speech, actions[i])) continue;
+        if (!is_offered(lobby, &lobby->seats[index], unfinished, actions[i])) continue;
         Phrase phrase = spell_action(lobby, index, actions[i]);
-        if (!begins_with(&phrase, &speech->said)) continue;
+        if (!begins_with(&phrase, &unfinished->phrase)) continue;
         int known = 0;
-        words[count] = phrase.words[speech->said.length];
+        words[count] = phrase.words[unfinished->phrase.length];
         while (words[known] != words[count]) known++;
         count += known == count;
     }
@@ -113,19 +114,19 @@ int next_words(const Lobby *lobby, int index, const Speech *speech, int32_t *wor
 }
 
 /* Takes one of next_words, and applies the action if that completes its phrase. */
-void say_word(Lobby *lobby, int index, Speech *speech, int32_t word) {
+void say_word(Lobby *lobby, int index, UnfinishedMove *unfinished, int32_t word) {
     Action actions[MAX_ACTIONS];
     int count = bg_legal_actions(lobby, index, actions);
-    speech->said.words[speech->said.length++] = word;
+    unfinished->phrase.words[unfinished->phrase.length++] = word;
     for (int i = 0; i < count; i++) {
-        if (!is_offered(lobby, &lobby->seats[index], speech, actions[i])) continue;
+        if (!is_offered(lobby, &lobby->seats[index], unfinished, actions[i])) continue;
         Phrase phrase = spell_action(lobby, index, actions[i]);
-        if (!begins_with(&phrase, &speech->said)) continue;
-        if (phrase.length > speech->said.length) return;
+        if (!begins_with(&phrase, &unfinished->phrase)) continue;
+        if (phrase.length > unfinished->phrase.length) return;
         bg_apply(lobby, index, actions[i]);
-        speech->said = (Phrase){0};
-        speech->moves += actions[i].kind == ACT_MOVE;
-        speech->freezes += actions[i].kind == ACT_FREEZE;
+        unfinished->phrase = (Phrase){0};
+        unfinished->moves += actions[i].kind == ACT_MOVE;
+        unfinished->freezes += actions[i].kind == ACT_FREEZE;
         return;
     }
 }

@@ -29,11 +29,11 @@ typedef struct {
     uint32_t keywords;
     uint16_t card;
     int8_t side, position; /* position is -1 off the board */
-} Glimpse;
+} EventCard;
 
 typedef struct {
     int32_t kind, amount;
-    Glimpse actor, other;
+    EventCard actor, other;
 } Event;
 
 typedef struct {

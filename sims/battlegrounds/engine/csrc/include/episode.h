@@ -60,8 +60,8 @@ enum Family {
     FACT_TAVERN,
     FACT_OPTION,
     FACT_ONGOING,
-    FACT_SAYING,  /* the verb that began the unfinished phrase */
-    FACT_SUBJECT, /* the card that it is about */
+    FACT_UNFINISHED, /* the verb that began the unfinished phrase */
+    FACT_SUBJECT,    /* the card that it is about */
     FAMILY_COUNT
 };
 
@@ -92,13 +92,13 @@ typedef struct {
 
 /* What the environment remembers of a turn beyond the seat itself. */
 typedef struct {
-    Phrase said;
+    Phrase phrase;
     int32_t moves, freezes;
-} Speech;
+} UnfinishedMove;
 
 typedef struct {
     const Patch *patch;
-    const Lore *lore;
+    const CardRating *ratings;
     const int32_t *action_ids, *feature_ids; /* by word, and by fact */
     int32_t field;                           /* enum Bot */
     bool heroes;
@@ -110,7 +110,7 @@ typedef struct {
 /* The player is seat 0. */
 typedef struct {
     Lobby lobby;
-    Speech speech;
+    UnfinishedMove unfinished;
     Rng field_rng;
     bool over;
     Seat rivals[SCRIPTED_TURNS];

@@ -6,9 +6,9 @@
 enum { MAX_PLAN = 32, MAX_LINES = 4 };
 
 typedef struct {
-    const Lore *lore;
-    const Gallery *gallery;
-    const Seat *opponent; /* the coming one, or NULL to sample the gallery */
+    const CardRating *ratings;
+    const OpponentPool *opponents;
+    const Seat *opponent; /* the coming one, or NULL to sample `opponents` */
     uint64_t seed;
     int64_t battles; /* the budget */
     double seconds;  /* a limit on the clock as well, unless 0 */

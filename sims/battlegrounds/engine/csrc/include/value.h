@@ -48,11 +48,11 @@ typedef struct {
 } Example;
 
 typedef struct {
-    const Lore *lore;
-    const Gallery *gallery;
+    const CardRating *ratings;
+    const OpponentPool *opponents;
     const Network *network;
     int32_t learners;   /* the seats that the network plays; scripted experts have the others */
-    float noise; /* the most that chance adds to the value of a step, in places */
+    float noise;        /* the most that chance adds to the value of a step, in places */
     float expert_turns; /* the share of a learner's turns that the expert plays for it */
     float trace;        /* lambda, for each decision */
 } Practice;

@@ -26,33 +26,34 @@ float body_worth(const Lobby *lobby, const Minion *minion) {
     return worth;
 }
 
-static bool is_friend(const Lore *lore, const Minion *minion) {
-    return (minion->tribes & lore->friend_tribes) || (minion->keywords & lore->friend_keywords);
+static bool is_friend(const CardRating *ratings, const Minion *minion) {
+    return (minion->tribes & ratings->friend_tribes) ||
+           (minion->keywords & ratings->friend_keywords);
 }
 
-float count_friends(const Seat *seat, const Lore *lore, const Minion *self) {
-    if (!lore->friend_tribes && !lore->friend_keywords) return 0;
+float count_friends(const Seat *seat, const CardRating *ratings, const Minion *self) {
+    if (!ratings->friend_tribes && !ratings->friend_keywords) return 0;
     int friends = 0, tribes = 0;
     for (const Minion *other = seat->board; other < seat->board + seat->board_count; other++) {
-        if (other == self || !is_friend(lore, other)) continue;
+        if (other == self || !is_friend(ratings, other)) continue;
         bool amalgam = other->tribes == ALL_TRIBES;
-        friends += lore->friend_tribes != ALL_TRIBES || amalgam || (other->tribes & ~tribes);
+        friends += ratings->friend_tribes != ALL_TRIBES || amalgam || (other->tribes & ~tribes);
         if (!amalgam) tribes |= other->tribes;
     }
     return (float)friends;
 }
 
 /* Of having it on the board for the next turns, in a warband built around `tribe`. */
-float keeping_worth(const Lobby *lobby, const Seat *seat, const Lore *all, const Minion *minion,
-                    int tribe) {
-    const Lore *lore = &all[minion->card];
-    float friends = count_friends(seat, lore, minion);
-    float text = lore->effect + lore->effect_per_friend * friends +
-                 GROWTH_TURNS * (lore->growth + lore->growth_per_friend * friends);
+float keeping_worth(const Lobby *lobby, const Seat *seat, const CardRating *all,
+                    const Minion *minion, int tribe) {
+    const CardRating *ratings = &all[minion->card];
+    float friends = count_friends(seat, ratings, minion);
+    float text = ratings->effect + ratings->effect_per_friend * friends +
+                 GROWTH_TURNS * (ratings->growth + ratings->growth_per_friend * friends);
     float worth = body_worth(lobby, minion) + (is_golden(minion) ? 2 * text : text);
     if (minion->tribes & tribe) worth += 0.25f * lobby->turn;
     for (const Minion *other = seat->board; other < seat->board + seat->board_count; other++) {
-        const Lore *its = &all[other->card];
+        const CardRating *its = &all[other->card];
         if (other != minion && is_friend(its, minion) && its->friend_tribes != ALL_TRIBES)
             worth += its->effect_per_friend + GROWTH_TURNS * its->growth_per_friend;
     }
@@ -60,14 +61,16 @@ float keeping_worth(const Lobby *lobby, const Seat *seat, const Lore *all, const
 }
 
 /* Of playing it, even if it is then sold. */
-float playing_worth(const Lobby *lobby, const Seat *seat, const Lore *all, const Minion *minion) {
-    const Lore *lore = &all[minion->card];
-    float friends = count_friends(seat, lore, minion);
-    bool wasted = lore->friend_tribes && friends == 0;
-    float worth = wasted ? 0 : lore->battlecry + lore->battlecry_per_friend * friends, fed = 0;
+float playing_worth(const Lobby *lobby, const Seat *seat, const CardRating *all,
+                    const Minion *minion) {
+    const CardRating *ratings = &all[minion->card];
+    float friends = count_friends(seat, ratings, minion);
+    bool wasted = ratings->friend_tribes && friends == 0;
+    float worth = wasted ? 0 : ratings->battlecry + ratings->battlecry_per_friend * friends,
+          fed = 0;
     if (is_golden(minion)) worth = 2 * worth + 2.0f * lobby->turn;
     for (const Minion *other = seat->board; other < seat->board + seat->board_count; other++) {
-        const Lore *its = &all[other->card];
+        const CardRating *its = &all[other->card];
         if (other->hooks & HOOK(ON_BATTLECRY_TIMES)) worth *= 2;
         if (is_friend(its, minion)) fed += is_golden(other) ? 2 * its->feeds : its->feeds;
     }

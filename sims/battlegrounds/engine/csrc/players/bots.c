@@ -1,66 +1,66 @@
 /* Turns and whole lobbies played by bots. */
 #include "players.h"
 
-Action bg_bot_action(const Lobby *lobby, int index, const Lore *lore, int bot) {
+Action bg_bot_action(const Lobby *lobby, int index, const CardRating *ratings, int bot) {
     const Seat *seat = &lobby->seats[index];
     if (seat->actions >= MAX_TURN_ACTIONS && !seat->choice_count) return act_on(ACT_END_TURN, 0);
-    return bot == BOT_EXPERT ? expert_action(lobby, index, lore) : greedy_action(lobby, index);
+    return bot == BOT_EXPERT ? expert_action(lobby, index, ratings) : greedy_action(lobby, index);
 }
 
 /* It draws among the environment's words, as a random policy in the player's seat does. */
 static void play_at_random(Lobby *lobby, int seat, Rng *rng) {
-    Speech speech = {0};
+    UnfinishedMove unfinished = {0};
     int32_t words[MAX_LEGAL];
     while (!lobby->seats[seat].ready) {
-        int count = next_words(lobby, seat, &speech, words);
-        say_word(lobby, seat, &speech, words[rng_below(rng, count)]);
+        int count = next_words(lobby, seat, &unfinished, words);
+        say_word(lobby, seat, &unfinished, words[rng_below(rng, count)]);
     }
 }
 
-void bg_play_bot_turn(Lobby *lobby, int seat, const Lore *lore, int bot, Rng *rng) {
+void bg_play_bot_turn(Lobby *lobby, int seat, const CardRating *ratings, int bot, Rng *rng) {
     if (bot == BOT_RANDOM) play_at_random(lobby, seat, rng);
     while (!lobby->seats[seat].ready &&
-           bg_apply(lobby, seat, bg_bot_action(lobby, seat, lore, bot)))
+           bg_apply(lobby, seat, bg_bot_action(lobby, seat, ratings, bot)))
         continue;
 }
 
-void bg_play_lobby(Lobby *lobby, const Lore *lore, const uint8_t *bots, uint64_t seed) {
+void bg_play_lobby(Lobby *lobby, const CardRating *ratings, const uint8_t *bots, uint64_t seed) {
     Rng rng = {seed};
     while (!lobby->over) {
         for (int seat = 0; seat < lobby->seat_count; seat++)
-            bg_play_bot_turn(lobby, seat, lore, bots[seat], &rng);
+            bg_play_bot_turn(lobby, seat, ratings, bots[seat], &rng);
         bg_finish_round(lobby);
     }
 }
 
 /* Early turns have boards to spare, so each lobby gives only some, and more lobbies have a say. */
-static void hang_boards(Gallery *gallery, const Lobby *lobby) {
-    int16_t *count = &gallery->counts[lobby->turn - 1];
+static void add_opponents(OpponentPool *opponents, const Lobby *lobby) {
+    int16_t *count = &opponents->counts[lobby->turn - 1];
     int wanted = lobby->alive > MAX_SEATS / 2 ? 2 : MAX_SEATS;
-    for (int i = 0; i < lobby->seat_count && *count < GALLERY_BOARDS && wanted; i++) {
+    for (int i = 0; i < lobby->seat_count && *count < OPPONENT_BOARDS && wanted; i++) {
         if (lobby->seats[i].place) continue;
-        gallery->boards[lobby->turn - 1][(*count)++] = lobby->seats[i];
-        gallery->players[lobby->turn - 1] += lobby->alive;
+        opponents->boards[lobby->turn - 1][(*count)++] = lobby->seats[i];
+        opponents->players[lobby->turn - 1] += lobby->alive;
         wanted--;
     }
 }
 
-void bg_fill_gallery(Gallery *gallery, const Patch *patch, const Lore *lore, bool heroes,
-                     int lobbies, uint64_t seed) {
-    LobbyOptions options = {MAX_SEATS, heroes ? MAX_CHOICES : 0, 0, GALLERY_TURNS};
+void bg_fill_opponents(OpponentPool *opponents, const Patch *patch, const CardRating *ratings,
+                       bool heroes, int lobbies, uint64_t seed) {
+    LobbyOptions options = {MAX_SEATS, heroes ? MAX_CHOICES : 0, 0, OPPONENT_TURNS};
     Rng rng = {seed};
     for (Lobby lobby; lobbies > 0; lobbies--) {
         bg_start_lobby(&lobby, patch, options, rng_next(&rng));
         for (; !lobby.over; bg_finish_round(&lobby)) {
             for (int seat = 0; seat < lobby.seat_count; seat++)
-                bg_play_bot_turn(&lobby, seat, lore, BOT_EXPERT, NULL);
-            if (lobby.turn > 0) hang_boards(gallery, &lobby);
+                bg_play_bot_turn(&lobby, seat, ratings, BOT_EXPERT, NULL);
+            if (lobby.turn > 0) add_opponents(opponents, &lobby);
         }
     }
 }
 
-int bg_gallery_row(const Gallery *gallery, int turn) {
-    int row = clamp(turn, 1, GALLERY_TURNS) - 1;
-    while (row > 0 && gallery->counts[row] < GALLERY_BOARDS / 8) row--;
+int bg_opponents_row(const OpponentPool *opponents, int turn) {
+    int row = clamp(turn, 1, OPPONENT_TURNS) - 1;
+    while (row > 0 && opponents->counts[row] < OPPONENT_BOARDS / 8) row--;
     return row;
 }

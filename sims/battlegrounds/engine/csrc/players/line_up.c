@@ -2,19 +2,19 @@
 #include "players.h"
 
 /* Heavy hitters go first, and minions whose text needs them alive go last. */
-static int lateness(const Lore *lore, const Minion *minion) {
+static int lateness(const CardRating *ratings, const Minion *minion) {
     int attack = minion->attack - minion->aura_attack;
     if (minion->keywords & KW_POISONOUS) attack += 8;
     if (minion->keywords & KW_TAUNT) attack /= 2;
-    return lore[minion->card].rank * 2 * MAX_STAT - attack;
+    return ratings[minion->card].rank * 2 * MAX_STAT - attack;
 }
 
 /* order[k] is the present position of the minion that belongs at k. */
-void plan_line_up(const Seat *seat, const Lore *lore, int *order) {
+void plan_line_up(const Seat *seat, const CardRating *ratings, int *order) {
     int keys[MAX_BOARD];
     for (int i = 0; i < seat->board_count; i++) {
         int place = i;
-        keys[i] = lateness(lore, &seat->board[i]);
+        keys[i] = lateness(ratings, &seat->board[i]);
         for (; place > 0 && keys[order[place - 1]] > keys[i]; place--)
             order[place] = order[place - 1];
         order[place] = i;

@@ -13,7 +13,7 @@ static inline bool is_minion(const Patch *patch, const Minion *card) {
 }
 static inline bool is_for_sale(const Minion *offer) { return !(offer->keywords & KW_DORMANT); }
 
-/* looking.c */
+/* queries.c */
 int copies_held(const Seat *seat, int card);
 int smallest_minion(const Seat *seat);
 bool is_tavern_frozen(const Seat *seat);
@@ -22,25 +22,26 @@ bool position_matters(const Patch *patch, int card);
 
 /* greedy.c, expert.c */
 Action greedy_action(const Lobby *lobby, int seat);
-Action expert_action(const Lobby *lobby, int seat, const Lore *lore);
-int least_wanted(const Lobby *lobby, int seat, const Lore *lore);
+Action expert_action(const Lobby *lobby, int seat, const CardRating *ratings);
+int least_wanted(const Lobby *lobby, int seat, const CardRating *ratings);
 
 /* appraisal.c */
 int main_tribe(const Seat *seat);
-float count_friends(const Seat *seat, const Lore *lore, const Minion *self);
+float count_friends(const Seat *seat, const CardRating *ratings, const Minion *self);
 float body_worth(const Lobby *lobby, const Minion *minion);
-float keeping_worth(const Lobby *lobby, const Seat *seat, const Lore *lore, const Minion *minion,
-                    int tribe);
-float playing_worth(const Lobby *lobby, const Seat *seat, const Lore *lore, const Minion *minion);
+float keeping_worth(const Lobby *lobby, const Seat *seat, const CardRating *ratings,
+                    const Minion *minion, int tribe);
+float playing_worth(const Lobby *lobby, const Seat *seat, const CardRating *ratings,
+                    const Minion *minion);
 
 /* line_up.c */
-void plan_line_up(const Seat *seat, const Lore *lore, int *order);
+void plan_line_up(const Seat *seat, const CardRating *ratings, int *order);
 bool move_towards(const int *order, int count, Action *move);
 
 /* phrases.c */
-int next_words(const Lobby *lobby, int seat, const Speech *speech, int32_t *words);
+int next_words(const Lobby *lobby, int seat, const UnfinishedMove *unfinished, int32_t *words);
 Phrase spell_action(const Lobby *lobby, int seat, Action action);
-void say_word(Lobby *lobby, int seat, Speech *speech, int32_t word);
+void say_word(Lobby *lobby, int seat, UnfinishedMove *unfinished, int32_t word);
 
 /* features.c */
 void describe_episode(const Setup *setup, const Episode *episode, int32_t *features, float *values);

@@ -38,9 +38,9 @@ void imagine(Lobby *imagined, const Lobby *real, int index, uint64_t seed) {
 
 const Seat *sample_opponent(const Search *search, int turn, Rng *rng) {
     if (search->opponent) return search->opponent;
-    const Gallery *gallery = search->gallery;
-    int row = bg_gallery_row(gallery, turn);
-    return &gallery->boards[row][rng_below(rng, gallery->counts[row])];
+    const OpponentPool *opponents = search->opponents;
+    int row = bg_opponents_row(opponents, turn);
+    return &opponents->boards[row][rng_below(rng, opponents->counts[row])];
 }
 
 double read_clock(void) {

@@ -10,10 +10,14 @@ enum { SOLO_SIZE = offsetof(Lobby, seats) + sizeof(Seat) };
 /* An imagined lobby at rest, without its seven unused seats. */
 typedef struct {
     unsigned char bytes[SOLO_SIZE];
-} Solo;
+} SoloLobby;
 
-static inline void save_solo(Solo *solo, const Lobby *lobby) { memcpy(solo, lobby, SOLO_SIZE); }
-static inline void load_solo(Lobby *lobby, const Solo *solo) { memcpy(lobby, solo, SOLO_SIZE); }
+static inline void save_solo(SoloLobby *solo, const Lobby *lobby) {
+    memcpy(solo, lobby, SOLO_SIZE);
+}
+static inline void load_solo(Lobby *lobby, const SoloLobby *solo) {
+    memcpy(lobby, solo, SOLO_SIZE);
+}
 
 void imagine(Lobby *imagined, const Lobby *real, int seat, uint64_t seed);
 const Seat *sample_opponent(const Search *search, int turn, Rng *rng);

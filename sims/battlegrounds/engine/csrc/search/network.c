@@ -1,5 +1,5 @@
 /* The value network's arithmetic. Sums run in one fixed order, so every processor agrees. */
-#include "judgement.h"
+#include "evaluation.h"
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define WIDE_WHERE_POSSIBLE __attribute__((target_clones("avx2", "default")))

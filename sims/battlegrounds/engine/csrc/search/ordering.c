@@ -1,7 +1,7 @@
 /* The order of battle: races between an order and those that are one move from it. */
 #include <math.h>
 
-#include "judgement.h"
+#include "evaluation.h"
 #include "race.h"
 
 enum { MAX_PASSES = 3, BATTLES_PER_PASS = 1500, BATTLES_PER_TRIAL = 2 };
@@ -14,10 +14,10 @@ typedef struct {
     const Patch *patch;
     int orders[MAX_CONTESTANTS][MAX_BOARD];
     Seat seats[MAX_CONTESTANTS]; /* in those orders, after the end of the turn */
-} Field;
+} OrderRace;
 
 static float fight_once(void *context, int index, uint64_t seed) {
-    const Field *field = context;
+    const OrderRace *field = context;
     Rng rng = {seed};
     Tally tally = {0};
     bg_simulate(field->patch, &field->seats[index],
@@ -26,7 +26,7 @@ static float fight_once(void *context, int index, uint64_t seed) {
     return battle_score(&tally);
 }
 
-static void enter(Field *field, int index, const Lobby *imagined, const int *order, int from,
+static void enter(OrderRace *field, int index, const Lobby *imagined, const int *order, int from,
                   int to) {
     int *moved = field->orders[index], step = to > from ? 1 : -1;
     memcpy(moved, order, MAX_BOARD * sizeof(int));
@@ -42,10 +42,10 @@ static void enter(Field *field, int index, const Lobby *imagined, const int *ord
 /* Changes `order`, which is as in line_up, for the better. Returns the number of battles fought. */
 int64_t improve_order(const Search *search, const Lobby *imagined, int64_t battles, double deadline,
                       Rng *rng, int *order) {
-    Field field = {.search = search,
-                   .turn = imagined->turn,
-                   .tribes = imagined->tribes,
-                   .patch = imagined->patch};
+    OrderRace field = {.search = search,
+                       .turn = imagined->turn,
+                       .tribes = imagined->tribes,
+                       .patch = imagined->patch};
     int size = imagined->seats[0].board_count;
     int64_t fought = 0;
     int affordable = (int)fmin(1 + (double)battles / BATTLES_PER_PASS, MAX_PASSES);
@@ -72,6 +72,6 @@ void bg_search_order(const Lobby *lobby, int seat, const Search *search, int *or
     Rng rng = {search->seed};
     imagine(&imagined, lobby, seat, rng_next(&rng));
     imagined.seats[0].choice_count = imagined.seats[0].pending_count = 0;
-    plan_line_up(imagined.seats, search->lore, order);
+    plan_line_up(imagined.seats, search->ratings, order);
     improve_order(search, &imagined, search->battles, 0, &rng, order);
 }

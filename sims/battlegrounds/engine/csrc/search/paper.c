@@ -14,7 +14,7 @@ typedef struct {
 } Score;
 
 typedef struct Node {
-    Solo state;
+    SoloLobby state;
     Action move;
     Action untried[MAX_BRANCHES];
     int untried_count, depth, visits;

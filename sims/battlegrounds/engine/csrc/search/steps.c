@@ -1,13 +1,13 @@
 /* The steps that can be taken from a state, each valued by the network. */
-#include "judgement.h"
+#include "evaluation.h"
 
 typedef struct {
-    const Judge *judge;
+    const Evaluator *evaluator;
     Step *steps;
     int count;
     uint16_t sellers[MAX_BOARD]; /* the positions that are missed least, in that order */
     int seller_count;
-} Lister;
+} StepList;
 
 /* order[k] is the present position of the minion that goes to k. */
 void line_up(Seat *seat, const int *order) {
@@ -17,11 +17,11 @@ void line_up(Seat *seat, const int *order) {
 }
 
 /* Applies moves while they are legal. Before the turn ends, the board takes the expert's order. */
-bool take_moves(Lobby *lobby, int seat, const Lore *lore, const Action *moves, int count) {
+bool take_moves(Lobby *lobby, int seat, const CardRating *ratings, const Action *moves, int count) {
     for (int i = 0; i < count; i++) {
         if (moves[i].kind == ACT_END_TURN) {
             int order[MAX_BOARD];
-            plan_line_up(&lobby->seats[seat], lore, order);
+            plan_line_up(&lobby->seats[seat], ratings, order);
             line_up(&lobby->seats[seat], order);
         }
         if (!bg_apply(lobby, seat, moves[i])) return false;
@@ -30,10 +30,10 @@ bool take_moves(Lobby *lobby, int seat, const Lore *lore, const Action *moves, i
 }
 
 /* Makes `to` the state after one more move of the step. */
-static bool extend(const Lister *lister, Lobby *to, const Lobby *from, Step *step, Action move) {
+static bool extend(const StepList *list, Lobby *to, const Lobby *from, Step *step, Action move) {
     if (!bg_is_legal(from, 0, move)) return false;
     memcpy(to, from, SOLO_SIZE);
-    take_moves(to, 0, lister->judge->lore, &move, 1);
+    take_moves(to, 0, list->evaluator->ratings, &move, 1);
     const Seat *before = from->seats, *after = to->seats;
     step->moves[step->count++] = move;
     step->chance |= before->effect_rng.state != after->effect_rng.state ||
@@ -45,78 +45,78 @@ static bool extend(const Lister *lister, Lobby *to, const Lobby *from, Step *ste
     return true;
 }
 
-static void add_step(Lister *lister, const Lobby *state, Step step) {
-    if (lister->count == MAX_STEPS) return;
-    step.value = judge_state(lister->judge, state, step.phase, NULL);
+static void add_step(StepList *list, const Lobby *state, Step step) {
+    if (list->count == MAX_STEPS) return;
+    step.value = evaluate_state(list->evaluator, state, step.phase, NULL);
     step.key = unordered_key(state->seats, step.phase == PHASE_SHOPPING) + step.phase;
-    lister->steps[lister->count++] = step;
+    list->steps[list->count++] = step;
 }
 
-static bool try_move(Lister *lister, const Lobby *state, Step step, Action move) {
+static bool try_move(StepList *list, const Lobby *state, Step step, Action move) {
     Lobby next;
-    if (!extend(lister, &next, state, &step, move)) return false;
-    add_step(lister, &next, step);
+    if (!extend(list, &next, state, &step, move)) return false;
+    add_step(list, &next, step);
     return true;
 }
 
-static void try_targets(Lister *lister, const Lobby *state, Step step, Action move, int card) {
-    if (try_move(lister, state, step, move)) return;
+static void try_targets(StepList *list, const Lobby *state, Step step, Action move, int card) {
+    if (try_move(list, state, step, move)) return;
     for (uint32_t left = bg_targets(state, 0, card); left; left &= left - 1) {
         move.target = (int8_t)__builtin_ctz(left);
-        try_move(lister, state, step, move);
+        try_move(list, state, step, move);
     }
 }
 
-static void try_plays(Lister *lister, const Lobby *state, Step step, int held) {
+static void try_plays(StepList *list, const Lobby *state, Step step, int held) {
     const Seat *seat = state->seats;
     const Minion *card = &seat->hand[held];
     int last = is_minion(state->patch, card) ? seat->board_count : 0;
     for (int at = position_matters(state->patch, card->card) ? 0 : last; at <= last; at++)
-        try_targets(lister, state, step, act(ACT_PLAY, held, at, NO_TARGET), card->card);
+        try_targets(list, state, step, act(ACT_PLAY, held, at, NO_TARGET), card->card);
     for (int host = 0; (card->keywords & KW_MAGNETIC) && host < seat->board_count; host++)
-        try_move(lister, state, step, act(ACT_MAGNETISE, held, 0, host));
+        try_move(list, state, step, act(ACT_MAGNETISE, held, 0, host));
 }
 
-static void try_making_room(Lister *lister, const Lobby *state, Step step, int held) {
+static void try_making_room(StepList *list, const Lobby *state, Step step, int held) {
     const Seat *seat = state->seats;
     if (seat->board_count < MAX_BOARD || !is_minion(state->patch, &seat->hand[held])) {
-        try_plays(lister, state, step, held);
+        try_plays(list, state, step, held);
         return;
     }
-    for (int i = 0; i < lister->seller_count && step.count + 2 <= MAX_STEP_MOVES; i++) {
+    for (int i = 0; i < list->seller_count && step.count + 2 <= MAX_STEP_MOVES; i++) {
         Lobby sold;
         Step longer = step;
-        if (extend(lister, &sold, state, &longer, act_on(ACT_SELL, lister->sellers[i])) &&
+        if (extend(list, &sold, state, &longer, act_on(ACT_SELL, list->sellers[i])) &&
             held < sold.seats[0].hand_count)
-            try_plays(lister, &sold, longer, held);
+            try_plays(list, &sold, longer, held);
     }
 }
 
 /* Buying or choosing a card, and then holding it or playing it. */
-static bool try_taking(Lister *lister, const Lobby *state, Step step, Action move) {
+static bool try_taking(StepList *list, const Lobby *state, Step step, Action move) {
     Lobby taken;
-    if (!extend(lister, &taken, state, &step, move)) return false;
-    add_step(lister, &taken, step);
+    if (!extend(list, &taken, state, &step, move)) return false;
+    add_step(list, &taken, step);
     const Seat *seat = taken.seats;
     bool gained =
         seat->hand_count > state->seats[0].hand_count || seat->triples > state->seats[0].triples;
     if (gained && seat->hand_count && step.phase == PHASE_SHOPPING)
-        try_making_room(lister, &taken, step, seat->hand_count - 1);
+        try_making_room(list, &taken, step, seat->hand_count - 1);
     return true;
 }
 
-static void try_offer(Lister *lister, const Lobby *state, int offer) {
+static void try_offer(StepList *list, const Lobby *state, int offer) {
     Action buy = act_on(ACT_BUY, offer);
-    if (try_taking(lister, state, (Step){0}, buy)) return;
+    if (try_taking(list, state, (Step){0}, buy)) return;
     const Seat *seat = state->seats;
-    for (int i = 0; i < lister->seller_count; i++) {
-        int seller = lister->sellers[i];
+    for (int i = 0; i < list->seller_count; i++) {
+        int seller = list->sellers[i];
         if (seat->gold + bg_sell_price(state->patch, &seat->board[seller]) < seat->minion_cost)
             continue;
         Lobby sold;
         Step step = {0};
-        if (extend(lister, &sold, state, &step, act_on(ACT_SELL, seller)))
-            try_taking(lister, &sold, step, buy);
+        if (extend(list, &sold, state, &step, act_on(ACT_SELL, seller)))
+            try_taking(list, &sold, step, buy);
     }
 }
 
@@ -129,61 +129,61 @@ static bool is_worth_selling(const Lobby *state, const Minion *minion) {
            (!seat->power_used && gold == seat->power_cost);
 }
 
-static void try_sales(Lister *lister, const Lobby *state, int sellers) {
-    int first = lister->count, count = 0;
-    for (; try_move(lister, state, (Step){0}, act_on(ACT_SELL, count)); count++) {
-        const Step *sales = &lister->steps[first];
+static void try_sales(StepList *list, const Lobby *state, int sellers) {
+    int first = list->count, count = 0;
+    for (; try_move(list, state, (Step){0}, act_on(ACT_SELL, count)); count++) {
+        const Step *sales = &list->steps[first];
         int place = count;
-        for (; place > 0 && sales[lister->sellers[place - 1]].value < sales[count].value; place--)
-            lister->sellers[place] = lister->sellers[place - 1];
-        lister->sellers[place] = (uint16_t)count;
+        for (; place > 0 && sales[list->sellers[place - 1]].value < sales[count].value; place--)
+            list->sellers[place] = list->sellers[place - 1];
+        list->sellers[place] = (uint16_t)count;
     }
-    lister->seller_count = min_int(count, sellers);
-    lister->count = first;
+    list->seller_count = min_int(count, sellers);
+    list->count = first;
     for (int i = 0; i < count; i++)
         if (is_worth_selling(state, &state->seats[0].board[i]))
-            lister->steps[lister->count++] = lister->steps[first + i];
+            list->steps[list->count++] = list->steps[first + i];
 }
 
-static void try_endings(Lister *lister, const Lobby *state) {
+static void try_endings(StepList *list, const Lobby *state) {
     Lobby frozen;
     Step step = {0};
-    try_move(lister, state, step, act_on(ACT_END_TURN, 0));
-    if (extend(lister, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
-        try_move(lister, &frozen, step, act_on(ACT_END_TURN, 0));
+    try_move(list, state, step, act_on(ACT_END_TURN, 0));
+    if (extend(list, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
+        try_move(list, &frozen, step, act_on(ACT_END_TURN, 0));
 }
 
 /* There is always one. To make room or gold, it tries the `sellers` minions that it misses least.
  */
-int list_steps(const Judge *judge, const Lobby *state, int sellers, Step *steps) {
+int list_steps(const Evaluator *evaluator, const Lobby *state, int sellers, Step *steps) {
     const Seat *seat = state->seats;
-    Lister lister = {.judge = judge, .steps = steps};
+    StepList list = {.evaluator = evaluator, .steps = steps};
     if (seat->choosing_wager) {
         int healthier =
-            judge->healths[seat->choices[1].level] > judge->healths[seat->choices[0].level];
-        try_move(&lister, state, (Step){0}, act_on(ACT_CHOOSE, healthier));
-        return lister.count;
+            evaluator->healths[seat->choices[1].level] > evaluator->healths[seat->choices[0].level];
+        try_move(&list, state, (Step){0}, act_on(ACT_CHOOSE, healthier));
+        return list.count;
     }
     if (seat->choice_count) {
-        lister.sellers[0] = (uint16_t)smallest_minion(seat);
-        lister.sellers[1] = (uint16_t)least_wanted(state, 0, judge->lore);
-        lister.seller_count = 1 + (lister.sellers[0] != lister.sellers[1]);
+        list.sellers[0] = (uint16_t)smallest_minion(seat);
+        list.sellers[1] = (uint16_t)least_wanted(state, 0, evaluator->ratings);
+        list.seller_count = 1 + (list.sellers[0] != list.sellers[1]);
         for (int i = 0; i < seat->choice_count; i++)
             if (!is_repeat(seat->choices, i))
-                try_taking(&lister, state, (Step){0}, act_on(ACT_CHOOSE, i));
-        return lister.count;
+                try_taking(&list, state, (Step){0}, act_on(ACT_CHOOSE, i));
+        return list.count;
     }
-    try_endings(&lister, state);
-    if (seat->actions >= MAX_TURN_ACTIONS - MAX_STEP_MOVES - MAX_BOARD) return lister.count;
-    try_move(&lister, state, (Step){0}, act_on(ACT_REFRESH, 0));
-    try_move(&lister, state, (Step){0}, act_on(ACT_UPGRADE, 0));
-    try_sales(&lister, state, sellers);
-    try_targets(&lister, state, (Step){0}, act_on(ACT_POWER, 0), seat->power);
+    try_endings(&list, state);
+    if (seat->actions >= MAX_TURN_ACTIONS - MAX_STEP_MOVES - MAX_BOARD) return list.count;
+    try_move(&list, state, (Step){0}, act_on(ACT_REFRESH, 0));
+    try_move(&list, state, (Step){0}, act_on(ACT_UPGRADE, 0));
+    try_sales(&list, state, sellers);
+    try_targets(&list, state, (Step){0}, act_on(ACT_POWER, 0), seat->power);
     for (int held = 0; held < seat->hand_count; held++)
-        if (!is_repeat(seat->hand, held)) try_making_room(&lister, state, (Step){0}, held);
+        if (!is_repeat(seat->hand, held)) try_making_room(&list, state, (Step){0}, held);
     for (int offer = 0; offer < seat->tavern_count; offer++)
-        if (!is_repeat(seat->tavern, offer)) try_offer(&lister, state, offer);
-    return lister.count;
+        if (!is_repeat(seat->tavern, offer)) try_offer(&list, state, offer);
+    return list.count;
 }
 
 const Step *best_step(const Step *steps, int count) {

@@ -11,7 +11,7 @@ typedef struct {
 } Node;
 
 typedef struct {
-    const Judge *judge;
+    const Evaluator *evaluator;
     const Lobby *root;
     Node *nodes;
     int count;
@@ -47,9 +47,9 @@ static int expand(Tree *tree, int index) {
     Step steps[MAX_STEPS];
     Candidate line = trace_back(tree, index);
     memcpy(&state, tree->root, SOLO_SIZE);
-    take_moves(&state, 0, tree->judge->lore, line.moves, line.count);
+    take_moves(&state, 0, tree->evaluator->ratings, line.moves, line.count);
     tree->nodes[index].expanded = true;
-    int count = list_steps(tree->judge, &state, SELLERS, steps), best = NO_NODE;
+    int count = list_steps(tree->evaluator, &state, SELLERS, steps), best = NO_NODE;
     for (const Step *step = steps; step < steps + count; step++) {
         if (!is_new(tree, step->key)) continue;
         if (best == NO_NODE || step->value > tree->nodes[best].step.value) best = tree->count;
@@ -76,12 +76,12 @@ static void grow(Tree *tree, int expansions) {
     }
 }
 
-int find_candidates(const Judge *judge, const Lobby *imagined, int expansions, int wanted,
+int find_candidates(const Evaluator *evaluator, const Lobby *imagined, int expansions, int wanted,
                     Candidate *candidates, int64_t *nodes) {
     size_t capacity = 1 + (size_t)expansions * MAX_STEPS, places = 1;
     while (places <= capacity) places *= 2;
     Tree tree = {
-        judge,     imagined, malloc(capacity * sizeof(Node)), 1, calloc(places, sizeof(uint64_t)),
+        evaluator, imagined, malloc(capacity * sizeof(Node)), 1, calloc(places, sizeof(uint64_t)),
         places - 1};
     int count = 0;
     if (tree.nodes && tree.keys) {

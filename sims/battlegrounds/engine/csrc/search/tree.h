@@ -1,6 +1,6 @@
 /* The tree of a turn's certain moves. A branch stops where the turn ends or chance has a say. */
 #pragma once
-#include "judgement.h"
+#include "evaluation.h"
 
 enum { MAX_CANDIDATES = 24, MAX_LINE_MOVES = MAX_PLAN - MAX_BOARD };
 
@@ -13,5 +13,5 @@ typedef struct {
 } Candidate;
 
 /* Writes the best leaves, best first, and returns how many; or 0 without memory. */
-int find_candidates(const Judge *judge, const Lobby *imagined, int expansions, int wanted,
+int find_candidates(const Evaluator *evaluator, const Lobby *imagined, int expansions, int wanted,
                     Candidate *candidates, int64_t *nodes);

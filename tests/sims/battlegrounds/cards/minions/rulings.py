@@ -28,7 +28,7 @@ def minion_of(test_name):
 
 
 def cards(texts):
-    return [read_card(text, "test", card_names(load_patch())).minion for text in texts]
+    return [read_card(text, "test", card_names(load_patch())) for text in texts]
 
 
 def seated(*board, hand=(), tavern=None, against=(), **options):

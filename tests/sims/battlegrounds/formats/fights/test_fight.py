@@ -18,7 +18,7 @@ FIGHT = {"player": SIDE, "opponent": SIDE}
 def boards(player, opponent):
     matchup = make_matchup(parse_fight({"player": SIDE | player, "opponent": SIDE | opponent}, "f"))
     seats = (matchup.player, matchup.opponents[0])
-    return [[short_form(matchup.patch, s.board[i]) for i in range(s.board_count)] for s in seats]
+    return [[short_form(minion) for minion in seat.board] for seat in seats]
 
 
 def test_written_stats_include_auras_and_those_left_out_gain_them():

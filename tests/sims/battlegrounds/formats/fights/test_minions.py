@@ -2,15 +2,16 @@ import re
 
 import pytest
 
+from arenalab.sims.battlegrounds.engine.minion import with_printed_stats
 from arenalab.sims.battlegrounds.engine.patch import load_patch
-from arenalab.sims.battlegrounds.formats.fights.minions import make_card, read_card, short_form
+from arenalab.sims.battlegrounds.formats.fights.minions import read_card, short_form
 from arenalab.sims.battlegrounds.formats.fights.names import card_names
 from arenalab.sims.errors import InputError
 
 
 def understood(given):
     patch = load_patch()
-    return short_form(patch, make_card(patch, read_card(given, "here", card_names(patch))))
+    return short_form(with_printed_stats(patch, read_card(given, "here", card_names(patch))))
 
 
 @pytest.mark.parametrize(

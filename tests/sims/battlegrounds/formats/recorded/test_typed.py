@@ -6,9 +6,8 @@ import io
 import pytest
 
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import turn_rows
-from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine.patch import load_patch
-from arenalab.sims.battlegrounds.formats.recorded.seating import sit_at
+from arenalab.sims.battlegrounds.formats.recorded.positions import opening_position
 from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.seating import names, stats
 from tests.sims.battlegrounds.formats.recorded.logs import TYPED, only_game, read
@@ -24,7 +23,8 @@ def resaved(delimiter, between=";"):
 
 
 def seat_at(game, number):
-    return sit_at(load_patch(), number, game.turns[number - 1].opening, Tribe.ALL, seed=0)
+    position = opening_position(load_patch(), number, game.turns[number - 1].opening)
+    return position.seat(load_patch(), number)
 
 
 def test_a_turn_opens_with_what_the_row_before_it_left(tmp_path):

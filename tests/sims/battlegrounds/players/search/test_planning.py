@@ -1,19 +1,17 @@
 import pytest
 
 from arenalab.sims.battlegrounds.cards.traits import Keyword
-from arenalab.sims.battlegrounds.engine.battle import describe_seat
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
 from arenalab.sims.battlegrounds.engine.minion import Minion
-from arenalab.sims.battlegrounds.engine.native import lib
+from arenalab.sims.battlegrounds.engine.search import Search
+from arenalab.sims.battlegrounds.players.bots import play_turn
 from arenalab.sims.battlegrounds.players.search import PaperSearch, ValueSearch
 from arenalab.sims.battlegrounds.players.search.planning import (
     SearchPlayer,
-    plan_order,
     plan_turn,
-    play_turn,
 )
 from arenalab.sims.errors import InputError
-from tests.sims.battlegrounds.engine.seating import names, sit
+from tests.sims.battlegrounds.engine.seating import names, sit, warband
 from tests.sims.battlegrounds.environment.playing import midgame
 
 PAPER, OURS = PaperSearch(battles=2000, battles_per_node=40), ValueSearch(battles=2000)
@@ -36,7 +34,7 @@ def test_a_search_sees_no_hidden_board_pool_or_future_random_number(search):
             other.set_board(2 * ["Ghastcoiler", "Alleycat"])
             other.set_hand(["Rat Pack", "Sellemental"])
             other.set_tavern(7 * ["Scallywag"])
-        lib.bg_reseed(seat.lobby.c, 1000 + seed)
+        seat.lobby.reseed(1000 + seed)
         assert plan_turn(search, seat, seed=1) == plan
         differs_by_seed |= plan_turn(search, seat, seed=2) != plan
     assert differs_by_seed
@@ -90,7 +88,7 @@ def test_a_search_buys_the_minion_that_wins(search, best):
 def test_a_known_opponent_changes_the_value(search):
     # With only one line there is nothing to choose, and `mcts` fights no battle.
     seat = position(3, board=["Yo-Ho-Ogre"], tavern=["Alleycat", "Scallywag"], gold=3)
-    weak, strong = (describe_seat(seat.lobby.patch, [name]) for name in ("Tabbycat", "Voidlord"))
+    weak, strong = (warband([name]) for name in ("Tabbycat", "Voidlord"))
     values = [plan_turn(search, seat, opponent=known).best.value for known in (weak, strong)]
     assert values[0] > values[1]
 
@@ -113,13 +111,13 @@ def test_the_paper_sells_only_with_two_gold(gold, board):
 
 def test_the_paper_scores_a_board_by_its_win_rate_plus_its_damage():
     seat = position(5, board=["Voidlord"], tavern=[], gold=0, tier=2)
-    plan = plan_turn(PAPER, seat, opponent=describe_seat(seat.lobby.patch, []))
+    plan = plan_turn(PAPER, seat, opponent=warband([]))
     assert (plan.best.moves, plan.best.value) == ((Action(Kind.END_TURN),), 1 + 2 + 5)
 
 
 def test_the_paper_takes_less_damage_where_it_cannot_win():
     seat = position(3, tavern=["Yo-Ho-Ogre"], gold=3)
-    opponent = describe_seat(seat.lobby.patch, ["Tabbycat", "Tabbycat", Minion("Imp", 50, 50)])
+    opponent = warband(["Tabbycat", "Tabbycat", Minion("Imp", 50, 50)])
     play_turn(SearchPlayer(PAPER, opponent=opponent), seat)
     assert names(seat.board) == ["Yo-Ho-Ogre"]
 
@@ -167,7 +165,7 @@ def test_battles_overrule_the_experts_order():
     """The expert would send the big minion first, into the shield."""
     seat = position(8, board=[Minion("Crystalweaver", 10, 1), "Tabbycat"], tavern=[], gold=0)
     shielded = Minion("Sellemental", 1, 10, keywords=Keyword.DIVINE_SHIELD)
-    opponent = describe_seat(seat.lobby.patch, [shielded])
-    assert plan_order(seat, battles=200, opponent=opponent) == (1, 0)
+    opponent = warband([shielded])
+    assert Search(seat, opponent, seed=0, battles=200).order() == (1, 0)
     play_turn(SearchPlayer(OURS, opponent=opponent), seat)
     assert names(seat.board) == ["Tabbycat", "Crystalweaver"]

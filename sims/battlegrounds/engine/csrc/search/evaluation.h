@@ -12,10 +12,10 @@ enum Phase { PHASE_SHOPPING, PHASE_REFRESHED, PHASE_DISCOVERING, PHASE_ENDED };
 
 typedef struct {
     const Network *network;
-    const Lore *lore;
+    const CardRating *ratings;
     float players, others_health; /* as the lobby shows them */
     int16_t healths[MAX_SEATS];
-} Judge;
+} Evaluator;
 
 /* A few moves that belong together, such as buying a minion, selling another and playing it. */
 typedef struct {
@@ -29,18 +29,20 @@ typedef struct {
 /* network.c */
 void run_network(const Network *network, const Inputs *inputs, float *outputs);
 
-/* judgement.c */
-Judge judge_for(const Lobby *real, int seat, const Network *network, const Lore *lore,
-                const Gallery *gallery);
-void gather_inputs(const Judge *judge, const Lobby *lobby, int seat, int phase, Inputs *inputs);
-float judge_state(const Judge *judge, const Lobby *imagined, int phase, float *battle_score);
+/* evaluation.c */
+Evaluator evaluator_for(const Lobby *real, int seat, const Network *network,
+                        const CardRating *ratings, const OpponentPool *opponents);
+void gather_inputs(const Evaluator *evaluator, const Lobby *lobby, int seat, int phase,
+                   Inputs *inputs);
+float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phase,
+                     float *battle_score);
 float battle_score(const Tally *tally);
 
 /* steps.c */
-int list_steps(const Judge *judge, const Lobby *imagined, int sellers, Step *steps);
+int list_steps(const Evaluator *evaluator, const Lobby *imagined, int sellers, Step *steps);
 const Step *best_step(const Step *steps, int count);
 void line_up(Seat *seat, const int *order);
-bool take_moves(Lobby *lobby, int seat, const Lore *lore, const Action *moves, int count);
+bool take_moves(Lobby *lobby, int seat, const CardRating *ratings, const Action *moves, int count);
 
 /* ordering.c */
 int64_t improve_order(const Search *search, const Lobby *imagined, int64_t battles, double deadline,

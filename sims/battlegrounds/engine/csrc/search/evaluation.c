@@ -1,7 +1,7 @@
 /* A seat's state as the network's inputs. A change here needs the network to be fitted again. */
 #include <math.h>
 
-#include "judgement.h"
+#include "evaluation.h"
 
 enum MinionRow {
     ROW_MINION,
@@ -47,7 +47,7 @@ enum SeatRow {
     ROW_TRIBE_KINDS,
     ROW_EACH_TRIBE,
     ROW_EACH_TURN = ROW_EACH_TRIBE + TRIBE_COUNT,
-    ROW_EACH_TIER = ROW_EACH_TURN + GALLERY_TURNS + 1,
+    ROW_EACH_TIER = ROW_EACH_TURN + OPPONENT_TURNS + 1,
     ROW_EACH_COUNT = ROW_EACH_TIER + MAX_TIER + 1,
     ROW_EACH_PHASE = ROW_EACH_COUNT + MAX_BOARD + 1,
     ROW_EACH_GOLD = ROW_EACH_PHASE + PHASE_ENDED + 1 /* while shopping, and then after a refresh */
@@ -86,12 +86,12 @@ static inline float magnitude(float amount) {
 }
 
 /* Returns its worth in battle. */
-static float put_minion(List list, const Judge *judge, const Lobby *lobby, const Seat *seat,
+static float put_minion(List list, const Evaluator *evaluator, const Lobby *lobby, const Seat *seat,
                         const Minion *minion, bool paired) {
-    const Lore *lore = &judge->lore[minion->card];
-    float friends = count_friends(seat, lore, minion), rank = is_golden(minion) ? 2 : 1;
+    const CardRating *ratings = &evaluator->ratings[minion->card];
+    float friends = count_friends(seat, ratings, minion), rank = is_golden(minion) ? 2 : 1;
     float body = body_worth(lobby, minion);
-    float text = rank * (lore->effect + lore->effect_per_friend * friends);
+    float text = rank * (ratings->effect + ratings->effect_per_friend * friends);
     put(list, ROW_MINION, 1);
     put_card(list, ROLE_ITSELF, minion->card, 1);
     put_card(list, ROLE_WITH_FRIENDS, minion->card, rank * (friends + 1) / 4);
@@ -99,7 +99,7 @@ static float put_minion(List list, const Judge *judge, const Lobby *lobby, const
     put(list, ROW_MINION_HEALTH, magnitude((float)minion->health) / 2 - 1);
     put(list, ROW_BODY, sqrtf(body > 0 ? body : 0) / 3 - 1);
     put(list, ROW_TEXT, text / 10);
-    put(list, ROW_GROWTH, rank * (lore->growth + lore->growth_per_friend * friends) / 5);
+    put(list, ROW_GROWTH, rank * (ratings->growth + ratings->growth_per_friend * friends) / 5);
     put(list, ROW_GOLDEN, is_golden(minion));
     put(list, ROW_PAIRED, paired);
     put(list, ROW_GAINED, minion->gained[0].times != 0);
@@ -108,7 +108,7 @@ static float put_minion(List list, const Judge *judge, const Lobby *lobby, const
     return body + text;
 }
 
-static void put_board(List list, const Judge *judge, const Lobby *lobby, const Seat *seat,
+static void put_board(List list, const Evaluator *evaluator, const Lobby *lobby, const Seat *seat,
                       Inputs *inputs) {
     float total = 0, weakest = 0;
     int members[TRIBE_COUNT] = {0}, kinds = 0, pairs = 0;
@@ -119,7 +119,7 @@ static void put_board(List list, const Judge *judge, const Lobby *lobby, const S
         inputs->minion_counts[i] = 0;
         List own = {inputs->minions[i], &inputs->minion_counts[i], MAX_MINION_INPUTS,
                     PLAIN_MINION_ROWS};
-        float worth = put_minion(own, judge, lobby, seat, minion, paired);
+        float worth = put_minion(own, evaluator, lobby, seat, minion, paired);
         total += worth;
         if (i == 0 || worth < weakest) weakest = worth;
         pairs += paired;
@@ -150,15 +150,15 @@ static void put_hand(List list, const Seat *seat) {
 }
 
 /* Of the frozen offers it takes only the one that the expert likes best. */
-static void put_kept_offers(List list, const Judge *judge, const Lobby *lobby, const Seat *seat,
-                            int phase) {
+static void put_kept_offers(List list, const Evaluator *evaluator, const Lobby *lobby,
+                            const Seat *seat, int phase) {
     int dormant = 0, triples = 0, best = NO_CARD;
     float most = 0;
     for (const Minion *offer = seat->tavern; offer < seat->tavern + seat->tavern_count; offer++) {
         if (!is_for_sale(offer)) dormant += stats_of(offer);
         if (phase != PHASE_ENDED || !(offer->keywords & KW_FROZEN)) continue;
-        float worth = keeping_worth(lobby, seat, judge->lore, offer, 0) +
-                      playing_worth(lobby, seat, judge->lore, offer);
+        float worth = keeping_worth(lobby, seat, evaluator->ratings, offer, 0) +
+                      playing_worth(lobby, seat, evaluator->ratings, offer);
         triples += copies_held(seat, offer->card) == 2;
         if (best == NO_CARD || worth > most) best = offer->card, most = worth;
     }
@@ -193,10 +193,11 @@ static void put_purse(List list, const Lobby *lobby, const Seat *seat, int phase
         put(list, ROW_DISCOVERY_TIER, (float)lobby->patch->cards[seat->choices->card].tier / 3);
 }
 
-void gather_inputs(const Judge *judge, const Lobby *lobby, int index, int phase, Inputs *inputs) {
+void gather_inputs(const Evaluator *evaluator, const Lobby *lobby, int index, int phase,
+                   Inputs *inputs) {
     const Seat *seat = &lobby->seats[index];
     List list = {inputs->seat, &inputs->seat_count, MAX_SEAT_INPUTS, PLAIN_SEAT_ROWS};
-    int turn = min_int(lobby->turn, GALLERY_TURNS);
+    int turn = min_int(lobby->turn, OPPONENT_TURNS);
     inputs->seat_count = 0;
     put(list, ROW_SEAT, 1);
     put(list, ROW_EACH_PHASE + phase, 1);
@@ -206,44 +207,44 @@ void gather_inputs(const Judge *judge, const Lobby *lobby, int index, int phase,
     put(list, ROW_EACH_TIER + seat->tier, 1);
     put(list, ROW_HEALTH, (float)(min_int(seat->health, 60) - 25) / 15);
     put(list, ROW_LOW_HEALTH, (float)max_int(0, LOW_HEALTH - seat->health) / 10);
-    put(list, ROW_PLAYERS, (judge->players - MAX_SEATS) / 3);
-    put(list, ROW_OTHERS_HEALTH, (judge->others_health - 25) / 15);
+    put(list, ROW_PLAYERS, (evaluator->players - MAX_SEATS) / 3);
+    put(list, ROW_OTHERS_HEALTH, (evaluator->others_health - 25) / 15);
     put_purse(list, lobby, seat, phase);
     put_power(list, seat, phase);
-    put_board(list, judge, lobby, seat, inputs);
-    put_kept_offers(list, judge, lobby, seat, phase);
+    put_board(list, evaluator, lobby, seat, inputs);
+    put_kept_offers(list, evaluator, lobby, seat, phase);
     put_hand(list, seat);
     for (int i = 0; i < seat->ongoing_count; i++)
         put_card(list, ROLE_KEPT_OR_SPENT, seat->ongoing[i], 1);
 }
 
 /* A position with no other seats is taken to be from a typical lobby. */
-Judge judge_for(const Lobby *real, int seat, const Network *network, const Lore *lore,
-                const Gallery *gallery) {
-    Judge judge = {network, lore, real->alive, 0, {0}};
-    for (int i = 0; i < real->seat_count; i++) judge.healths[i] = real->seats[i].health;
+Evaluator evaluator_for(const Lobby *real, int seat, const Network *network,
+                        const CardRating *ratings, const OpponentPool *opponents) {
+    Evaluator evaluator = {network, ratings, real->alive, 0, {0}};
+    for (int i = 0; i < real->seat_count; i++) evaluator.healths[i] = real->seats[i].health;
     if (real->alive > 1) {
         for (int i = 0; i < real->seat_count; i++)
             if (i != seat && !real->seats[i].place)
-                judge.others_health += (float)real->seats[i].health / (float)(real->alive - 1);
-        return judge;
+                evaluator.others_health += (float)real->seats[i].health / (float)(real->alive - 1);
+        return evaluator;
     }
-    int row = bg_gallery_row(gallery, real->turn);
-    judge.players = (float)gallery->players[row] / gallery->counts[row];
-    for (int i = 0; i < gallery->counts[row]; i++)
-        judge.others_health += (float)gallery->boards[row][i].health / gallery->counts[row];
-    return judge;
+    int row = bg_opponents_row(opponents, real->turn);
+    evaluator.players = (float)opponents->players[row] / opponents->counts[row];
+    for (int i = 0; i < opponents->counts[row]; i++)
+        evaluator.others_health += (float)opponents->boards[row][i].health / opponents->counts[row];
+    return evaluator;
 }
 
 /* Minus the expected place. `score`, unless NULL, gets the battle_score that the network expects.
  */
-float judge_state(const Judge *judge, const Lobby *imagined, int phase, float *score) {
+float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phase, float *score) {
     Inputs inputs;
     float outputs[OUTPUT_COUNT];
-    gather_inputs(judge, imagined, 0, phase, &inputs);
-    run_network(judge->network, &inputs, outputs);
+    gather_inputs(evaluator, imagined, 0, phase, &inputs);
+    run_network(evaluator->network, &inputs, outputs);
     if (score) *score = SCORE_PER_UNIT * outputs[OUTPUT_BATTLE];
-    if (imagined->seats[0].health <= 0) return -judge->players - 1;
+    if (imagined->seats[0].health <= 0) return -evaluator->players - 1;
     return PLACES_PER_UNIT * outputs[OUTPUT_PLACE] - MIDDLE_PLACE;
 }
 

@@ -1,0 +1,92 @@
+"""A record's openings and battles as the engine's positions. Every card must be the patch's."""
+
+from collections.abc import Iterator
+
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine import sizes
+from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.engine.position import Position, make_warbands
+from arenalab.sims.battlegrounds.engine.warband import Warband
+from arenalab.sims.battlegrounds.formats.recorded.cards import as_minions, known_id
+from arenalab.sims.battlegrounds.formats.recorded.record import (
+    Battle,
+    Card,
+    Game,
+    Hero,
+    Opening,
+    Side,
+)
+
+_FEWEST_TRIBES = 4  # as in the lobbies of 2019
+# The powers whose counter is their number of uses, and the number at which it starts again.
+_COUNTED_POWERS = {
+    "Buried Treasure": 5,
+    "Gonna Be Rich!": 1000,
+    "Piggy Bank": 1000,
+    "Saturday C'Thuns!": 1000,
+    "Three Wishes": 1000,
+}
+
+
+def lobby_tribes(patch: Patch, game: Game) -> Tribe:
+    """Players are told the tribes and logs are not, so these are the ones that Bob offered."""
+    tribes = Tribe(0)
+    for card in _offers(game):
+        if card_id := known_id(patch, card, "minion"):
+            own = patch.cards[patch.find(card_id)].lobby_tribes
+            tribes |= own if len(own) == 1 else Tribe(0)
+    return tribes if len(tribes) >= _FEWEST_TRIBES else Tribe.ALL
+
+
+def _offers(game: Game) -> Iterator[Card]:
+    for turn in game.turns:
+        for shown in (turn.opening, *turn.refreshes):
+            yield from shown.tavern if shown else ()
+
+
+def battle_warbands(patch: Patch, battle: Battle) -> list[Warband]:
+    """The player's, and the opponent's."""
+    return make_warbands(patch, _side(patch, battle.player), _side(patch, battle.opponent))
+
+
+def _side(patch: Patch, side: Side) -> Position:
+    return _position(patch, side)._replace(power_used=side.power_armed)
+
+
+def _position(patch: Patch, seen: Side | Opening) -> Position:
+    return Position(
+        tier=seen.tier,
+        board=as_minions(patch, seen.board),
+        hero=_hero_with_power(patch, seen.hero),
+        secrets=tuple(str(known_id(patch, secret, "secret")) for secret in seen.secrets),
+    )
+
+
+def _hero_with_power(patch: Patch, hero: Hero | None) -> str | None:
+    """The hero that has this power in the patch. It may have been Finley's choice in the game."""
+    power = known_id(patch, hero.power if hero else None, "power")
+    return next((card.name for card in patch.cards if power and card.power == power), None)
+
+
+def opening_position(patch: Patch, turn: int, opening: Opening) -> Position:
+    """A spell in hand whose tier was not logged discovers from the next one."""
+    position, next_tier = _position(patch, opening), min(opening.tier + 1, sizes.MAX_TIER)
+    hand = as_minions(patch, opening.hand)
+    power = known_id(patch, opening.hero.power, "power") if position.hero and opening.hero else None
+    period = power and _COUNTED_POWERS.get(patch.cards[patch.find(power, "power")].name)
+    board = [patch.cards[patch.find(minion.name)].name for minion in position.board]
+    return position._replace(
+        tavern=as_minions(patch, opening.tavern),
+        hand=tuple(card._replace(discovers=card.discovers or next_tier) for card in hand),
+        effects_pending=opening.effects_pending,
+        health=opening.health or None,
+        gold=opening.gold,
+        turn_gold=opening.gold,
+        upgrade_cost=None if turn == 1 and opening.effects_pending else opening.upgrade_cost,
+        minion_cost=opening.minion_cost or None,
+        refresh_cost=opening.refresh_cost or None,
+        free_refreshes=1 if opening.refresh_cost == 0 else None,
+        power_cost=opening.hero.power_cost if opening.hero else None,
+        power_counter=opening.power_uses % period if period else None,
+        hoppers_played=board.count("Pogo-Hopper"),
+    )
