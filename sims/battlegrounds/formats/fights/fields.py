@@ -1,16 +1,31 @@
-"""Checked values from a document, whatever their letter case, spacing and punctuation."""
+"""Schemas for what players type, whatever its letter case, spacing and punctuation.
+
+They are pydantic-core's, as importing pydantic's models would slow `arenalab odds` by a third.
+A function in a schema raises its cause alone, and `validate` puts the place before it.
+"""
 
 import re
 import unicodedata
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from typing import Any, NoReturn
+
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
 from arenalab.sims.errors import InputError, did_you_mean
 
-_TRUTHS = dict.fromkeys((True, "true", "yes", "1"), True)
-_TRUTHS |= dict.fromkeys((False, "false", "no", "0"), False)
+after = core_schema.no_info_after_validator_function
+before = core_schema.no_info_before_validator_function
+around = core_schema.no_info_wrap_validator_function
+read_by = core_schema.no_info_plain_validator_function
+
+Fields = dict[str, Any]
+"""The checked values of a group of keys. A key that has no value holds None."""
+
+FLAG = before(
+    lambda value: value.strip() if isinstance(value, str) else value, core_schema.bool_schema()
+)
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}(?=(\.0{1,2})?$)")
 
 
@@ -34,16 +49,17 @@ def shown(value: object) -> str:
     return '"' + "".join(c if c.isprintable() else "?" for c in text) + '"'
 
 
-def within(place: str, part: str) -> str:
-    """A place further in, as in `fight.yaml: player, minion 2`. A source's place ends in `:`."""
-    return f"{place} {part}" if place.endswith(":") else f"{place}, {part}"
-
-
 def refuse(place: str, cause: str) -> NoReturn:
-    raise InputError(f"{place.removesuffix(':')}: {cause}")
+    raise InputError(f"{place}: {cause}" if place else cause)
 
 
-def as_text(value: object, place: str) -> str:
+def require(fields: Fields, key: str, hint: str = "") -> Any:
+    if fields.get(key) is None:
+        raise InputError(f'"{key}" is missing. {hint}'.strip())
+    return fields[key]
+
+
+def as_text(value: object, place: str = "") -> str:
     if not isinstance(value, str):
         refuse(place, f"must be text, not {shown(value)}.")
     if len(value) > MAX_TEXT:
@@ -52,6 +68,7 @@ def as_text(value: object, place: str) -> str:
 
 
 def as_whole_number(value: Any, place: str, low: int, high: int) -> int:
+    """Stricter than pydantic, which reads both `true` and the ambiguous `1.000` as 1."""
     number = value
     if isinstance(value, str) and (digits := _WHOLE_NUMBER.match(value.strip())):
         number = int(digits[0])
@@ -71,63 +88,62 @@ def one_of(value: object, place: str, kind: str, known: Iterable[str]) -> str:
     return words[spelling(text)]
 
 
-class Fields:
-    """A group of keys. An unknown key is refused, and one without a value counts as left out."""
+def whole_number(low: int, high: int) -> CoreSchema:
+    return read_by(lambda value: as_whole_number(value, "", low, high))
 
-    def __init__(self, given: object, place: str, keys: Collection[str]) -> None:
-        if not isinstance(given, Mapping):
-            refuse(place, f"expected the keys {', '.join(keys)}, but found {shown(given)}.")
-        self.place = place
-        self._values: dict[str, Any] = {}
-        for key, value in given.items():
-            name = key if key in keys else one_of(key, place, "key", keys)
-            if name in self._values:
-                refuse(place, f'the key "{name}" is given twice.')
-            self._values[name] = value
 
-    def __contains__(self, key: str) -> bool:
-        return self._values.get(key) is not None
+def list_of(
+    most: int, item: CoreSchema | None = None, mend: Callable[[list[Any]], list[Any]] = list
+) -> CoreSchema:
+    """A list, without its empty rows. Text stands for its parts between commas or the like."""
 
-    def __getitem__(self, key: str) -> Any:
-        self.require(key)
-        return self._values[key]
-
-    def get(self, key: str, default: Any = None) -> Any:
-        value = self._values.get(key)
-        return default if value is None else value
-
-    def mentions(self, key: str) -> bool:
-        """Whether the key is there at all, even without a value."""
-        return key in self._values
-
-    def at(self, key: str) -> str:
-        return within(self.place, key)
-
-    def require(self, key: str, hint: str = "") -> None:
-        if key not in self:
-            refuse(self.place, f'"{key}" is missing. {hint}'.strip())
-
-    def number(self, key: str, low: int, high: int) -> int:
-        return as_whole_number(self[key], self.at(key), low, high)
-
-    def optional_number(self, key: str, low: int, high: int) -> int | None:
-        return self.number(key, low, high) if key in self else None
-
-    def flag(self, key: str) -> bool:
-        value = self.get(key, False)
-        word = value.strip().lower() if isinstance(value, str) else value
-        if not isinstance(word, Hashable) or word not in _TRUTHS:
-            refuse(self.at(key), f"must be true or false, not {shown(value)}.")
-        return _TRUTHS[word]
-
-    def items(self, key: str, most: int) -> list[Any]:
-        """A list, without its empty rows. Text stands for its parts between commas or the like."""
-        value = self._values.get(key)
+    def rows(value: object) -> list[Any]:
         if isinstance(value, str):
             value = re.split(r"[,;\n]", value, maxsplit=MAX_TEXT)
-        if not isinstance(value, list | tuple | None):
-            refuse(self.at(key), f"must be a list, not {shown(value)}.")
-        kept = [v for v in value or () if (v.strip() if isinstance(v, str) else v is not None)]
-        if len(kept) > most:
-            refuse(self.at(key), f"has room for {most}, not {len(kept):,}.")
+        if not isinstance(value, list | tuple):
+            raise InputError(f"must be a list, not {shown(value)}.")
+        kept = [v for v in value if (v.strip() if isinstance(v, str) else v is not None)]
+        if len(kept) > MAX_TEXT or len(kept := mend(kept)) > most:
+            raise InputError(f"has room for {most}, not {len(kept):,}.")
         return kept
+
+    return before(rows, core_schema.list_schema(item))
+
+
+def group(
+    keys: Mapping[str, CoreSchema],
+    build: Callable[[Fields], object] = dict,
+    mend: Callable[[Any], Mapping[Any, Any]] = dict,
+) -> CoreSchema:
+    """A group of keys, from which `build` makes the result. An unknown key is refused."""
+
+    def respell(given: object) -> Fields:
+        if not isinstance(given, Mapping):
+            raise InputError(f"expected the keys {', '.join(keys)}, but found {shown(given)}.")
+        fields = {}
+        for key, value in mend(given).items():
+            name = key if key in keys else one_of(key, "", "key", keys)
+            if name in fields:
+                raise InputError(f'the key "{name}" is given twice.')
+            fields[name] = value
+        return fields
+
+    optional = {
+        key: core_schema.typed_dict_field(core_schema.nullable_schema(schema), required=False)
+        for key, schema in keys.items()
+    }
+    return after(build, before(respell, core_schema.typed_dict_schema(optional)))
+
+
+def validate(validator: SchemaValidator, given: object, source: str, is_row: bool = False) -> Any:
+    """Refuses the first mistake, with its place: `fight.yaml: player, minion 2: ...`."""
+    try:
+        return validator.validate_python(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+    path = ", ".join(key if isinstance(key, str) else f"card {key + 1}" for key in first["loc"])
+    suffix = f", {path}" if is_row else f": {path.replace('board, card', 'minion')}"
+    place = source + suffix if path else source
+    if first["type"] == "value_error":
+        refuse(place, str(first["ctx"]["error"]))
+    refuse(place, f"must be true or false, not {shown(first['input'])}.")  # only FLAG is left

@@ -1,28 +1,29 @@
 """A fight: two sides, and the lobby that they meet in."""
 
+import re
 from collections.abc import Mapping
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from pydantic_core import CoreSchema, SchemaValidator, core_schema
 
 from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, known_patches, load_patch
 from arenalab.sims.battlegrounds.engine.position import Position
+from arenalab.sims.battlegrounds.formats.fights import fields
 from arenalab.sims.battlegrounds.formats.fights.documents import read_documents
-from arenalab.sims.battlegrounds.formats.fights.fields import (
-    Fields,
-    as_text,
-    one_of,
-    refuse,
-    spelling,
-    within,
-)
+from arenalab.sims.battlegrounds.formats.fights.fields import Fields, refuse, require, spelling
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames, card_names
-from arenalab.sims.battlegrounds.formats.fights.warbands import read_side
+from arenalab.sims.battlegrounds.formats.fights.warbands import side_schema
+from arenalab.sims.errors import InputError
 
 MAX_TURN: int = sizes.DEFAULT_LAST_TURN
 
-_KEYS = ("player", "opponent", "turn", "tribes", "patch", "id")
+# What acts on a terminal, reorders its text or cannot be encoded. An emoji's joiners are harmless.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _TRIBES = {str(tribe.name).lower(): tribe for tribe in Tribe}
 
 
@@ -43,53 +44,71 @@ def read_fights(path: Path) -> list[Fight]:
 
 def parse_fight(given: object, source: str) -> Fight:
     """`source` starts the message of an `InputError`."""
-    fields = Fields(_unwrap(given, f"{source}:"), f"{source}:", _KEYS)
-    names = read_patch(fields)
-    player = read_side(fields["player"], fields.at("player"), names)
-    fields.require("opponent", "If you do not know them, write `opponent: typical` and the turn.")
-    opponent = read_opponent(fields, names)
-    if opponent is None:
-        fields.require("turn", "It says which opponents are typical.")
-    turn = fields.optional_number("turn", 1, MAX_TURN)
-    return Fight(names.patch, player, opponent, turn, read_tribes(fields), _read_id(fields))
+    keys = _unwrap(given, source)
+    fight: Fight = fields.validate(_validator(read_patch(keys, source)), keys, source)
+    return fight
 
 
-def read_patch(fields: Fields) -> CardNames:
-    version = fields.get("patch", DEFAULT_PATCH)
-    if version not in (known := known_patches()):
-        refuse(fields.at("patch"), f"must be one of {', '.join(known)}.")
-    return card_names(load_patch(version))
+def read_patch(given: object, source: str) -> CardNames:
+    """It is read before the other keys, as its cards are part of their schemas."""
+    keys = given.items() if isinstance(given, Mapping) else ()
+    version = next((value for key, value in keys if spelling(str(key)) == "patch"), None)
+    if version not in (None, *known_patches()):
+        refuse(f"{source}: patch", f"must be one of {', '.join(known_patches())}.")
+    return card_names(load_patch(version or DEFAULT_PATCH))
 
 
-def read_opponent(fields: Fields, names: CardNames) -> Position | None:
-    given = fields.get("opponent", "typical")
-    if isinstance(given, str):
-        one_of(given, fields.at("opponent"), "word", ["typical"])
-        return None
-    return read_side(given, fields.at("opponent"), names)
+def lobby_keys(names: CardNames) -> dict[str, CoreSchema]:
+    """The keys that a fight shares with a position."""
+    return {
+        "opponent": fields.around(_read_opponent, side_schema(names)),
+        "turn": fields.whole_number(1, MAX_TURN),
+        "tribes": fields.after(_read_tribes, fields.list_of(sizes.TRIBE_COUNT)),
+        "patch": core_schema.any_schema(),
+    }
 
 
-def read_tribes(fields: Fields) -> Tribe:
-    """The tribes of the lobby, or all of them."""
-    tribes = NO_TRIBE
-    for given in fields.items("tribes", sizes.TRIBE_COUNT):
-        tribes |= read_tribe(given, fields.at("tribes"))
-    return tribes or Tribe.ALL
+def make_fight(patch: Patch, player: Position, values: Fields) -> Fight:
+    """From `lobby_keys`."""
+    opponent = None if values.get("opponent") == "typical" else values.get("opponent")
+    tribes = values.get("tribes") or Tribe.ALL
+    return Fight(patch, player, opponent, values.get("turn"), tribes, values.get("id"))
 
 
-def read_tribe(given: object, place: str) -> Tribe:
+def read_tribe(given: object) -> Tribe:
     """`Mechs` is as good as `mech`."""
-    return _TRIBES[one_of(as_text(given, place).rstrip("sS"), place, "tribe", _TRIBES)]
+    return _TRIBES[fields.one_of(fields.as_text(given).rstrip("sS"), "", "tribe", _TRIBES)]
 
 
-def _read_id(fields: Fields) -> str | None:
-    if "id" not in fields:
-        return None
-    given = fields["id"]
+@cache
+def _validator(names: CardNames) -> SchemaValidator:
+    def read(values: Fields) -> Fight:
+        player = require(values, "player")
+        hint = "If you do not know them, write `opponent: typical` and the turn."
+        if require(values, "opponent", hint) == "typical":
+            require(values, "turn", "It says which opponents are typical.")
+        return make_fight(names.patch, player, values)
+
+    keys = {"player": side_schema(names), **lobby_keys(names), "id": fields.read_by(_read_id)}
+    return SchemaValidator(fields.group(keys, read))
+
+
+def _read_opponent(given: object, read_side: Any) -> object:
+    return (
+        fields.one_of(given, "", "word", ["typical"])
+        if isinstance(given, str)
+        else read_side(given)
+    )
+
+
+def _read_tribes(words: list[object]) -> Tribe:
+    return reduce(or_, map(read_tribe, words), NO_TRIBE)
+
+
+def _read_id(given: object) -> str:
     is_number = isinstance(given, int) and given.bit_length() <= 128
-    text = as_text(str(given) if is_number else given, fields.at("id"))
-    if not text.isprintable():
-        refuse(fields.at("id"), "holds a control character.")
+    if _CONTROL.search(text := fields.as_text(str(given) if is_number else given)):
+        raise InputError("holds a control character.")
     return text
 
 
@@ -100,9 +119,9 @@ def _unwrap(given: Any, place: str) -> Any:
     record = {spelling(str(key)): value for key, value in given.items()}
     if "fight" not in record:
         return given
-    for key in _KEYS:
-        if key in record and key != "id":
+    for key in ("player", "opponent", "turn", "tribes", "patch"):
+        if key in record:
             refuse(place, f'"{key}" belongs under "fight", where there is that key.')
     if not isinstance(record["fight"], Mapping):
-        refuse(within(place, "fight"), "must hold the keys player and opponent.")
+        refuse(f"{place}: fight", "must hold the keys player and opponent.")
     return {"id": record.get("id"), **record["fight"]}

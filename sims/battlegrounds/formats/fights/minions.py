@@ -1,94 +1,95 @@
 """A minion as a player writes it: the long form with keys, or the short form in one line."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from pydantic_core import CoreSchema, SchemaValidator
 
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, VISIBLE_KEYWORDS, Keyword
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.minion import DEATHRATTLES, Minion
-from arenalab.sims.battlegrounds.formats.fights.fields import (
-    Fields,
-    as_text,
-    as_whole_number,
-    one_of,
-    refuse,
-    shown,
-    spelling,
-    within,
-)
+from arenalab.sims.battlegrounds.formats.fights import fields
+from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require, spelling
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
-from arenalab.sims.errors import did_you_mean
+from arenalab.sims.errors import InputError, did_you_mean
 
 KEYWORDS = {str(keyword.name).lower(): keyword for keyword in VISIBLE_KEYWORDS}
 
-_KEYS = ("name", "attack", "health", "golden", "keywords", "deathrattles")
 _MOST_WORDS = 30
 _MARKS = {spelling(word): word for word in ("golden", *KEYWORDS, *DEATHRATTLES)}
 _STATS = re.compile(r"(?<![^\s(\[,:])(-?[\d.]*\d)\s*/\s*(-?[\d.]*\d)(?![^\s)\],;:])")
 
 
-def read_cards(
-    fields: Fields, key: str, names: CardNames, most: int, types: tuple[str, ...] = ("minion",)
-) -> tuple[Minion, ...]:
+def cards_schema(names: CardNames, most: int, *types: str) -> CoreSchema:
     """The cards of a board, a hand or a tavern."""
-    items = names.rejoin_items(fields.items(key, 100 * most))
-    if len(items) > most:
-        refuse(fields.at(key), f"has room for {most}, not {len(items)}.")
-    label = "minion" if key == "board" else f"{key}, card"
-    return tuple(
-        read_card(item, within(fields.place, f"{label} {number}"), names, types)
-        for number, item in enumerate(items, 1)
+    return fields.after(tuple, fields.list_of(most, card_schema(names, *types), names.rejoin_items))
+
+
+def card_schema(names: CardNames, *types: str) -> CoreSchema:
+    def read(given: object, read_long: Any) -> Minion:
+        is_long = isinstance(given, Mapping)
+        card: Minion = read_long(given) if is_long else _read_short(given, names, types)
+        name, *traits = card
+        if names.patch.type_of(name) != "minion" and any(traits):
+            raise InputError(
+                f"only a minion has stats, keywords or a golden form, and {name} is none."
+            )
+        return card
+
+    keys = {
+        "name": fields.read_by(fields.as_text),
+        "attack": fields.whole_number(0, sizes.MAX_STAT),
+        "health": fields.whole_number(1, sizes.MAX_STAT),
+        "golden": fields.FLAG,
+        "keywords": _words_schema("keyword", KEYWORDS),
+        "deathrattles": _words_schema("deathrattle", DEATHRATTLES),
+    }
+    return fields.around(
+        read, fields.group(keys, partial(_read_long, names, types), names.rejoin_keys)
     )
 
 
-def read_card(
-    given: object, place: str, names: CardNames, types: tuple[str, ...] = ("minion",)
-) -> Minion:
-    if isinstance(given, Mapping):
-        written = _read_long(Fields(names.rejoin_keys(given), place, _KEYS), names, types)
-    else:
-        written = _read_short(as_text(given, place), place, names, types)
-    name, *traits = written
-    if names.patch.type_of(name) != "minion" and any(traits):
-        refuse(place, f"only a minion has stats, keywords or a golden form, and {name} is none.")
-    return written
+def read_card(given: object, place: str, names: CardNames) -> Minion:
+    """One minion, in either form."""
+    card: Minion = fields.validate(SchemaValidator(card_schema(names, "minion")), given, place)
+    return card
 
 
-def _read_long(fields: Fields, names: CardNames, types: tuple[str, ...]) -> Minion:
-    card = names.find(fields["name"], fields.place, *types)
-    golden = fields.flag("golden")
-    if _is_golden_id(card, fields["name"]):
-        if "golden" in fields and not golden:
-            refuse(fields.place, f"the id is that of a golden {card.name}, but golden is false.")
-        golden = True
-    keywords = _printed_keywords(card, golden)
-    if "keywords" in fields:
-        keywords = NO_KEYWORDS
-        for word in fields.items("keywords", _MOST_WORDS):
-            keywords |= KEYWORDS[one_of(word, fields.place, "keyword", KEYWORDS)]
-    deathrattles = tuple(
-        one_of(word, fields.place, "deathrattle", DEATHRATTLES)
-        for word in fields.items("deathrattles", _MOST_WORDS)
+def _words_schema(kind: str, known: Iterable[str]) -> CoreSchema:
+    return fields.after(
+        lambda words: [fields.one_of(w, "", kind, known) for w in words],
+        fields.list_of(_MOST_WORDS),
     )
-    attack = fields.optional_number("attack", 0, sizes.MAX_STAT)
-    health = fields.optional_number("health", 1, sizes.MAX_STAT)
-    return Minion(card.name, attack, health, golden, keywords, deathrattles)
 
 
-def _read_short(text: str, place: str, names: CardNames, types: tuple[str, ...]) -> Minion:
-    attack = health = None
+def _read_long(names: CardNames, types: tuple[str, ...], values: Fields) -> Minion:
+    card = names.find(require(values, "name"), *types)
+    golden = bool(values.get("golden")) or _is_golden_id(card, values["name"])
+    if golden and values.get("golden") is False:
+        raise InputError(f"the id is that of a golden {card.name}, but golden is false.")
+    keywords = _printed_keywords(card, golden) if values.get("keywords") is None else NO_KEYWORDS
+    for word in values.get("keywords") or ():
+        keywords |= KEYWORDS[word]
+    stats, deathrattles = (values.get("attack"), values.get("health")), values.get("deathrattles")
+    return Minion(card.name, *stats, golden, keywords, tuple(deathrattles or ()))
+
+
+def _read_short(given: object, names: CardNames, types: tuple[str, ...]) -> Minion:
+    text, attack, health = fields.as_text(given), None, None
     if stats := _STATS.search(text):
-        attack = as_whole_number(stats[1], within(place, "attack"), 0, sizes.MAX_STAT)
-        health = as_whole_number(stats[2], within(place, "health"), 1, sizes.MAX_STAT)
+        attack = fields.as_whole_number(stats[1], "attack", 0, sizes.MAX_STAT)
+        health = fields.as_whole_number(stats[2], "health", 1, sizes.MAX_STAT)
         text = f"{text[: stats.start()]} {text[stats.end() :]}"
     if "/" in text:
-        refuse(place, 'write the stats once, as attack/health: "Rat Pack 4/4".')
+        raise InputError('write the stats once, as attack/health: "Rat Pack 4/4".')
     marks, words = _split_marks(text)
     if not words:
-        refuse(place, "the name is missing. Keywords follow it with no comma in between.")
-    _refuse_stray_words(words, place, names, types)
-    card = names.find(" ".join(words), place, *types)
+        raise InputError("the name is missing. Keywords follow it with no comma in between.")
+    _refuse_stray_words(words, names, types)
+    card = names.find(" ".join(words), *types)
     golden = "golden" in marks or _is_golden_id(card, " ".join(words))
     keywords = _printed_keywords(card, golden)
     for mark in marks:
@@ -111,9 +112,7 @@ def _split_marks(text: str) -> tuple[list[str], list[str]]:
     return marks, others
 
 
-def _refuse_stray_words(
-    words: list[str], place: str, names: CardNames, types: tuple[str, ...]
-) -> None:
+def _refuse_stray_words(words: list[str], names: CardNames, types: tuple[str, ...]) -> None:
     """Where a right name has other words beside it, it is those that the message is about."""
     text = " ".join(words)
     if names.get(text, types):
@@ -128,7 +127,9 @@ def _refuse_stray_words(
             is_misspelt_name = "," in card.name or f'"{card.name}"' not in suggestion
             if hint or not (suggestion and is_misspelt_name):
                 usual = f' The form is "golden {card.name} 4/4 taunt divine shield".'
-                refuse(place, f"unknown word {shown(stray)} beside {card.name}.{hint or usual}")
+                raise InputError(
+                    f"unknown word {fields.shown(stray)} beside {card.name}.{hint or usual}"
+                )
             return
 
 

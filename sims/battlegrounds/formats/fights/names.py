@@ -7,9 +7,9 @@ from typing import Any
 
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.engine.patch import Patch
-from arenalab.sims.battlegrounds.formats.fights.fields import as_text, refuse, shown, spelling
+from arenalab.sims.battlegrounds.formats.fights.fields import as_text, shown, spelling
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
-from arenalab.sims.errors import did_you_mean
+from arenalab.sims.errors import InputError, did_you_mean
 
 
 class CardNames:
@@ -31,14 +31,14 @@ class CardNames:
         card = self._cards.get(spelling(text))
         return card if card and card.type in types else None
 
-    def find(self, value: object, place: str, *types: str) -> Facts:
-        text = as_text(value, place)
+    def find(self, value: object, *types: str) -> Facts:
+        text = as_text(value)
         card = self._cards.get(spelling(text))
         if card is None:
             hint = self.suggest(text, types)
-            refuse(place, f"no {types[0]} {shown(text)} in patch {self.patch.version}.{hint}")
+            raise InputError(f"no {types[0]} {shown(text)} in patch {self.patch.version}.{hint}")
         if card.type not in types:
-            refuse(place, f'"{card.name}" is a {card.type}, not a {types[0]}.')
+            raise InputError(f'"{card.name}" is a {card.type}, not a {types[0]}.')
         return card
 
     def suggest(self, text: str, types: Collection[str]) -> str:
@@ -60,10 +60,8 @@ class CardNames:
                 mended.append(item)
         return mended
 
-    def rejoin_keys(self, given: Any) -> Any:
+    def rejoin_keys(self, given: Mapping[Any, Any]) -> dict[Any, Any]:
         """Mends `{name: Bolvar, Fireblood}`, which YAML reads as a further key with no value."""
-        if not isinstance(given, Mapping):
-            return given
         mended: dict[Any, Any] = {}
         previous = None
         for key, value in given.items():

@@ -1,45 +1,50 @@
 """One side of a fight, from a player's keys."""
 
+from pydantic_core import CoreSchema
+
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.position import Position
-from arenalab.sims.battlegrounds.formats.fights.fields import Fields, refuse
+from arenalab.sims.battlegrounds.formats.fights import fields
+from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_HEALTH
-from arenalab.sims.battlegrounds.formats.fights.minions import read_cards
+from arenalab.sims.battlegrounds.formats.fights.minions import cards_schema
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
-
-KEYS = ("tier", "board", "hero", "health", "power", "power_used", "secrets")
-
-
-def read_warband(fields: Fields, names: CardNames) -> Position:
-    """Reads `KEYS`, among which `fields` may have others."""
-    board = read_cards(fields, "board", names, sizes.MAX_BOARD)
-    secrets = tuple(
-        names.find(secret, fields.at("secrets"), "secret").name
-        for secret in fields.items("secrets", sizes.MAX_ONGOING)
-    )
-    if len(set(secrets)) < len(secrets):
-        refuse(fields.at("secrets"), "a player cannot have the same secret twice.")
-    hero, power = (
-        names.find(fields[key], fields.at(key), key).name if key in fields else None
-        for key in ("hero", "power")
-    )
-    if fields.flag("power_used") and not power:
-        fields.require("hero", "Without it, power_used means nothing.")
-    fields.require("tier", "It is the tavern tier, which counts toward damage.")
-    return Position(
-        tier=fields.number("tier", 1, sizes.MAX_TIER),
-        board=board,
-        hero=hero,
-        health=fields.optional_number("health", 1, MAX_HEALTH),
-        power=power,
-        power_used=fields.flag("power_used"),
-        secrets=secrets,
-    )
+from arenalab.sims.errors import InputError
 
 
-def read_side(given: object, place: str, names: CardNames) -> Position:
+def warband_keys(names: CardNames) -> dict[str, CoreSchema]:
+    def named(card_type: str) -> CoreSchema:
+        return fields.read_by(lambda name: names.find(name, card_type).name)
+
+    return {
+        "tier": fields.whole_number(1, sizes.MAX_TIER),
+        "board": cards_schema(names, sizes.MAX_BOARD, "minion"),
+        "hero": named("hero"),
+        "health": fields.whole_number(1, MAX_HEALTH),
+        "power": named("power"),
+        "power_used": fields.FLAG,
+        "secrets": fields.after(tuple, fields.list_of(sizes.MAX_ONGOING, named("secret"))),
+    }
+
+
+def read_warband(values: Fields) -> Position:
+    """From `warband_keys`, and any other keys that name a field of a position."""
+    require(values, "tier", "It is the tavern tier, which counts toward damage.")
+    given = {key: values[key] for key in Position._fields if values.get(key) is not None}
+    warband = Position(**given)
+    if len(set(warband.secrets)) < len(warband.secrets):
+        raise InputError("a player cannot have the same secret twice.")
+    if warband.power_used and not warband.power:
+        require(values, "hero", "Without it, power_used means nothing.")
+    return warband
+
+
+def side_schema(names: CardNames) -> CoreSchema:
     """A side with no other keys. Its board may be empty, but not forgotten."""
-    fields = Fields(names.rejoin_keys(given), place, KEYS)
-    if not fields.mentions("board"):
-        fields.require("board", "Write `board: []` for an empty one.")
-    return read_warband(fields, names)
+
+    def read(values: Fields) -> Position:
+        if "board" not in values:
+            require(values, "board", "Write `board: []` for an empty one.")
+        return read_warband(values)
+
+    return fields.group(warband_keys(names), read, names.rejoin_keys)

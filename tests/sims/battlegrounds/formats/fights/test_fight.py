@@ -45,6 +45,12 @@ def test_a_record_may_keep_notes_beside_its_fight():
     assert parse_fight(record, "f") == parse_fight(FIGHT, "f")._replace(id="7")
 
 
+def test_an_id_may_hold_an_emoji_with_a_joiner(tmp_path):
+    artist = "Liri \N{MAN}\N{ZERO WIDTH JOINER}\N{ARTIST PALETTE}"
+    (tmp_path / "f").write_bytes(f"id: {artist}\nplayer: {SIDE}\nopponent: {SIDE}".encode())
+    assert read_fights(tmp_path / "f")[0].id == artist
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -65,6 +71,7 @@ def test_a_record_may_keep_notes_beside_its_fight():
         ({"tribes": ["mek"]}, "unknown tribe"),
         ({"patch": "21.0"}, "f: patch: must be one of 20.0.2"),
         ({"id": "\x1b[2J"}, "control character"),
+        ({"id": "\N{RIGHT-TO-LEFT OVERRIDE}1"}, "f: id: holds a control character"),
         ({"fight": FIGHT}, '"player" belongs under "fight"'),
     ],
 )
