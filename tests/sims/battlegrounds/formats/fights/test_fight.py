@@ -36,7 +36,7 @@ def test_names_that_yaml_cuts_at_their_comma_are_mended(tmp_path):
     )
     (fight,) = read_fights(tmp_path / "f.yaml")
     assert (fight.player.hero, fight.tribes) == ("Zephrys, the Great", Tribe.MECH | Tribe.BEAST)
-    assert fight.player.board[0].minion[:4] == ("Bolvar, Fireblood", 3, 9, True)
+    assert fight.player.board[0][:4] == ("Bolvar, Fireblood", 3, 9, True)
     assert len(fight.player.board) == len(fight.opponent.board) == 2
 
 
