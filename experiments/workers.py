@@ -82,8 +82,7 @@ class Workers:
 
 def usable_cores() -> int:
     """The cores that this process may run on."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+    return len(os.sched_getaffinity(0))
 
 
 def _watch(asset: str, running: dict[Future[None], tuple[float, Part]]) -> None:

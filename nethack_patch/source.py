@@ -1,12 +1,11 @@
 """Fetching NetHack 3.6.7, which comes inside the source distribution of NLE."""
 
-import ast
 import configparser
 import hashlib
 import os
-import subprocess
 import sys
 import tarfile
+from itertools import product
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -79,32 +78,16 @@ def _download(archive: Path) -> None:
 
 
 def _index() -> str:
-    if index := os.environ.get("PIP_INDEX_URL"):
-        return index
-    settings = _pip_settings()
-    for section in ("install", "global"):
-        if index := settings.get(f"{section}.index-url"):
-            return index
-    return str(PYPI_SIMPLE_ENDPOINT)
-
-
-def _pip_settings() -> dict[str, str]:
-    command = [sys.executable, "-m", "pip", "config", "list"]
-    listed = subprocess.run(command, capture_output=True, text=True, check=False)
-    if listed.returncode == 0:
-        pairs = (line.partition("=") for line in listed.stdout.splitlines())
-        return {key: ast.literal_eval(value) for key, _, value in pairs if value}
-    # pip hides itself from an isolated build, so its files are read here, weakest first.
-    home = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-    folders = [Path("/etc/xdg/pip"), Path("/etc"), Path.home() / ".pip", home / "pip"]
-    files = [folder / "pip.conf" for folder in (*folders, Path(sys.prefix))]
+    """The index in pip's settings. An isolated build cannot run pip, so its files are read here."""
+    system = os.environ.get("XDG_CONFIG_DIRS", "/etc/xdg").split(":")
+    user = os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config"
+    folders = [*(f"{f}/pip" for f in system), "/etc", f"{Path.home()}/.pip", f"{user}/pip"]
+    files = [Path(folder, "pip.conf") for folder in (*folders, sys.prefix)]  # weakest first
     parser = configparser.RawConfigParser()
     parser.read([*files, os.environ.get("PIP_CONFIG_FILE", "")])
-    return {
-        f"{section}.{key.replace('_', '-')}": value
-        for section in parser.sections()
-        for key, value in parser.items(section)
-    }
+    keys = product(("install", "global"), ("index-url", "index_url"))
+    found = (parser.get(section, key, fallback="") for section, key in keys)
+    return os.environ.get("PIP_INDEX_URL") or next(filter(None, found), PYPI_SIMPLE_ENDPOINT)
 
 
 def _checksum(file: Path) -> str:

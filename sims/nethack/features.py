@@ -9,32 +9,12 @@ from arenalab.sims.nethack.variants import variants_of
 from arenalab.sims.nethack.wire import KINDS, VARIANTS, Fact, Records, Verb
 from arenalab.sims.spec import Term
 
-_FACTS = {
-    Fact.HAS_LOST_HEALTH: "has lost health",
-    Fact.MONSTER_VISIBLE: "monster visible",
-    Fact.MONSTER_LOCATED: "monster located",
-    Fact.LINED_UP: "lined up",
-    Fact.MONSTER_ADJACENT: "monster adjacent",
+_RENAMED = {
     Fact.PROJECTILES_ON_GROUND: "projectiles on the ground",
     Fact.ON_PROJECTILES: "standing on projectiles",
-    Fact.HERO_MOVED: "hero moved",
-    Fact.HERO_APPROACHED: "hero approached",
-    Fact.MONSTER_MOVED: "monster moved",
-    Fact.MONSTER_APPROACHED: "monster approached",
-    Fact.INVISIBLE: "invisible",
-    Fact.BLIND: "blind",
-    Fact.CONFUSED: "confused",
-    Fact.STUNNED: "stunned",
-    Fact.HALLUCINATING: "hallucinating",
-    Fact.DYING: "dying",
-    Fact.LEVITATING: "levitating",
-    Fact.ENGULFED: "engulfed",
-    Fact.HELD: "held",
-    Fact.PUNISHED: "punished",
-    Fact.POLYMORPHED: "polymorphed",
     Fact.OTHER_MONSTERS: "other monsters visible",
-    Fact.SAME_TURN: "same turn",
 }
+_FACTS = [_RENAMED.get(f, f.name.lower().replace("_", " ")) for f in Fact if f <= Fact.SAME_TURN]
 _ATTRIBUTES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _MEASURES = {
     "experience level": MAX_LEVEL,
@@ -64,7 +44,7 @@ class Features:
     """Encodes views. Each column has a fixed role, so padding is left where it falls."""
 
     def __init__(self, scenario: ArenaSettings) -> None:
-        fixed = (*_MEASURES, "health", *_FACTS.values(), f"role {scenario.role}")
+        fixed = (*_MEASURES, "health", *_FACTS, f"role {scenario.role}")
         terms = [Term(name) for name in fixed]
         self._fixed_ids = np.arange(len(terms))
         self._fact_columns = slice(len(_MEASURES) + 1, len(terms) - 1)

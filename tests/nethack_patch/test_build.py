@@ -1,6 +1,5 @@
 import http.server
 import re
-import shutil
 import subprocess
 import sys
 import threading
@@ -63,16 +62,11 @@ def test_a_failed_download_names_the_way_out_but_no_password(tmp_path, monkeypat
 
 
 @pytest.mark.usefixtures("empty_cache")
-@pytest.mark.parametrize("pip_runs", [True, False], ids=["pip", "isolated build"])
-def test_a_download_from_the_index_in_pips_settings_is_verified(
-    tmp_path, monkeypatch, index, pip_runs
-):
+def test_a_download_from_the_index_in_pips_settings_is_verified(tmp_path, monkeypatch, index):
     address, project = index
     (project / source.ARCHIVE).write_bytes(b"something else")
     (tmp_path / "pip.conf").write_text(f"[global]\nindex-url = {address}\n")
     monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
-    if not pip_runs:
-        monkeypatch.setattr(sys, "executable", shutil.which("false"))
     assert re.search("downloaded file .* checksum", refusal(tmp_path))
 
 
