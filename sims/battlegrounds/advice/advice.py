@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from numbers import Real
 from typing import Any
 
-from arenalab.sims.battlegrounds.advice.futures import odds_after, with_new_luck
+from arenalab.sims.battlegrounds.advice.futures import odds_after, reseeded
 from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
 from arenalab.sims.battlegrounds.advice.odds.odds import Odds
 from arenalab.sims.battlegrounds.advice.seating import take_seat
@@ -65,7 +65,7 @@ def advise(fight: Fight, seconds: float | None = None, seed: int = 0) -> Advice:
 
 
 def _option(start: Seat, line: Line, known: Warband | None, seed: int) -> Option:
-    seat = with_new_luck(start, seed)
+    seat = reseeded(start, seed)
     moves = tell_moves(seat, line.moves)
     ends_turn = line.moves[-1].kind == Kind.END_TURN
     ordered = (

@@ -1,4 +1,4 @@
-"""The odds of the battle that follows a line of moves, over the ways that its luck can go."""
+"""The odds of the battle that follows a line of moves, averaged over its random outcomes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ from arenalab.sims.seeds import named_seed
 _FUTURES, _BATTLES_A_FUTURE = 128, 32
 
 
-def with_new_luck(seat: Seat, seed: int) -> Seat:
+def reseeded(seat: Seat, seed: int) -> Seat:
     """The same seat in a copy of its lobby."""
     lobby = seat.lobby.copy()
     lobby.reseed(seed)
@@ -31,19 +31,19 @@ def odds_after(start: Seat, moves: Sequence[Action], known: Warband | None, seed
     opponents = [known] if known else typical_opponents(lobby.patch, lobby.turn)
     tallies = []
     for future in range(_FUTURES):
-        luck = named_seed(seed, "future", future)
-        seat = with_new_luck(start, luck)
-        for move in takewhile(seat.is_legal, moves):  # other luck may cut a line short
+        draws = named_seed(seed, "future", future)
+        seat = reseeded(start, draws)
+        for move in takewhile(seat.is_legal, moves):  # other draws may make a move illegal
             seat.apply(move)
         if not seat.ready:
             seat.play_turn_as(Bot.EXPERT)
         matchup = Matchup(seat, [opponents[future % len(opponents)]], lobby.tribes)
-        tallies.append(matchup.simulate(_BATTLES_A_FUTURE, luck))
+        tallies.append(matchup.simulate(_BATTLES_A_FUTURE, draws))
     return _pooled(tallies)
 
 
 def _pooled(tallies: list[Tally]) -> Odds:
-    """The battles of one future are alike, so an interval widens to the spread between futures."""
+    """Battles within one future are correlated, so intervals cover the spread between futures."""
     odds = odds_of(Tally(*map(sum, zip(*tallies, strict=True))))
     parts = [odds_of(tally) for tally in tallies]
     intervals = {}

@@ -1,6 +1,6 @@
 """The scripted expert's opinions of cards, in points of attack or health.
 
-Stats and keywords speak for themselves, so a card that is not listed is judged by them alone.
+A card that is not listed is rated by its stats and keywords alone.
 """
 
 from typing import NamedTuple

@@ -1,7 +1,6 @@
 """Policies on a game's own taverns and opponents, beside the player who played it.
 
-A policy has the player's hero power. It sits alone in a lobby until its turn has ended, so there
-is no opponent for it to see.
+A policy has the player's hero power. It plays in a lobby of one seat, so it sees no opponent.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

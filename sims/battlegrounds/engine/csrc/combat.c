@@ -83,7 +83,7 @@ static inline unsigned taunt_positions(Side *side) {
     return found;
 }
 
-/* The minions that died together, and what they have between them. */
+/* The minions that died together, and the union of their flags. */
 typedef struct {
     Minion *minions[2 * MAX_BOARD];
     int count;

@@ -36,7 +36,7 @@ static int weight_of(const Limits *limits, const Draw *draw, int card) {
 static int draw_candidate(const Limits *limits, const Draw *draw, Rng *rng) {
     const uint16_t *candidates = &limits->game->patch->candidates[draw->first_candidate];
     int count = draw->candidate_count, total = 0;
-    /* Most of a list is usually allowed, so guessing beats weighing it all. */
+    /* Rejection sampling first, as most of a list is usually allowed. */
     for (int tries = 0; draw->source == FROM_LIST && count && tries < QUICK_TRIES; tries++) {
         int card = candidates[rng_below(rng, count)];
         if (weight_of(limits, draw, card)) return card;

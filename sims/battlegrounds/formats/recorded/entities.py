@@ -1,4 +1,4 @@
-"""The game's entities as a log leaves them, and the positions that they spell."""
+"""The game's entities as a log leaves them, and the positions that they make up."""
 
 import re
 from collections import defaultdict

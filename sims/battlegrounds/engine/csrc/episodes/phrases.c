@@ -70,7 +70,7 @@ Phrase spell_action(const Lobby *lobby, int index, Action action) {
     return phrase;
 }
 
-/* Leaves out what is over a cap, and what another action does as well. */
+/* Leaves out actions past a limit for the turn, and duplicates of other actions. */
 static bool is_offered(const Lobby *lobby, const Seat *seat, const UnfinishedMove *unfinished,
                        Action action) {
     if (action.kind == ACT_CHOOSE) return !is_repeat(seat->choices, action.source);

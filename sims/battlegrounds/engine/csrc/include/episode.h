@@ -90,7 +90,7 @@ typedef struct {
     int32_t length;
 } Phrase;
 
-/* What the environment remembers of a turn beyond the seat itself. */
+/* The words of the move so far, and the turn's counts of reorderings and freezes. */
 typedef struct {
     Phrase phrase;
     int32_t moves, freezes;

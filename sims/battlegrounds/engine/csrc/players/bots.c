@@ -7,7 +7,7 @@ Action bg_bot_action(const Lobby *lobby, int index, const CardRating *ratings, i
     return bot == BOT_EXPERT ? expert_action(lobby, index, ratings) : greedy_action(lobby, index);
 }
 
-/* It draws among the environment's words, as a random policy in the player's seat does. */
+/* Picks uniformly among the environment's legal actions, as a random policy does. */
 static void play_at_random(Lobby *lobby, int seat, Rng *rng) {
     UnfinishedMove unfinished = {0};
     int32_t words[MAX_LEGAL];
@@ -33,7 +33,7 @@ void bg_play_lobby(Lobby *lobby, const CardRating *ratings, const uint8_t *bots,
     }
 }
 
-/* Early turns have boards to spare, so each lobby gives only some, and more lobbies have a say. */
+/* Early turns have more boards than fit, so take a few from each lobby to sample more lobbies. */
 static void add_opponents(OpponentPool *opponents, const Lobby *lobby) {
     int16_t *count = &opponents->counts[lobby->turn - 1];
     int wanted = lobby->alive > MAX_SEATS / 2 ? 2 : MAX_SEATS;

@@ -1,4 +1,4 @@
-/* Imagined games: a lobby of one seat, with none of the real game's secrets. */
+/* Determinization: an imagined lobby of one seat, without the real game's hidden information. */
 #pragma once
 #include <string.h>
 

@@ -13,22 +13,22 @@ typedef struct {
     int turn, tribes;
     const Patch *patch;
     int orders[MAX_CONTESTANTS][MAX_BOARD];
-    Seat seats[MAX_CONTESTANTS]; /* in those orders, after the end of the turn */
+    Seat seats[MAX_CONTESTANTS]; /* the seat in each order, after its end-of-turn effects */
 } OrderRace;
 
 static float fight_once(void *context, int index, uint64_t seed) {
-    const OrderRace *field = context;
+    const OrderRace *entries = context;
     Rng rng = {seed};
     Tally tally = {0};
-    bg_simulate(field->patch, &field->seats[index],
-                sample_opponent(field->search, field->turn, &rng), field->tribes, BATTLES_PER_TRIAL,
-                &rng, &tally);
+    bg_simulate(entries->patch, &entries->seats[index],
+                sample_opponent(entries->search, entries->turn, &rng), entries->tribes,
+                BATTLES_PER_TRIAL, &rng, &tally);
     return battle_score(&tally);
 }
 
-static void enter(OrderRace *field, int index, const Lobby *imagined, const int *order, int from,
+static void enter(OrderRace *entries, int index, const Lobby *imagined, const int *order, int from,
                   int to) {
-    int *moved = field->orders[index], step = to > from ? 1 : -1;
+    int *moved = entries->orders[index], step = to > from ? 1 : -1;
     memcpy(moved, order, MAX_BOARD * sizeof(int));
     for (int at = from; at != to; at += step) moved[at] = order[at + step];
     moved[to] = order[from];
@@ -36,33 +36,34 @@ static void enter(OrderRace *field, int index, const Lobby *imagined, const int 
     memcpy(&ended, imagined, SOLO_SIZE);
     line_up(ended.seats, moved);
     bg_apply(&ended, 0, act_on(ACT_END_TURN, 0));
-    field->seats[index] = ended.seats[0];
+    entries->seats[index] = ended.seats[0];
 }
 
 /* Changes `order`, which is as in line_up, for the better. Returns the number of battles fought. */
 int64_t improve_order(const Search *search, const Lobby *imagined, int64_t battles, double deadline,
                       Rng *rng, int *order) {
-    OrderRace field = {.search = search,
-                       .turn = imagined->turn,
-                       .tribes = imagined->tribes,
-                       .patch = imagined->patch};
+    OrderRace entries = {.search = search,
+                         .turn = imagined->turn,
+                         .tribes = imagined->tribes,
+                         .patch = imagined->patch};
     int size = imagined->seats[0].board_count;
     int64_t fought = 0;
     int affordable = (int)fmin(1 + (double)battles / BATTLES_PER_PASS, MAX_PASSES);
     for (int passes = min_int(affordable, size - 1); passes > 0; passes--) {
         int count = 0;
-        enter(&field, count++, imagined, order, 0, 0);
+        enter(&entries, count++, imagined, order, 0, 0);
         for (int from = 0; from < size; from++)
             for (int to = 0; to < size; to++)
-                if (to != from && to != from - 1) enter(&field, count++, imagined, order, from, to);
+                if (to != from && to != from - 1)
+                    enter(&entries, count++, imagined, order, from, to);
         Contestant contestants[MAX_CONTESTANTS];
         for (int i = 0; i < count; i++) contestants[i] = (Contestant){i, i ? 0 : HEAD_START, 1};
-        Race race = {fight_once, &field, (battles - fought) / passes / BATTLES_PER_TRIAL, 0,
+        Race race = {fight_once, &entries, (battles - fought) / passes / BATTLES_PER_TRIAL, 0,
                      INFINITY};
         if (deadline) race.deadline = read_clock() + (deadline - read_clock()) / passes;
         fought += BATTLES_PER_TRIAL * run_race(&race, contestants, count, rng);
         if (contestants[0].index == 0) break;
-        memcpy(order, field.orders[contestants[0].index], MAX_BOARD * sizeof(int));
+        memcpy(order, entries.orders[contestants[0].index], MAX_BOARD * sizeof(int));
     }
     return fought;
 }

@@ -1,4 +1,5 @@
-/* Successive halving: contestants share their luck, and the worse half leaves after each round. */
+/* Successive halving: contestants get the same random seeds, and the worse half leaves after each
+ * round. */
 #pragma once
 #include "imagination.h"
 
@@ -6,10 +7,10 @@ enum { MAX_CONTESTANTS = 40 };
 
 typedef struct {
     int index;            /* the caller's name for it */
-    double total, weight; /* of its samples, and of the belief that it started with */
+    double total, weight; /* of its samples, and of its prior */
 } Contestant;
 
-/* Returns one sample for a contestant. Equal seeds must mean equal luck. */
+/* Returns one sample for a contestant. Equal seeds must give equal random events. */
 typedef float (*Trial)(void *context, int index, uint64_t seed);
 
 typedef struct {

@@ -5,7 +5,7 @@ typedef struct {
     const Evaluator *evaluator;
     Step *steps;
     int count;
-    uint16_t sellers[MAX_BOARD]; /* the positions that are missed least, in that order */
+    uint16_t sellers[MAX_BOARD]; /* board positions to try selling, least valuable first */
     int seller_count;
 } StepList;
 
@@ -120,7 +120,7 @@ static void try_offer(StepList *list, const Lobby *state, int offer) {
     }
 }
 
-/* A sale that can pay for nothing is not left to the network, which may err far from its games. */
+/* Only sales whose gold buys something are tried, as the network may misjudge the rest. */
 static bool is_worth_selling(const Lobby *state, const Minion *minion) {
     const Seat *seat = state->seats;
     int gold = seat->gold + bg_sell_price(state->patch, minion);

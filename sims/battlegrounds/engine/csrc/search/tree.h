@@ -1,4 +1,5 @@
-/* The tree of a turn's certain moves. A branch stops where the turn ends or chance has a say. */
+/* The tree of a turn's certain moves. A branch stops at the end of the turn or at a random event.
+ */
 #pragma once
 #include "evaluation.h"
 
