@@ -137,7 +137,10 @@ def draw_intervals(axes: Axes, rows: pd.DataFrame, column: str, labels: Iterable
     heights, colours = rows["label"].map(places), list(map(colour, rows["policy"]))
     axes.hlines(heights, rows["ci_low"], rows["ci_high"], colors=colours, linewidth=2)
     axes.scatter(rows[column], heights, c=colours, s=36, zorder=3, clip_on=False)
-    axes.set_yticks(range(len(places)), list(places))
+    if is_narrow():  # a variant's name goes under its policy's, to leave room for the dots
+        axes.tick_params(axis="y", labelsize=8.5)
+    names = [label.replace(" · ", "\n") if is_narrow() else label for label in places]
+    axes.set_yticks(range(len(places)), names)
     axes.set_ylim(len(places) - 0.4, -0.6)
     label_first_column(axes)
     axes.grid(axis="x")
