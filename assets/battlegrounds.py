@@ -1,8 +1,10 @@
 """The Battlegrounds assets."""
 
-from arenalab.analysis.results import derive
+from arenalab.analysis.results import derive, judge_battlegrounds_paper
 from arenalab.assets.experiment import LOGS, experiment
 from arenalab.assets.publishing import published
+from arenalab.assets.recorded import recorded_games
+from arenalab.assets.reporting import report
 from arenalab.experiments.comparing import compare_on_turns
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.playing import play_matches
@@ -23,11 +25,22 @@ def battlegrounds_six_turn_episodes(run: Lab, stage: Stage) -> None:
     play_matches(run, stage, run.profile.six_turns, "evaluation")
 
 
-@published("battlegrounds", ["battlegrounds_turn_results"], after=[battlegrounds_six_turn_episodes])
+@published(
+    "battlegrounds",
+    ["battlegrounds_turn_results"],
+    after=[battlegrounds_six_turn_episodes],
+    reads=[recorded_games],
+)
 def battlegrounds_turn_results(run: Lab, stage: Stage) -> None:
     """One row per turn and policy: the odds of the board that it took into battle."""
     free_part = compare_on_turns(run, stage)
     derive(run.store, stage.part(free_part), "battlegrounds_turn_results")
+
+
+@published("battlegrounds", ["paper_claims"], after=[battlegrounds_turn_results])
+def battlegrounds_paper_claims(run: Lab, stage: Stage) -> None:
+    """One row per claim in the Battlegrounds paper's results, tested against this run."""
+    judge_battlegrounds_paper(run.store, stage.part())
 
 
 battlegrounds_assets = [
@@ -35,4 +48,6 @@ battlegrounds_assets = [
     battlegrounds_lobby_results,
     battlegrounds_six_turn_episodes,
     battlegrounds_turn_results,
+    battlegrounds_paper_claims,
 ]
+battlegrounds_assets.append(report("battlegrounds", battlegrounds_assets))

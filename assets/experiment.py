@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from dagster import AssetsDefinition
 
+from arenalab.analysis.results import score_models
+from arenalab.assets import history
 from arenalab.assets.publishing import published
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import GamePlan
@@ -19,16 +21,21 @@ MODELS = ("models", "training_curves")
 class Experiment(NamedTuple):
     """One game's assets, in the order that they run."""
 
+    earlier_nights: AssetsDefinition
+    previous_champion: AssetsDefinition
     behaviour: AssetsDefinition
     online: AssetsDefinition
     offline: AssetsDefinition
     selection: AssetsDefinition
     champions: AssetsDefinition
     evaluation: AssetsDefinition
+    scores: AssetsDefinition
 
 
 def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
     """The game's assets, each named after it."""
+
+    nights, champion = history.earlier_nights(game), history.previous_champion(game)
 
     def plan(run: Lab) -> GamePlan:
         return run.profile.nethack if game == "nethack" else run.profile.battlegrounds
@@ -43,7 +50,9 @@ def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
         """One row per DQN trained by playing, with the episodes that it played."""
         train_by_playing(run, stage, plan(run).online)
 
-    @published(game, MODELS, after=[behaviour, online], name=f"{game}_offline_models")
+    @published(
+        game, MODELS, after=[behaviour, online], reads=[nights], name=f"{game}_offline_models"
+    )
     def offline(run: Lab, stage: Stage) -> None:
         """One row per model that d3rlpy trained from published episodes."""
         train_from_logs(run, stage, plan(run).offline)
@@ -53,7 +62,9 @@ def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
         """One row per episode of a model on the seeds that choose between models."""
         play_matches(run, stage, model_matches(run, stage, plan(run), "selection"), "selection")
 
-    @published(game, ("champions", *LOGS), after=[selection], name=f"{game}_champions")
+    @published(
+        game, ("champions", *LOGS), after=[selection], reads=[champion], name=f"{game}_champions"
+    )
     def champions(run: Lab, stage: Stage) -> None:
         """One row per scenario: the profile's champion, once the day's best has challenged it."""
         challenge(run, stage, plan(run))
@@ -64,4 +75,11 @@ def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
         models = model_matches(run, stage, plan(run), "evaluation")
         play_matches(run, stage, [*plan(run).rivals, *models], "evaluation")
 
-    return Experiment(behaviour, online, offline, selection, champions, evaluation)
+    @published(game, ["model_scores"], after=[selection, evaluation], name=f"{game}_model_scores")
+    def scores(run: Lab, stage: Stage) -> None:
+        """One row per model: its selection return, and its fitted-Q estimate beside the real."""
+        score_models(run.store, stage.part(), game)
+
+    return Experiment(
+        nights, champion, behaviour, online, offline, selection, champions, evaluation, scores
+    )

@@ -1,8 +1,9 @@
 """The NetHack arena's assets."""
 
-from arenalab.analysis.results import derive
+from arenalab.analysis.results import count_actions, derive, judge_nethack_paper
 from arenalab.assets.experiment import experiment
 from arenalab.assets.publishing import published
+from arenalab.assets.reporting import report
 from arenalab.experiments.lab import Lab
 from arenalab.warehouse.store import Stage
 
@@ -15,4 +16,17 @@ def nethack_results(run: Lab, stage: Stage) -> None:
     derive(run.store, stage.part(), "nethack_results")
 
 
-nethack_assets = [*fights, nethack_results]
+@published("nethack", ["nethack_action_shares"], after=[fights.evaluation])
+def nethack_action_shares(run: Lab, stage: Stage) -> None:
+    """One row per policy, monster and action, counted as in the paper's Figure 3."""
+    count_actions(run.store, stage.part())
+
+
+@published("nethack", ["paper_claims"], after=[nethack_results, nethack_action_shares])
+def nethack_paper_claims(run: Lab, stage: Stage) -> None:
+    """One row per claim in the NetHack paper's results, tested against this run."""
+    judge_nethack_paper(run.store, stage.part())
+
+
+nethack_assets = [*fights, nethack_results, nethack_action_shares, nethack_paper_claims]
+nethack_assets.append(report("nethack", nethack_assets))

@@ -1,9 +1,5 @@
-"""A partition is a day, from the first of 2026 through today."""
+"""A partition is a run that somebody asked for: one day of one profile with one seed."""
 
-from dagster import DailyPartitionsDefinition
+from dagster import DynamicPartitionsDefinition
 
-from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
-
-days = DailyPartitionsDefinition(
-    start_date=str(FIRST_DAY), end_offset=1, timezone=HomeSettings.read().time_zone
-)
+runs = DynamicPartitionsDefinition(name="runs")

@@ -1,32 +1,50 @@
-"""The report, which ends every job."""
+"""The report, which ends each game's assets."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
 
 import dagster as dg
 
-from arenalab.assets.analysis import analysis_assets
-from arenalab.assets.battlegrounds import battlegrounds_assets
-from arenalab.assets.nethack import nethack_assets
-from arenalab.assets.partitions import days
+from arenalab.assets.failures import plain_failures
+from arenalab.assets.keys import asset_key
+from arenalab.assets.partitions import runs
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.workers import progress_log
-from arenalab.sims.errors import InputError
 
-_ASSETS = [*nethack_assets, *battlegrounds_assets, *analysis_assets]
-_READ_BY_OTHERS = {key for asset in _ASSETS for key in asset.dependency_keys}
+REPORTS_URL = "/reports"
+"""Where `arenalab ui` serves them. A link without a host also works through a tunnel."""
 
 
-@dg.asset(
-    deps=[asset for asset in _ASSETS if asset.key not in _READ_BY_OTHERS],
-    group_name="report",
-    kinds={"matplotlib"},
-    partitions_def=days,
-)
-def report(run: dg.ResourceParam[Lab]) -> dg.MaterializeResult[None]:
-    """One HTML page of the profile's newest results in both games. It opens offline."""
-    from arenalab.analysis.report.page import write_report  # matplotlib would slow every code load
+def report(game: str, assets: Sequence[dg.AssetsDefinition]) -> dg.AssetsDefinition:
+    """Each game has its own node for the one page, so that neither waits for the other."""
+    read_by_others = {key for asset in assets for key in asset.dependency_keys}
 
-    try:
-        path = write_report(run.store, run.profile.name)
-    except (InputError, OSError) as error:
-        raise dg.Failure(str(error), allow_retries=False) from None
-    progress_log.info("report: written")
-    return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(path)})
+    @dg.asset(
+        key=asset_key(f"{game}_report"),
+        description="One HTML page of the profile's newest results. It opens offline.",
+        deps=[asset for asset in assets if asset.key not in read_by_others],
+        group_name=game,
+        kinds={"matplotlib"},
+        partitions_def=runs,
+        code_version="1",
+        required_resource_keys={"run", "liveness"},
+    )
+    def write(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+        from arenalab.analysis.report.page import write_report  # matplotlib slows every code load
+
+        run: Lab = context.resources.run
+        with plain_failures():
+            path = write_report(run.store, run.profile.name)
+        progress_log.info("%s_report: written", game)
+        return dg.MaterializeResult(metadata=report_metadata(path))
+
+    return write
+
+
+def report_metadata(path: Path) -> dict[str, dg.MetadataValue]:
+    """A link that opens the page, and its file."""
+    return {
+        "open": dg.MetadataValue.url(f"{REPORTS_URL}/{quote(path.name)}"),
+        "path": dg.MetadataValue.path(path),
+    }

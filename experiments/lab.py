@@ -4,14 +4,17 @@ from dataclasses import dataclass
 
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.workers import Workers
+from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.store import Warehouse
 
 
 @dataclass(frozen=True)
 class Lab:
-    """A run's profile and seed, its warehouse and its worker processes."""
+    """A run's profile and partition, its warehouse and its worker processes."""
 
     profile: Profile
-    run_seed: int
+    partition: Partition
     store: Warehouse
     workers: Workers
+    learners: tuple[str, ...] = ()
+    """The only learners to train, by policy name. By default, all."""

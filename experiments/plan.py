@@ -93,6 +93,16 @@ class Profile:
     six_turns: tuple[Match, ...]
     turn_comparison: TurnComparison
 
+    @property
+    def learners(self) -> dict[str, set[str]]:
+        """By policy name, the assets that train it."""
+        found: dict[str, set[str]] = {}
+        for game, plan in (("nethack", self.nethack), ("battlegrounds", self.battlegrounds)):
+            for kind, learners in (("online", plan.online), ("offline", plan.offline)):
+                for learner in learners:
+                    found.setdefault(learner.player.policy, set()).add(f"{game}_{kind}_models")
+        return found
+
     @cached_property
     def hash(self) -> str:
         """A hash of every setting as it was understood, defaults included."""

@@ -3,7 +3,9 @@
 import pkgutil
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,10 @@ from arenalab.sims.simulator import Policy, Simulator
 from arenalab.sims.user_policies import adapt
 
 EXPLORING = "exploring_"
+
+
+class UserCodeError(InputError):
+    """The user's code failed. The message goes on from the name of the policy."""
 
 
 def scripted(name: str, epsilon: float, simulator: Simulator) -> Policy:
@@ -40,8 +46,24 @@ def learned(model_file: bytes, simulator: Simulator) -> Policy:
 
 
 def plugged_in(name: str, folders: Sequence[Path], simulator: Simulator) -> Policy:
-    """A user's `module:callable`."""
-    return adapt(find_callable(name, folders), simulator.spec)
+    """A user's `module:callable`. What it raises comes out as a `UserCodeError`."""
+    found, module = find_callable(name, folders), name.partition(":")[0]
+    with user_code(module):
+        return user_code(module)(adapt(found, simulator.spec))
+
+
+@contextmanager
+def user_code(module: str) -> Iterator[None]:
+    """Reduce a failure to its cause and its last line in the user's module."""
+    try:
+        yield
+    except Exception as error:
+        cause, own_file = f"{type(error).__name__}: {error}", sys.modules[module].__file__
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename == own_file:
+                place = f"{Path(frame.filename).name}, line {frame.lineno}"
+                raise UserCodeError(f"raised {cause} ({place})") from None
+        raise UserCodeError(f"could not be used: {cause}") from None
 
 
 def find_callable(name: str, folders: Sequence[Path]) -> Callable[..., Any]:

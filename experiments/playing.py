@@ -9,6 +9,7 @@ from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import GamePlan, Match, PolicyFactory
 from arenalab.experiments.workers import Progress, Task
 from arenalab.sims.episodes import Episodes
+from arenalab.sims.errors import InputError
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import Purpose, episode_seeds
 from arenalab.warehouse.models import model_file, models_of
@@ -60,4 +61,7 @@ def _play(match: Match, purpose: Purpose, seeds: range, part: Part, progress: Pr
             played += len(episodes.summaries)
             progress(played, len(seeds))
 
-        play(simulator, match.factory(simulator), seeds, log_and_count)
+        try:
+            play(simulator, match.factory(simulator), seeds, log_and_count)
+        except players.UserCodeError as error:
+            raise InputError(f"Policy {match.player.policy} {error}") from None

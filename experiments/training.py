@@ -2,13 +2,14 @@
 
 import json
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import OfflineLearner, OnlineLearner
+from arenalab.experiments.retraining import to_train
 from arenalab.experiments.workers import Progress, Task
 from arenalab.sims.seeds import episode_seeds, named_seed
 from arenalab.warehouse.selection import Selection, select
@@ -21,20 +22,20 @@ if TYPE_CHECKING:
 Learner = OnlineLearner | OfflineLearner
 
 
-def train_by_playing(lab: Lab, stage: Stage, learners: Iterable[OnlineLearner]) -> None:
+def train_by_playing(lab: Lab, stage: Stage, learners: Sequence[OnlineLearner]) -> None:
     """Stage each learner's model, its curve and the episodes that it played."""
     tasks = [
         Task(partial(_train_online, learner, lab.store.home), learner.settings.steps)
-        for learner in learners
+        for learner in to_train(lab, stage, learners)
     ]
     lab.workers.run(stage, tasks)
 
 
-def train_from_logs(lab: Lab, stage: Stage, learners: Iterable[OfflineLearner]) -> None:
+def train_from_logs(lab: Lab, stage: Stage, learners: Sequence[OfflineLearner]) -> None:
     """Stage each learner's model and curve. It sees its own run seed's data, up to its day."""
     partition, tasks = stage.partition, []
     scenario_ids: dict[str, str] = {}
-    for learner in learners:
+    for learner in to_train(lab, stage, learners):
         scenario, data = learner.scenario, learner.data
         if scenario.name not in scenario_ids:
             with scenario.open(1) as simulator:

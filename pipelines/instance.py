@@ -3,13 +3,16 @@
 import shutil
 from pathlib import Path
 
-from arenalab._files import replacing
+import dagster as dg
+
+from arenalab._files import locked, replacing
 
 
-def dagster_home(home: Path) -> Path:
-    """The folder for `DAGSTER_HOME`, with its settings in place."""
+def open_instance(home: Path) -> dg.DagsterInstance:
+    """The home's run history, with its settings in place."""
     settings = home / "dagster" / "dagster.yaml"
     if not settings.exists():
         with replacing(settings) as scratch:
             shutil.copyfile(Path(__file__).with_name("dagster.yaml"), scratch)
-    return settings.parent
+    with locked(settings.parent):  # two first runs would both create Dagster's tables
+        return dg.DagsterInstance.from_config(str(settings.parent))

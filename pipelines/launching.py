@@ -1,39 +1,56 @@
 """Running the main job in this process, and going on with one that was interrupted."""
 
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import dagster as dg
 
-from arenalab._files import locked, replacing
+from arenalab._files import replacing
+from arenalab.assets.keys import asset_name
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.workers import progress_log
 from arenalab.pipelines.definitions import definitions
-from arenalab.pipelines.instance import dagster_home
+from arenalab.pipelines.instance import open_instance
+from arenalab.pipelines.mirror import mirror_games
+from arenalab.pipelines.partitions import add
+from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.seeds import named_seed
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.store import Warehouse
 
 
-def run_job(
-    source: str, profile: Profile, partition: Partition, only: str | None, cluster: str
-) -> list[str]:
-    """Materialise every asset, or one game's, and return what failed.
+class Request(NamedTuple):
+    """What the command line asks of a run."""
 
-    `source` is the name or file that `profile` was loaded from.
-    """
-    store, job = Warehouse(), definitions.resolve_job_def(only or "everything")
-    marker = store.home / "unfinished" / f"{named_seed(partition, profile.hash, only):016x}"
+    source: str
+    """The name or file that the profile was loaded from."""
+    only: str | None
+    select: Sequence[str]
+    """Names of assets or of learners. By default, every asset of the job."""
+    cluster: str
+
+
+def run_job(profile: Profile, partition: Partition, request: Request) -> list[str]:
+    """Materialise the assets, and return what failed."""
+    store, job = Warehouse(), definitions.resolve_job_def(request.only or "everything")
+    assets = {asset_name(key): key for key in job.asset_layer.executable_asset_keys}
+    chosen, learners = _select(profile, assets, request.select)
+    attempt = named_seed(partition, profile.hash, request.only, *request.select)
+    marker = store.home / "unfinished" / f"{attempt:016x}"
     finished = _finished_since(store, partition, profile, _first_start(marker))
-    wanted = [key for key in job.asset_layer.executable_asset_keys if key.path[-1] not in finished]
+    wanted = [assets[name] for name in chosen if name not in finished]
     if finished:
         progress_log.info("Going on from an unfinished run, which has %s.", ", ".join(finished))
-    config = {"profile": source, "seed": partition.run_seed, "cluster": cluster}
+    config = {"profile": request.source, "learners": learners, "cluster": request.cluster}
     if wanted:
-        with _open_instance(store.home) as instance:
+        with open_instance(store.home) as instance:
+            mirror_games(instance, store)
+            (key,) = add(instance, [partition])
             result = job.execute_in_process(
-                partition_key=str(partition.day),
-                asset_selection=wanted if finished else None,
+                partition_key=key,
+                asset_selection=wanted if len(wanted) < len(assets) else None,
                 instance=instance,
                 raise_on_error=False,
                 run_config={
@@ -47,10 +64,21 @@ def run_job(
     return []
 
 
-def _open_instance(home: Path) -> dg.DagsterInstance:
-    folder = dagster_home(home)
-    with locked(folder):  # two first runs would both create Dagster's tables
-        return dg.DagsterInstance.from_config(str(folder))
+def _select(
+    profile: Profile, assets: Collection[str], names: Sequence[str]
+) -> tuple[set[str], list[str]]:
+    """The assets that the names call for, and the learners to train if those are not all."""
+    trained_by = {name: by & set(assets) for name, by in profile.learners.items()}
+    known = {name: by for name, by in trained_by.items() if by} | {name: {name} for name in assets}
+    names = [name.replace("/", "_") for name in names]
+    for name in names:
+        if name not in known:
+            hint = did_you_mean(name, known) or f" There are {', '.join(sorted(known))}."
+            raise InputError(f'--select: this run has no asset or learner "{name}".{hint}')
+    chosen = {asset for name in names for asset in known[name]}
+    if set(names) <= set(assets):
+        return chosen or set(assets), []
+    return chosen, [name for name, by in trained_by.items() if name in names or by & set(names)]
 
 
 def _first_start(marker: Path) -> datetime:
@@ -81,7 +109,7 @@ def _failures(result: dg.ExecuteInProcessResult) -> list[str]:
             raise KeyboardInterrupt
         error = error.cause if error.cause and error.cls_name.startswith("Dagster") else error
         message = error.message.strip().removeprefix("dagster._core.definitions.events.Failure: ")
-        failures.append(f"{event.step_key}: {message}")
+        failures.append(f"{str(event.step_key).replace('__', '_')}: {message}")
     if not failures:
         raise KeyboardInterrupt
     return failures

@@ -23,6 +23,12 @@ def alive(run_id: str) -> Iterator[None]:
             folder.rmdir()
 
 
+@dg.resource(description="Marks a run as alive while it lasts.")
+def liveness(context: dg.InitResourceContext) -> Iterator[None]:
+    with alive(str(context.run and context.run.run_id)):
+        yield
+
+
 @dg.sensor(minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
 def killed_runs(context: dg.SensorEvaluationContext) -> dg.SkipReason:
     """Marks a run as failed once its process is gone, so that the next one can start."""

@@ -1,4 +1,4 @@
-"""The one resource of a run, which the Launchpad shows."""
+"""The resource of a run, which the Launchpad shows."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -6,31 +6,62 @@ from contextlib import closing, contextmanager
 import dagster as dg
 from pydantic import Field
 
+from arenalab.assets.failures import plain_failures
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.lab import Lab
-from arenalab.experiments.profiles.loading import load_profile
+from arenalab.experiments.partition_keys import parse_key
+from arenalab.experiments.plan import Profile
+from arenalab.experiments.profiles.by_name import load_and_remember, load_by_name
 from arenalab.experiments.workers import Workers, usable_cores
-from arenalab.pipelines.liveness import alive
-from arenalab.sims.errors import InputError
+from arenalab.pipelines.partitions import run_tags
+from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.warehouse.housekeeping import tidy
+from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.store import Warehouse
 
 
 class RunSettings(dg.ConfigurableResource[Lab]):
-    """What to run. Rows are kept apart by day, profile and seed."""
+    """How to run. The day, the profile and the seed are the partition's."""
 
-    profile: str = Field(description="smoke, quick, full, or the full path of a profile file.")
-    seed: int = Field(default=0, description="The run seed, from which all other seeds derive.")
+    profile: str = Field(
+        default="", description="The full path of the partition's profile, if it has never run."
+    )
+    learners: list[str] = Field(
+        default=[], description="Train only these, as in [dqn], and keep the other models."
+    )
     cluster: str = Field(default="", description="A dask scheduler's address, or empty for none.")
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Lab]:
         """Check the profile, free disk space, and keep worker processes while the run lasts."""
-        try:
-            profile, store = load_profile(self.profile), Warehouse()
+        assert context.run is not None
+        assert context.instance is not None
+        with plain_failures():
+            partition, store = _partition_of(context.run), Warehouse()
+            context.instance.add_run_tags(context.run.run_id, run_tags(partition))
+            profile = self._profile(store, partition)
             tidy(store, HomeSettings.read().keep_steps_from())
             workers = Workers(usable_cores(), self.cluster)
-        except InputError as error:
-            raise dg.Failure(str(error), allow_retries=False) from None
-        with closing(workers), alive(str(context.run and context.run.run_id)):
-            yield Lab(profile, self.seed, store, workers)
+        with closing(workers):
+            yield Lab(profile, partition, store, workers, tuple(self.learners))
+
+    def _profile(self, store: Warehouse, partition: Partition) -> Profile:
+        if not self.profile:
+            profile = load_by_name(store.home, partition.profile)
+        elif (profile := load_and_remember(store.home, self.profile)).name != partition.profile:
+            raise InputError(
+                f'This partition is of the profile "{partition.profile}", not "{profile.name}". '
+                "The job add_partitions adds another profile's."
+            )
+        known = profile.learners.keys()
+        for name in set(self.learners) - known:
+            raise InputError(f'{profile.name} has no learner "{name}".{did_you_mean(name, known)}')
+        return profile
+
+
+def _partition_of(run: dg.DagsterRun) -> Partition:
+    """A backfill names its partition as a range of one."""
+    first, last = (run.tags.get(f"dagster/asset_partition_range_{end}") for end in ("start", "end"))
+    if first != last:
+        raise InputError("A run takes one partition. Launch these as a backfill of several runs.")
+    return parse_key(run.tags.get("dagster/partition") or first or "")

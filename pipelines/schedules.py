@@ -3,7 +3,7 @@
 import dagster as dg
 
 from arenalab.experiments.home_settings import HomeSettings
-from arenalab.pipelines.resources import RunSettings
+from arenalab.pipelines.partitions import Days, add, chosen_partitions, run_tags
 
 
 def nightly_schedule(job: str, settings: HomeSettings) -> dg.ScheduleDefinition:
@@ -18,10 +18,9 @@ def nightly_schedule(job: str, settings: HomeSettings) -> dg.ScheduleDefinition:
         description=f"Every asset for the day, with the profile {night.profile}.",
     )
     def nightly(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
-        run = RunSettings(profile=night.profile, seed=night.seed, cluster=settings.cluster)
-        return dg.RunRequest(
-            partition_key=context.scheduled_execution_time.date().isoformat(),
-            run_config=dg.RunConfig(resources={"run": run}),
-        )
+        day = context.scheduled_execution_time.date().isoformat()
+        (partition,) = chosen_partitions(Days(last_day=day, profile=night.profile, seed=night.seed))
+        (key,) = add(context.instance, [partition])
+        return dg.RunRequest(partition_key=key, tags=run_tags(partition))
 
     return nightly

@@ -13,9 +13,13 @@ a typed game:
 import argparse
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arenalab._commands.progress import Progress
 from arenalab.sims.errors import InputError
+
+if TYPE_CHECKING:
+    from arenalab.warehouse.store import Warehouse
 
 _BAD_INPUT = 2
 
@@ -36,6 +40,7 @@ def execute(given: argparse.Namespace) -> int:
     store = Warehouse()
     if given.remove:
         remove_games(store, given.remove)
+        _tell_dagster(store)
         print(f"Removed {', '.join(given.remove)}.")
         return 0
     found, status, progress = [], 0, Progress(len(given.files), "files")
@@ -55,7 +60,18 @@ def execute(given: argparse.Namespace) -> int:
         progress = Progress(len(found), "games")
         outcomes = import_games(store, [game for _, game in found], progress.advance)
         progress.clear()
+        _tell_dagster(store)
         for path, game in found:
             print(f"{path}: {outcomes[game.game_id]}")
         print("`arenalab run --only battlegrounds` compares the policies on the usable turns.")
     return status
+
+
+def _tell_dagster(store: "Warehouse") -> None:
+    """So that a UI that is open shows the comparison as stale."""
+    if (store.home / "dagster").exists():
+        from arenalab.pipelines.instance import open_instance
+        from arenalab.pipelines.mirror import mirror_games
+
+        with open_instance(store.home) as instance:
+            mirror_games(instance, store)

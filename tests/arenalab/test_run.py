@@ -9,6 +9,7 @@ import duckdb
 import psutil
 import pytest
 
+from arenalab.assets.keys import asset_name
 from tests.commands import COMMAND, SMOKE_DAY, arenalab, environment, sql, wait_for
 
 TINY = """
@@ -21,9 +22,11 @@ nethack.offline = false
 def test_every_asset_is_materialised_and_valid(smoke_run):
     from arenalab.pipelines.definitions import definitions
 
-    assets = {key.path[-1] for key in definitions.resolve_asset_graph().materializable_asset_keys}
+    assets = {
+        asset_name(check.asset_key) for check in definitions.resolve_asset_graph().asset_check_keys
+    }
     batches = sql("FROM batches", smoke_run.home)
-    assert {batch["asset"] for batch in batches} >= assets - {"report"}
+    assert {batch["asset"] for batch in batches} == assets - {"recorded_games"}
     assert {(b["day"], b["profile"], b["status"]) for b in batches} == {
         (SMOKE_DAY, "smoke", "published")
     }
@@ -36,7 +39,7 @@ def test_results_go_to_standard_output_and_progress_to_standard_error(smoke_run)
     assert str(smoke_run.home / "warehouse.duckdb") in smoke_run.stdout
     first, *progress = smoke_run.stderr.splitlines()
     assert first == f"Running profile smoke for {SMOKE_DAY} with seed 0."
-    assert all(line.startswith(("nethack_", "battlegrounds_", "report")) for line in progress)
+    assert all(line.startswith(("nethack_", "battlegrounds_")) for line in progress)
 
 
 def test_nothing_is_written_to_the_working_directory(smoke_run):
@@ -75,6 +78,7 @@ def test_offline_models_record_what_they_learned_from(smoke_run):
         (["--profile", "quik"], '"quik" is neither a profile nor a file. Did you mean "quick"?'),
         (["--day", "2025-12-31"], "--day 2025-12-31 is not from 2026-01-01 through today"),
         (["--day", "1.3.2026"], '"1.3.2026" is not a day of the form YYYY-MM-DD'),
+        (["--select", "dqm"], 'no asset or learner "dqm". Did you mean "dqn"?'),
         (["--seed", "-1"], '"-1" is not a whole number'),
     ],
 )
@@ -135,3 +139,13 @@ def test_a_copied_home_works_after_the_original_is_gone(smoke_home, tmp_path):
     rows, copy = sql(count), shutil.copytree(smoke_home, tmp_path / "copy", symlinks=True)
     shutil.rmtree(smoke_home)
     assert sql(count, copy) == rows
+
+
+def test_a_selected_learner_is_trained_alone_and_what_follows_it_is_named_as_stale(smoke_home):
+    before = sql("FROM batches")
+    done = arenalab("run", "--profile", "smoke", "--day", SMOKE_DAY, "--select", "offline_cql")
+    assert done.returncode == 0, done.stderr
+    known = {batch["batch_id"] for batch in before}
+    new = [batch["asset"] for batch in sql("FROM batches") if batch["batch_id"] not in known]
+    assert new == ["nethack_offline_models"]
+    assert "nethack_results" in done.stderr.partition("Stale, as")[2]

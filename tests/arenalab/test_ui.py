@@ -1,142 +1,141 @@
-"""`arenalab ui`: the real web server and daemon, and a real browser."""
+"""What a new user sees in the UI. The tests share one server, whose home starts empty."""
 
-import json
-import shutil
-import signal
-import socket
-import subprocess
-import time
-import urllib.request
-from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+import re
+from types import SimpleNamespace
+from urllib.parse import quote
 
-import psutil
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from arenalab.warehouse.store import Warehouse
-from tests.arenalab.test_run import TINY, is_alive
-from tests.commands import COMMAND, arenalab, environment, wait_for
-from tests.warehouse.batches import ask
-from tests.warehouse.test_faults import BROKEN, holding
+from tests.arenalab.serving import SMALLEST, browser_page, graphql, serving
+from tests.assets.test_assets import materialise
+from tests.commands import arenalab, wait_for
+from tests.sims.battlegrounds.formats.recorded.logs import TYPED
 
-SMALLEST = f"""{TINY}
-battlegrounds.online = false
-battlegrounds.offline = false
+CLICKED = f"""{SMALLEST}
+nethack.behaviour = false
+battlegrounds.six_turns = {{ games = 2, stand_in_games = 1, policies = ["expert"] }}
 """
+RESULTS = ("nethack_evaluation_episodes", "nethack_results")
+BROKEN_POLICY = "def charge(observation):\n    return observation['hp']\n"
 
 
-@contextmanager
-def serving(home, settings):
-    home.mkdir(exist_ok=True)
-    (home / "settings.toml").write_text(settings)
-    (home.parent / "assets.py").write_text("raise SystemExit('a file of the user was imported')")
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    url = f"http://127.0.0.1:{port}"
-
-    def answers():
-        assert server.poll() is None
-        try:
-            return urllib.request.urlopen(f"{url}/server_info").status == 200
-        except OSError:
-            return False
-
-    words = [*COMMAND, "ui", "--port", str(port)]
-    with subprocess.Popen(words, env=environment(), cwd=home.parent) as server:
-        try:
-            wait_for(answers, 180)
-            yield url
-        finally:
-            family = psutil.Process(server.pid).children(recursive=True)
-            server.send_signal(signal.SIGINT)
-    wait_for(lambda: not any(map(is_alive, family)), 90)
-
-
-@contextmanager
-def browser_page():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on the path")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1500, "height": 1000})
-        page.set_default_timeout(120_000)
-        expect.set_options(timeout=120_000)
-        page.route(
-            lambda url: not url.startswith(("http://127.0.0.1", "file:")), lambda r: r.abort()
-        )
-        yield page
-
-
-def published(profile):
-    batches = Warehouse().manifest().batches
-    return {b.asset: b.partition for b in batches if b.partition.profile == profile}
-
-
-def test_assets_materialise_from_the_browser_with_nothing_typed(home, tmp_path):
-    (profile := tmp_path / "clicked.toml").write_text(SMALLEST)
-    with serving(home, f'profile = "{profile}"') as url, browser_page() as page:
-        page.add_locator_handler(page.get_by_role("button", name="Skip"), lambda skip: skip.click())
+@pytest.fixture(scope="module")
+def ui(tmp_path_factory):
+    """After the first run: one game's job, launched with nothing typed and nothing to confirm."""
+    folder = tmp_path_factory.mktemp("ui")
+    (profile := folder / "clicked.toml").write_text(CLICKED)
+    with serving(folder / "home", f'profile = "{profile}"') as url, browser_page() as page:
         page.goto(f"{url}/locations/pipelines.definitions/jobs/nethack")
         page.get_by_role("button", name="Materialize all").click()
-        page.get_by_role("button", name="Confirm").click()
-        page.get_by_role("button", name="Latest").click()
-        page.get_by_role("button", name="Launch 1 run").click()
-        # Routed requests only go on while Playwright is being called.
-        expect(page.get_by_text("Launched run")).to_be_visible()
-        report = wait_for(lambda: list(home.glob("reports/**/*.html")), 400)[0]
-        assert {"nethack_results", "nethack_evaluation_episodes"} <= set(published("clicked"))
-        page.goto(report.as_uri())
-        expect(page.get_by_text("baseline").first).to_be_visible()
+        launch(page, "All")
+        ui = SimpleNamespace(url=url, page=page, home=folder / "home", profile=profile)
+        assert wait_for(lambda: finished(ui), 400) == ["SUCCESS"]
+        yield ui
 
 
-BACKFILL = """mutation {
-    launchPartitionBackfill(backfillParams: {
-        assetSelection: [{path: ["nethack_behaviour_episodes"]}],
-        partitionNames: ["2026-02-01", "2026-02-02"]
-    }) { __typename }
-}"""
+@pytest.fixture(autouse=True)
+def today(ui, home, monkeypatch):
+    monkeypatch.setenv("ARENALAB_HOME", str(ui.home))
+    return Warehouse().manifest().batches[0].partition.day
 
 
-def test_the_schedule_a_backfill_and_another_run_go_on_while_clients_read(smoke_home, tmp_path):
-    """One test, as the others fill the wait for the schedule's minute."""
-    (profile := tmp_path / "night.toml").write_text(SMALLEST)
-    due, store = datetime.now(UTC) + timedelta(seconds=150), Warehouse()
-    nightly = f'{{ enabled = true, time = "{due:%H:%M}", profile = "{profile}", seed = 7 }}'
-    settings = f'profile = "{profile}"\ntime_zone = "UTC"\nnightly = {nightly}'
-    wanted = {
-        ("nethack_behaviour_episodes", "2026-02-01", 0),
-        ("nethack_behaviour_episodes", "2026-02-02", 0),
-        ("nethack_results", "2026-02-03", 0),
-        ("nethack_results", str(due.date()), 7),
-        ("battlegrounds_lobby_results", str(due.date()), 7),
-    }
-    beside = [*COMMAND, "run", "--only", "nethack", "--day", "2026-02-03"]
-    store.relink()
-    with holding(store, read_only=True) as count_steps, serving(smoke_home, settings) as url:
-        steps = count_steps()
-        request = urllib.request.Request(
-            f"{url}/graphql",
-            json.dumps({"query": BACKFILL}).encode(),
-            {"Content-Type": "application/json"},
-        )
-        assert b"LaunchBackfillSuccess" in urllib.request.urlopen(request).read()
-        with subprocess.Popen(beside, env=environment()) as run:
-
-            def all_published():
-                time.sleep(1)
-                assert ask(store, BROKEN) == [(0,)]
-                batches = (
-                    "SELECT asset, day::VARCHAR, run_seed FROM batches WHERE profile = 'night'"
-                )
-                return wanted <= set(ask(store, batches))
-
-            wait_for(all_published, 600)
-        assert (run.returncode, count_steps()) == (0, steps)
+def launch(page, choice=None):
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("Partition selection")  # and no warning came first
+    if choice:
+        dialog.get_by_text(choice, exact=True).click()
+    dialog.get_by_role("button", name="Launch 1 run").click()
+    expect(page.get_by_text("Launched run")).to_be_visible()
 
 
-def test_a_port_that_is_taken_is_named():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = arenalab("ui", "--port", taken.getsockname()[1])
-    assert done.returncode == 2
-    assert "Address already in use. Choose another with --port." in done.stderr
+def finished(ui):
+    runs = graphql(ui.url, "{ runsOrError { ... on Runs { results { status } } } }")
+    statuses = [run["status"] for run in runs["runsOrError"]["results"]]
+    return set(statuses) <= {"SUCCESS", "FAILURE"} and statuses
+
+
+def open_partition(ui, asset, key):
+    ui.page.goto(f"{ui.url}/assets/{asset}?view=partitions&partition={quote(key)}")
+    expect(ui.page.get_by_text("Latest materialization").first).to_be_visible()
+    return ui.page.locator("body")
+
+
+def test_after_the_first_run_the_lineage_is_green(ui):
+    ui.page.goto(f"{ui.url}/assets/nethack/results?view=lineage&lineageScope=neighbors")
+    expect(ui.page.get_by_text("100% filled")).to_have_count(3)
+    nodes = graphql(
+        ui.url, "{ assetNodes { groupName partitionStats { numMaterialized numPartitions } } }"
+    )
+    filled = [n["partitionStats"] for n in nodes["assetNodes"] if n["groupName"] == "nethack"]
+    assert filled == [{"numMaterialized": 1, "numPartitions": 1}] * len(filled)
+
+
+def test_results_show_the_printed_table_a_plot_and_the_columns(ui):
+    ui.page.goto(f"{ui.url}/assets/nethack/results")
+    expect(ui.page.get_by_role("columnheader", name="over baseline", exact=True)).to_be_visible()
+    expect(ui.page.get_by_role("cell", name="expert", exact=True)).to_be_visible()
+    expect(ui.page.get_by_text("Lower end of the 95% Wilson interval")).to_be_visible()
+    ui.page.get_by_text("[Show Markdown]").first.click()
+    expect(ui.page.get_by_role("dialog").locator("img")).to_have_js_property("complete", True)
+
+
+def test_the_report_opens_by_a_link_that_names_no_host(ui):
+    ui.page.goto(f"{ui.url}/assets/nethack/report")
+    link = ui.page.locator("a[href='/reports/clicked.html']")
+    with ui.page.context.expect_page() as opened:
+        link.first.click()
+    expect(opened.value.get_by_text("baseline").first).to_be_visible()
+    opened.value.close()
+
+
+def test_stale_results_stay_flagged_after_another_seed_has_run(ui, today):
+    ui.profile.write_text(f"{CLICKED}nethack.evaluation.fights_per_monster = 4")
+    assert materialise(RESULTS[0], day=today, profile=ui.profile).success
+    models = ("nethack_behaviour_episodes", "nethack_online_models", "nethack_offline_models")
+    assets = (*models, *RESULTS, "nethack_report")
+    assert materialise(*assets, day=today, profile=ui.profile, seed=1).success
+    shown = open_partition(ui, "nethack/results", f"{today} clicked seed 0")
+    expect(shown).to_contain_text("Unsynced")
+    expect(shown).to_contain_text("Materialized (2)")
+    ui.page.goto(f"{ui.url}/reports/clicked.html")
+    expect(ui.page.get_by_text(re.compile("stale", re.IGNORECASE)).first).to_be_visible()
+
+
+def test_a_failing_policy_is_named_and_turns_only_its_own_partition_red(ui, today):
+    (module := ui.profile.with_name("my_policies.py")).write_text(BROKEN_POLICY)
+    (profile := module.with_name("broken.toml")).write_text(f"""{SMALLEST}
+        nethack.policies.charge = "my_policies:charge"
+        nethack.behaviour.episodes.charge = 1""")
+    message = "Policy charge raised KeyError: 'hp' (my_policies.py, line 2)"
+    words = ["--profile", profile, "--day", today, "--select", "nethack_behaviour_episodes"]
+    done = arenalab("run", *words)
+    assert (done.returncode, done.stderr.count(message)) == (1, 1)
+    assert "Traceback" not in done.stderr
+
+    ui.page.goto(f"{ui.url}/runs?q[0]=tag:profile=broken")
+    expect(ui.page.get_by_text("seed: 0").first).to_be_visible()
+    ui.page.get_by_role("link", name="View", exact=True).first.click()
+    expect(ui.page.get_by_text(message).first).to_be_visible()
+    shown = open_partition(ui, "nethack/behaviour_episodes", f"{today} clicked seed 0")
+    expect(shown).to_contain_text("Failed (1)")
+    expect(shown).to_contain_text("Materialized (2)")
+
+    # Mended, it runs from its partition with its own profile, which is not the home's.
+    module.write_text(BROKEN_POLICY.replace("'hp']", "'legal'][0]"))
+    ui.page.get_by_role("button", name="Materialize").first.click()
+    launch(ui.page, "Failed")
+    assert wait_for(lambda: finished(ui), 400)[0] == "SUCCESS"
+    assert Warehouse().manifest().batches[-1].partition.profile == "broken"
+
+
+def test_an_imported_game_makes_the_comparison_stale(ui, today):
+    assets = ("battlegrounds_six_turn_episodes", "battlegrounds_turn_results")
+    assert materialise(*assets, day=today, profile=ui.profile).success
+    (game := ui.profile.with_name("game.csv")).write_text(TYPED)
+    assert arenalab("import", game).returncode == 0
+    shown = open_partition(ui, "battlegrounds/turn_results", f"{today} clicked seed 0")
+    expect(shown).to_contain_text("Unsynced")
+    manifest = Warehouse().manifest()
+    assert manifest.is_stale(next(b for b in manifest.batches if b.asset == assets[1]))

@@ -3,23 +3,32 @@
 import dagster as dg
 import pytest
 
+from arenalab.assets.keys import asset_key
 from arenalab.experiments import playing
+from arenalab.experiments.profiles.by_name import load_and_remember
 from arenalab.pipelines.definitions import definitions
+from arenalab.pipelines.instance import open_instance
+from arenalab.pipelines.partitions import add
+from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.store import Warehouse
 from tests.commands import SMOKE_DAY
 from tests.warehouse.batches import ask
 from tests.warehouse.test_validation import FAULTS, break_rows
 
 
-def materialise(*names, day=SMOKE_DAY, profile="smoke", cluster=""):
-    return definitions.resolve_job_def("everything").execute_in_process(
-        partition_key=day,
-        asset_selection=[dg.AssetKey(name) for name in names],
-        raise_on_error=False,
-        run_config={
-            "resources": {"run": {"config": {"profile": str(profile), "cluster": cluster}}}
-        },
-    )
+def materialise(*names, day=SMOKE_DAY, profile="smoke", seed=0, **config):
+    """Of the present home, and into its run history."""
+    home, assets = Warehouse().home, [asset_key(name) for name in names]
+    with open_instance(home) as instance:
+        name = load_and_remember(home, str(profile)).name
+        (key,) = add(instance, [Partition(day=day, profile=name, run_seed=seed)])
+        return definitions.resolve_job_def("everything").execute_in_process(
+            partition_key=key,
+            asset_selection=assets,
+            instance=instance,
+            raise_on_error=False,
+            run_config={"resources": {"run": {"config": config}}},
+        )
 
 
 def failure(result):
@@ -73,3 +82,40 @@ def test_a_failed_check_shows_as_failed_and_holds_training_back(smoke_home, monk
         materialise("nethack_offline_models", day=day)
     )
     assert ask(Warehouse(), f"FROM episodes WHERE day = '{day}'") == []
+
+
+def test_one_learner_is_trained_again_and_the_other_is_kept(smoke_home, tmp_path):
+    def train(first, second, **config):
+        (profile := tmp_path / "pair.toml").write_text(f"""
+            base = "smoke"
+            nethack.online.dqn = {{ steps = {first}, hidden = [8] }}
+            nethack.online.other = {{ steps = {second}, actors = 8, hidden = [8] }}""")
+        assert materialise("nethack_online_models", profile=profile, **config).success
+        return ask(
+            Warehouse(),
+            """SELECT policy, training_steps, path, count(*), sum(hash(episode_id))
+            FROM models JOIN episodes USING (profile, policy) JOIN steps USING (episode_id)
+            WHERE profile = 'pair' GROUP BY ALL ORDER BY policy""",
+        )
+
+    before, after = train(500, 500), train(700, 700, learners=["other"])
+    assert after[0] == before[0]
+    assert (before[1][:2], after[1][:2]) == (("other", 500), ("other", 700))
+    assert (smoke_home / after[0][2]).exists()
+
+
+def test_every_asset_has_a_code_version_and_a_name_that_a_node_tells_apart():
+    nodes = list(definitions.resolve_asset_graph().asset_nodes)
+    assert all(node.code_version for node in nodes)
+    assert len({(node.group_name, node.key.path[-1][:9]) for node in nodes}) == len(nodes)
+
+
+@pytest.mark.parametrize("game", ["nethack", "battlegrounds"])
+def test_earlier_nights_and_the_previous_champion_are_dependencies(smoke_home, game):
+    nights, champion = f"{game}_earlier_nights", f"{game}_previous_champion"
+    graph = definitions.resolve_asset_graph()
+    assert asset_key(nights) in graph.get(asset_key(f"{game}_offline_models")).parent_keys
+    assert asset_key(champion) in graph.get(asset_key(f"{game}_champions")).parent_keys
+    events = materialise(nights, champion, day="2026-03-05").get_asset_materialization_events()
+    newest = [event.materialization.metadata["newest"].value for event in events]
+    assert newest == [f"{SMOKE_DAY} smoke seed 0"] * 2

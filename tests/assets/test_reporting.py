@@ -3,14 +3,15 @@ import base64
 import dagster as dg
 import pytest
 
+from arenalab.assets.keys import asset_key
 from arenalab.pipelines.definitions import definitions
 from tests.commands import SMOKE_DAY
 
 
-@pytest.mark.parametrize("job", ["everything", "nethack", "battlegrounds"])
-def test_the_report_runs_last_in_every_job(job):
-    graph, report = definitions.resolve_asset_graph(), dg.AssetKey("report")
-    in_job = set(definitions.resolve_job_def(job).asset_layer.executable_asset_keys)
+@pytest.mark.parametrize("game", ["nethack", "battlegrounds"])
+def test_the_report_runs_last_in_each_game(game):
+    graph, report = definitions.resolve_asset_graph(), dg.AssetKey([game, "report"])
+    in_job = set(definitions.resolve_job_def(game).asset_layer.executable_asset_keys)
     assert report in in_job
     assert in_job <= dg.AssetSelection.assets(report).upstream().resolve(graph)
 
@@ -23,8 +24,8 @@ def test_model_and_result_assets_show_their_plot(smoke_home):
     ]
     with dg.DagsterInstance.from_config(str(smoke_home / "dagster")) as instance:
         for asset in assets:
-            shown = instance.get_latest_materialization_event(dg.AssetKey(asset))
-            assert shown.asset_materialization.partition == SMOKE_DAY
+            shown = instance.get_latest_materialization_event(asset_key(asset))
+            assert shown.asset_materialization.partition == f"{SMOKE_DAY} smoke seed 0"
             head, image = shown.asset_materialization.metadata["plot"].value.split(",")
             assert head == "![Plot](data:image/png;base64"
             assert base64.b64decode(image.rstrip(")")).startswith(b"\x89PNG")

@@ -40,7 +40,7 @@ def test_the_title_passes_only_to_a_model_that_beats_its_holder(home, monkeypatc
             monkeypatch.setattr(promotion, "challenger", lambda *_, model=model: model)
             partition = Partition(day=date(2026, 1, day), profile="p", run_seed=0)
             with store.stage("champions", partition, "") as stage:
-                promotion.challenge(Lab(None, 0, store, workers), stage, plan)
+                promotion.challenge(Lab(None, stage.partition, store, workers), stage, plan)
                 assert store.publish(stage).quarantine is None
     assert ask(store, "SELECT model_id, promoted, paired_episodes FROM champions ORDER BY day") == [
         ("baseline", True, 0),

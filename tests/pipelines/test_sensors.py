@@ -4,7 +4,8 @@ import os
 
 import dagster as dg
 
-from arenalab.pipelines.sensors import import_inbox, inbox
+from arenalab.pipelines.definitions import definitions
+from arenalab.pipelines.sensors import inbox
 from arenalab.warehouse.store import Warehouse
 from tests.sims.battlegrounds.formats.recorded.logs import TYPED, Log
 from tests.warehouse.batches import ask
@@ -16,7 +17,7 @@ def drop(home, name, text, changed=1_000_000):
 
 
 def test_files_in_the_inbox_are_imported_once_they_settle_and_again_if_they_change(home):
-    context = dg.build_sensor_context()
+    context, import_inbox = dg.build_sensor_context(), definitions.resolve_job_def("import_inbox")
     assert isinstance(inbox(context), dg.SkipReason)
     drop(home, "Secret.log", Log().play(1).power_log())
     drop(home, "Secret.csv", TYPED.replace("Kaboom", "Kabom"))
@@ -27,6 +28,7 @@ def test_files_in_the_inbox_are_imported_once_they_settle_and_again_if_they_chan
     assert not result.success
     assert list((home / "inbox").glob("*.txt")) == [note]
     assert 'Did you mean "Kaboom Bot"' in note.read_text()
+    assert 'Did you mean "Kaboom Bot"' in str(result.get_step_failure_events())
     assert "Secret" not in f"{context.cursor}{result.all_events}"
     assert ask(Warehouse(), "SELECT origin FROM recorded_games") == [("power_log",)]
 

@@ -10,6 +10,10 @@ from pathlib import Path
 import pytest
 
 import arenalab
+from arenalab.assets.keys import asset_key
+from arenalab.pipelines.instance import open_instance
+from arenalab.pipelines.mirror import mirror_runs
+from arenalab.warehouse.store import Warehouse
 from tests.commands import arenalab as command
 from tests.commands import sql
 from tests.release.contents import rows_of
@@ -65,3 +69,15 @@ def test_the_next_night_learns_from_the_stored_ones_and_challenges_their_champio
         SELECT count(*) AS episodes FROM episodes
         WHERE game = 'nethack' AND purpose IN ('behaviour', 'online')""")
     assert model["lineage"]["episodes"] == logged["episodes"]
+
+
+def test_dagster_is_told_of_the_stored_runs_once(home):
+    with open_instance(home) as instance:
+        for _ in range(2):
+            mirror_runs(instance, Warehouse())
+        first, second = (f"2026-03-0{day} released seed 0" for day in (1, 2))
+        assert instance.get_dynamic_partitions("runs") == [first, second]
+        stored = instance.fetch_materializations(asset_key("nethack_results"), limit=9).records
+        assert [record.partition_key for record in stored] == [second, first]
+        for name in ("battlegrounds_lobby_results", "battlegrounds_earlier_nights"):
+            assert instance.get_materialized_partitions(asset_key(name)) == {first}

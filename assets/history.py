@@ -1,0 +1,58 @@
+"""The edges from one night to the next. A graph has no loops, so they enter as assets."""
+
+from collections.abc import Callable
+from functools import partial
+
+import dagster as dg
+
+from arenalab.assets.keys import asset_key
+from arenalab.assets.partitions import runs
+from arenalab.experiments import history
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.partition_keys import partition_key
+from arenalab.sims.seeds import named_seed
+from arenalab.warehouse.manifest import Batch, Manifest, Partition
+
+
+def earlier_nights(game: str) -> dg.AssetsDefinition:
+    """The logs that a run's learners may read besides its own."""
+    logs = [f"{game}_behaviour_episodes", f"{game}_online_models"]
+    return _inherited(
+        game,
+        "earlier_nights",
+        "The episodes that this profile and seed logged on earlier days.",
+        partial(history.earlier_nights, assets=logs),
+    )
+
+
+def previous_champion(game: str) -> dg.AssetsDefinition:
+    """The title holders that a run meets."""
+    return _inherited(
+        game,
+        "previous_champion",
+        "The champions after this profile's last run before this one.",
+        partial(history.previous_run, asset=f"{game}_champions"),
+    )
+
+
+def _inherited(
+    game: str, name: str, description: str, find: Callable[[Manifest, Partition], list[Batch]]
+) -> dg.AssetsDefinition:
+    @dg.asset(
+        key=asset_key(f"{game}_{name}"),
+        description=description,
+        group_name=game,
+        partitions_def=runs,
+        code_version="1",
+        required_resource_keys={"run", "liveness"},
+    )
+    def look_back(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+        run: Lab = context.resources.run
+        batches = find(run.store.manifest(), run.partition)
+        keys = list(dict.fromkeys(partition_key(batch.partition) for batch in batches))
+        return dg.MaterializeResult(
+            data_version=dg.DataVersion(f"{named_seed(*(b.version for b in batches)):016x}"),
+            metadata={"runs": len(keys), "newest": keys[-1] if keys else "none"},
+        )
+
+    return look_back

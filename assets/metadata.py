@@ -1,0 +1,53 @@
+"""What the UI shows of a table and of a batch."""
+
+import dagster as dg
+import pyarrow.parquet as pq
+
+from arenalab.analysis.summaries import NOTES, summary_table
+from arenalab.assets.markdown import markdown_table
+from arenalab.warehouse.manifest import Batch
+from arenalab.warehouse.queries import parquet_files
+from arenalab.warehouse.schema import column_comments, declarations, tables
+from arenalab.warehouse.store import Warehouse
+
+_PREVIEW_ROWS = 10
+
+
+def column_schema(table: str) -> dict[str, object]:
+    """The table's columns, with their types and comments."""
+    (declared,) = [one for one in declarations("tables") if one.name == table]
+    comments = column_comments(declared)
+    columns = [
+        dg.TableColumn(name, kind, comments.get(name))
+        for name, kind in tables()[table].types.items()
+    ]
+    return {"dagster/table_name": table, "dagster/column_schema": dg.TableSchema(columns)}
+
+
+def batch_metadata(store: Warehouse, batch: Batch, table: str) -> dict[str, dg.MetadataValue]:
+    """The count of the batch's rows, and the table that `arenalab run` prints or the first rows."""
+    files = parquet_files((store.home / file for file in batch.files), table)
+    count = sum(pq.read_metadata(file).num_rows for file in files)
+    shown: dict[str, dg.MetadataValue] = {"dagster/row_count": dg.MetadataValue.int(count)}
+    if table in NOTES and (summary := summary_table(store, batch.partition, table)):
+        shown["results"] = dg.MetadataValue.md(f"{markdown_table(*summary)}\n\n({NOTES[table]})")
+    elif count:
+        shown["preview"] = dg.MetadataValue.md(_preview(files))
+    return shown
+
+
+def plot_metadata(store: Warehouse, batch: Batch, game: str) -> dict[str, dg.MetadataValue]:
+    """The batch's chart, if its asset has one."""
+    from arenalab.analysis.report.key_plots import key_plot  # matplotlib would slow every code load
+
+    plot = key_plot(store, batch.partition, game, batch.asset)
+    return {"plot": dg.MetadataValue.md(plot)} if plot else {}
+
+
+def _preview(files: list[str]) -> str:
+    rows: list[dict[str, object]] = []
+    for path in files:
+        with pq.ParquetFile(path) as file:
+            if len(rows) < _PREVIEW_ROWS and file.metadata.num_rows:
+                rows += next(file.iter_batches(_PREVIEW_ROWS - len(rows))).to_pylist()
+    return markdown_table(list(rows[0]), (row.values() for row in rows))

@@ -1,0 +1,40 @@
+"""Finding a profile by the name that its rows carry, which is all that a partition gives."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from arenalab._files import replacing
+from arenalab.experiments.home_settings import HomeSettings
+from arenalab.experiments.plan import Profile
+from arenalab.experiments.profiles.loading import BUILT_IN, load_profile
+from arenalab.sims.errors import InputError
+
+
+def load_and_remember(home: Path, source: str) -> Profile:
+    """Load a profile. From then on, the home finds its file by its name."""
+    profile = load_profile(source)
+    if profile.name not in BUILT_IN:
+        with replacing(_link(home, profile.name)) as scratch:
+            scratch.symlink_to(Path(source).expanduser().resolve())
+    return profile
+
+
+def load_by_name(home: Path, name: str) -> Profile:
+    """A built-in profile, the file that last ran under this name, or one that the settings name."""
+    if name in BUILT_IN:
+        return load_profile(name)
+    link, settings = _link(home, name), HomeSettings.read()
+    if link.exists() and (profile := load_profile(str(link.resolve()))).name == name:
+        return profile
+    for source in (settings.profile, settings.nightly.profile):
+        with suppress(InputError):
+            if (profile := load_profile(source)).name == name:
+                return profile
+    raise InputError(
+        f'No file is known for the profile "{name}". Give its full path as `profile` in the '
+        "Launchpad, or run it once with `arenalab run --profile FILE`."
+    )
+
+
+def _link(home: Path, name: str) -> Path:
+    return home / "profile_links" / Path(f"{name}.toml").name

@@ -1,0 +1,42 @@
+"""Training some of an asset's learners again, and keeping the others as they are published."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import pyarrow.parquet as pq
+
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.plan import OfflineLearner, OnlineLearner
+from arenalab.warehouse.store import Stage
+
+Learner = TypeVar("Learner", OnlineLearner, OfflineLearner)
+
+
+def to_train(lab: Lab, stage: Stage, learners: Sequence[Learner]) -> list[Learner]:
+    """The learners that the run asks for. The rows of the others are staged again."""
+    if not lab.learners:
+        return list(learners)
+    kept = {learner.player.policy for learner in learners} - set(lab.learners)
+    if batch := lab.store.manifest().published(stage.partition).get(stage.asset):
+        for file in _files_of(kept, [lab.store.home / file for file in batch.files]):
+            (stage.folder / file.parent.name).mkdir(exist_ok=True)
+            shutil.copyfile(file, stage.folder / file.parent.name / file.name)
+        if kept:
+            stage.uses.update(batch.uses)
+            stage.inputs.update(batch.inputs)  # if the kept models were stale, they still are
+    return [learner for learner in learners if learner.player.policy in lab.learners]
+
+
+def _files_of(policies: set[str], files: Sequence[Path]) -> list[Path]:
+    """Each learner writes files of its own. A log's steps have the name of its episodes' file."""
+    stems = set()
+    for file in files:
+        if file.suffix == ".parquet" and "policy" in pq.read_schema(file).names:
+            rows = pq.read_table(file, columns=["policy", "model_id"], partitioning=None)
+            for row in rows.slice(0, 1).to_pylist():
+                if row["policy"] in policies:
+                    stems |= {file.stem, row["model_id"]}
+    shared = ("scenarios", "vocabulary") if stems else ()
+    return [file for file in files if file.stem in stems or file.parent.name in shared]
