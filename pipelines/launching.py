@@ -1,6 +1,6 @@
 """Running the main job in this process, and going on with one that was interrupted."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import dagster as dg
 
 from arenalab._files import replacing
 from arenalab.assets.keys import asset_name
+from arenalab.experiments.partition_lock import partition_lock
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.workers import progress_log
 from arenalab.pipelines.definitions import definitions
@@ -32,36 +33,63 @@ class Request(NamedTuple):
     cluster: str
 
 
-def run_job(profile: Profile, partition: Partition, request: Request) -> list[str]:
-    """Materialise the assets, and return what failed."""
+def run_nights(
+    profile: Profile,
+    nights: Sequence[Partition],
+    request: Request,
+    show_results: Callable[[Partition], None],
+) -> list[str]:
+    """Run the partitions in order until one fails, and return what failed.
+
+    A partition stays locked until its results are shown, so they are never another run's.
+    """
     store, job = Warehouse(), definitions.resolve_job_def(request.only or "everything")
     assets = {asset_name(key): key for key in job.asset_layer.executable_asset_keys}
     chosen, learners = _select(profile, assets, request.select)
-    attempt = named_seed(partition, profile.hash, request.only, *request.select)
-    marker = store.home / "unfinished" / f"{attempt:016x}"
-    finished = _finished_since(store, partition, profile, _first_start(marker))
-    wanted = [assets[name] for name in chosen if name not in finished]
-    if finished:
-        progress_log.info("Going on from an unfinished run, which has %s.", ", ".join(finished))
     config = {"profile": request.source, "learners": learners, "cluster": request.cluster}
-    if wanted:
-        with open_instance(store.home) as instance:
-            mirror_games(instance, store)
-            (key,) = add(instance, [partition])
-            result = job.execute_in_process(
-                partition_key=key,
-                asset_selection=wanted if len(wanted) < len(assets) else None,
-                instance=instance,
-                raise_on_error=False,
-                run_config={
-                    "resources": {"run": {"config": config}},
-                    "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
-                },
-            )
-        if not result.success:
-            return _failures(result)
-    marker.unlink(missing_ok=True)
+    attempt = named_seed(*nights, profile.hash, request.only, *request.select)
+    marker = store.home / "unfinished" / f"{attempt:016x}"
+    for night in nights:
+        progress_log.info(
+            "Running profile %s for %s with seed %d.", night.profile, night.day, night.run_seed
+        )
+        with partition_lock(store.home, night):
+            finished = _finished_since(store, night, profile, _first_start(marker))
+            if finished:
+                progress_log.info(
+                    "Going on from an unfinished run, which has %s.", ", ".join(finished)
+                )
+            wanted = [assets[name] for name in chosen if name not in finished]
+            if wanted and (failures := _execute(store, job, night, wanted, config)):
+                return failures
+            show_results(night)
+            if night == nights[-1]:
+                marker.unlink(missing_ok=True)
     return []
+
+
+def _execute(
+    store: Warehouse,
+    job: dg.JobDefinition,
+    partition: Partition,
+    assets: Sequence[dg.AssetKey],
+    config: Mapping[str, object],
+) -> list[str]:
+    with open_instance(store.home) as instance:
+        mirror_games(instance, store)
+        (key,) = add(instance, [partition])
+        whole = len(assets) == len(job.asset_layer.executable_asset_keys)
+        result = job.execute_in_process(
+            partition_key=key,
+            asset_selection=None if whole else assets,
+            instance=instance,
+            raise_on_error=False,
+            run_config={
+                "resources": {"run": {"config": config}},
+                "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
+            },
+        )
+    return [] if result.success else _failures(result)
 
 
 def _select(

@@ -1,15 +1,17 @@
 """The resource of a run, which the Launchpad shows."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import dagster as dg
+from dagster._core.errors import raise_execution_interrupts
 from pydantic import Field
 
 from arenalab.assets.failures import plain_failures
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.partition_keys import parse_key
+from arenalab.experiments.partition_lock import partition_lock
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.profiles.by_name import load_and_remember, load_by_name
 from arenalab.experiments.workers import Workers, usable_cores
@@ -36,13 +38,14 @@ class RunSettings(dg.ConfigurableResource[Lab]):
         """Check the profile, free disk space, and keep worker processes while the run lasts."""
         assert context.run is not None
         assert context.instance is not None
-        with plain_failures():
-            partition, store = _partition_of(context.run), Warehouse()
-            context.instance.add_run_tags(context.run.run_id, run_tags(partition))
-            profile = self._profile(store, partition)
-            tidy(store, HomeSettings.read().keep_steps_from())
-            workers = Workers(usable_cores(), self.cluster)
-        with closing(workers):
+        with ExitStack() as stack:
+            with raise_execution_interrupts(), plain_failures():  # so that a wait can be ended
+                partition, store = _partition_of(context.run), Warehouse()
+                context.instance.add_run_tags(context.run.run_id, run_tags(partition))
+                stack.enter_context(partition_lock(store.home, partition))
+                profile = self._profile(store, partition)
+                tidy(store, HomeSettings.read().keep_steps_from())
+                workers = stack.enter_context(closing(Workers(usable_cores(), self.cluster)))
             yield Lab(profile, partition, store, workers, tuple(self.learners))
 
     def _profile(self, store: Warehouse, partition: Partition) -> Profile:

@@ -1,15 +1,17 @@
-"""Materialise every asset for one day, and print the results.
+"""Materialise every asset for one day or several, and print the results.
 
 examples:
   arenalab run
   arenalab run --profile full --only nethack --seed 1
   arenalab run --profile mine.toml --day 2026-03-01
+  arenalab run --nights 6
   arenalab run --select offline_cql --select nethack_results
 """
 
 import argparse
 import logging
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 from arenalab._commands import arguments
@@ -20,6 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--profile", metavar="NAME|FILE", help="smoke, quick (default) or full")
     parser.add_argument("--only", choices=["nethack", "battlegrounds"], help="one game alone")
     parser.add_argument("--day", type=arguments.day, metavar="YYYY-MM-DD", help="default: today")
+    parser.add_argument(
+        "--nights",
+        type=arguments.whole_number(1, 36_500),
+        default=1,
+        metavar="N",
+        help="run N days in order, ending at --day",
+    )
     parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N", help="default: 0")
     parser.add_argument("--cluster", metavar="ADDRESS", help="a dask scheduler to play on")
     parser.add_argument(
@@ -40,25 +49,31 @@ def execute(given: argparse.Namespace) -> int:
     settings, store = HomeSettings.read(), Warehouse()
     day, source = given.day or settings.today(), given.profile or settings.profile
     check_day(day, "--day")
+    days = [day - timedelta(back) for back in reversed(range(given.nights))]
+    check_day(days[0], f"--nights {given.nights}: the first day")
     profile = load_profile(source)
-    partition = Partition(day=day, profile=profile.name, run_seed=given.seed)
+    nights = [Partition(day=day, profile=profile.name, run_seed=given.seed) for day in days]
     store.manifest()
 
     progress_log.addHandler(logging.StreamHandler())
     progress_log.setLevel(logging.INFO)
     progress_log.propagate = False
-    progress_log.info("Running profile %s for %s with seed %d.", profile.name, day, given.seed)
 
-    from arenalab.pipelines.launching import Request, run_job
+    def show_results(night: Partition) -> None:
+        if len(nights) > 1:
+            print(f"\nNight {nights.index(night) + 1} of {len(nights)}: {night.day}")
+        print_summary(store, night, given.only)
+        sys.stdout.flush()
+        manifest = store.manifest()
+        if stale := [a for a, b in manifest.published(night).items() if manifest.is_stale(b)]:
+            progress_log.warning("Stale, as their inputs have changed since: %s.", ", ".join(stale))
+
+    from arenalab.pipelines.launching import Request, run_nights
 
     source = source if source in BUILT_IN else str(Path(source).expanduser().resolve())
     request = Request(source, given.only, given.select, given.cluster or settings.cluster)
-    if failures := run_job(profile, partition, request):
+    if failures := run_nights(profile, nights, request, show_results):
         print("arenalab: the run failed.", *failures, sep="\n", file=sys.stderr)
         print("Run it again to go on from the assets that it finished.", file=sys.stderr)
         return 1
-    print_summary(store, partition, given.only)
-    manifest = store.manifest()
-    if stale := [a for a, b in manifest.published(partition).items() if manifest.is_stale(b)]:
-        progress_log.warning("Stale, as their inputs have changed since: %s.", ", ".join(stale))
     return 0

@@ -79,6 +79,7 @@ def test_offline_models_record_what_they_learned_from(smoke_run):
         (["--day", "2025-12-31"], "--day 2025-12-31 is not from 2026-01-01 through today"),
         (["--day", "1.3.2026"], '"1.3.2026" is not a day of the form YYYY-MM-DD'),
         (["--select", "dqm"], 'no asset or learner "dqm". Did you mean "dqn"?'),
+        (["--day", "2026-01-02", "--nights", "3"], "--nights 3: the first day 2025-12-31 is not"),
         (["--seed", "-1"], '"-1" is not a whole number'),
     ],
 )
