@@ -16,8 +16,9 @@ ui: setup  ## the Dagster UI
 test: setup
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadscope --no-loadscope-reorder $(ARGS)
 
-soak: setup  ## the fault and volume checks, at full size
+soak: setup  ## the fault and volume checks at full size, then the tests on the lowest libraries
 	$(BIN)/python -m pytest -m soak --soak $(ARGS)
+	.ci/lowest $(BIN)/python --numprocesses 2 --dist loadscope
 
 lint: setup
 	$(BIN)/ruff check .
@@ -45,7 +46,7 @@ engines: $(VENV)/build-tools
 	@$(BIN)/python -m arenalab.nethack_patch.build
 
 $(VENV)/build-tools:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ArenaLab needs Python 3.11 or later. Name one with PYTHON=.")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "ArenaLab needs Python 3.11 to 3.14. Name one with PYTHON=.")'
 	$(PYTHON) -m venv $(VENV)
 	@$(INSTALL) cffi gymnasium patch-ng pypi-simple
 	@touch $@
