@@ -30,7 +30,10 @@ class NetHackSection(GameSection):
             name: arena_scenario(name, keys, place / "scenarios" / name)
             for name, keys in self.scenarios.items()
         }
-        factories, sizes = self.factories(place, SCRIPTS, {}), self.evaluation
+        # A profile that has a policy of its own named `random` keeps it.
+        own = {*self.online, *self.offline, *self.policies}
+        scripts = (*SCRIPTS, *({"random"} & set(self.behaviour.episodes) - own))
+        factories, sizes = self.factories(place, scripts, {}), self.evaluation
         trials = tuple(
             Trial(
                 scenario,
@@ -50,7 +53,7 @@ class NetHackSection(GameSection):
             rivals=tuple(
                 Match(trial.scenario, Player(name), factories[name], trial.evaluation_episodes)
                 for trial in trials
-                for name in (*SCRIPTS, *self.policies)
+                for name in (*scripts, *self.policies)
             ),
             trials=trials,
         )

@@ -15,6 +15,7 @@ from arenalab.sims.nethack.openings import Openings
 from arenalab.sims.nethack.settings import ArenaSettings
 from arenalab.sims.nethack.variants import keys_of
 from arenalab.sims.nethack.wire import ORDER, RULES, Records, Request, Status, view_type
+from arenalab.sims.policies import random_policy
 from arenalab.sims.simulator import (
     ENGINE_ERROR,
     Effect,
@@ -107,8 +108,11 @@ class ArenaSimulator(Simulator):
         return f"{self._causes[slot]}\n"
 
     def scripted_policy(self, name: str) -> Policy:
+        if name == "random":
+            return random_policy
         if name not in _POLICIES:
-            hint = did_you_mean(name, _POLICIES) or f" There are {' and '.join(_POLICIES)}."
+            known = ("random", *_POLICIES)
+            hint = did_you_mean(name, known) or f" There are {', '.join(known)}."
             raise InputError(f'NetHack has no scripted policy "{name}".{hint}')
         player = _POLICIES[name](self.scenario, self.actions)
 
