@@ -5,22 +5,39 @@ import copy
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from arenalab.learning.annealing import Annealing
 from arenalab.learning.network import QNetwork, td_loss
 from arenalab.learning.settings import OnlineSettings
 from arenalab.learning.shrinkage import shrink_features
 from arenalab.learning.transitions import Batch
+from arenalab.learning.warm_start import WarmStart
 from arenalab.sims.simulator import Integers, Observations
 from arenalab.sims.spec import Vocabulary
 
 
 class DoubleDQN(nn.Module):
-    """Moves Q(s, a) toward r + discount * Q'(s', the legal a' with the highest Q(s', a'))."""
+    """Moves Q(s, a) toward r + discount * Q'(s', the legal a' with the highest Q(s', a')).
 
-    def __init__(self, vocabulary: Vocabulary, settings: OnlineSettings, device: str) -> None:
+    A policy's logits are not values, and fitting values to them would at first scramble its
+    choices. So after a start from one, a fading cross-entropy keeps softmax(Q) close to it.
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        settings: OnlineSettings,
+        device: str,
+        start: WarmStart | None = None,
+    ) -> None:
         super().__init__()
         self.network = QNetwork(vocabulary, settings).to(device)
+        self.teacher: QNetwork | None = None
+        if start:
+            start.copy_into(self.network)
+            if not start.has_values and settings.imitation:
+                self.teacher = copy.deepcopy(self.network).requires_grad_(False)
         self.target = copy.deepcopy(self.network).requires_grad_(False)
         self.annealing = Annealing(self.network, settings)
         self.optimizer = torch.optim.Adam(
@@ -57,11 +74,15 @@ class DoubleDQN(nn.Module):
         """Take one gradient step, with this share of the training `done`."""
         settings = self._settings
         targets = self.targets(batch)
-        scores = self.network(self.network.read(*batch.observations))
+        seen = self.network.read(*batch.observations)
+        scores = self.network(seen)
         choices = self._column(batch.choices)
         loss = td_loss(
             scores, choices, targets, settings.huber_delta, settings.advantage_learning
         ).mean()
+        if self.teacher:
+            straying = functional.cross_entropy(scores, self.teacher(seen).softmax(dim=1))
+            loss = loss + settings.imitation * (1 - done) * straying
         self.optimizer.zero_grad()
         torch.autograd.backward(loss)
         self.optimizer.step()

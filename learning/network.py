@@ -47,6 +47,7 @@ class TermVectors(nn.Module):
         if share_parts:
             for bag, term in zip(bags, terms, strict=True):
                 bag += [shared.setdefault(part, len(terms) + len(shared)) for part in term.parts]
+        self.row_names = [*(("term", t.name) for t in terms), *(("part", p) for p in shared)]
         longest = max(map(len, bags))
         self._rows = np.array([bag + [-1] * (longest - len(bag)) for bag in bags])
         self._present = (self._rows >= 0).astype(np.float32)

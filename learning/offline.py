@@ -1,6 +1,5 @@
 """Offline training on logged episodes, and fitted-Q evaluation of the result."""
 
-import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -14,11 +13,13 @@ from arenalab.learning.checkpoint import CHECKPOINTS, Checkpoint
 from arenalab.learning.dataset import build_dataset
 from arenalab.learning.masked.algorithms import Algorithm, build_evaluator, build_learner
 from arenalab.learning.masked.buffer import MaskedDataset, mini_batch
+from arenalab.learning.model import Model
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OfflineSettings
 from arenalab.learning.shrinkage import shrink_features
 from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, crosses_interval
 from arenalab.learning.transitions import Batch
+from arenalab.learning.warm_start import WarmStart
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.spec import Spec
 
@@ -31,13 +32,19 @@ def train_offline(
     settings: OfflineSettings,
     *,
     seed: int,
+    start: Model | None = None,
     progress: Progress | None = None,
     checkpoint: Path | None = None,
 ) -> Training:
     """Train `settings.algorithm` with d3rlpy, then estimate its return if `fqe_updates` asks.
 
-    A `checkpoint` of the same settings, seed and data is resumed; fitted-Q evaluation restarts.
+    `start` gives the first weights and the architecture, and may be of another scenario.
+    A `checkpoint` of the same settings, seed, start and data is resumed; fitted-Q evaluation
+    restarts.
     """
+    warm = WarmStart(start, spec) if start else None
+    if warm:
+        settings = warm.shaped(settings)
 
     def report(done: int) -> None:
         if progress:
@@ -47,7 +54,11 @@ def train_offline(
         dataset = build_dataset(spec, episodes, seed=seed)
         learner = _Trainer(build_learner(dataset, settings, device), settings, settings.updates)
         config = {"learner": "offline", "seed": seed, **settings.model_dump(mode="json")}
-        identity = {"config": config, "data": checkpoint and _checksum(dataset)}
+        identity: dict[str, Any]
+        identity = {"config": config, "data": checkpoint and dataset.table.checksum()}
+        if warm:
+            warm.copy_into(learner)
+            identity["start"] = warm.checksum()
         curve = Curve()
         saved = Checkpoint(checkpoint, identity, learner, learner.optimizer, dataset.rng, curve)
         if extras := saved.restore():
@@ -125,9 +136,3 @@ def _estimate_return(
     rows = dataset.rng.permutation(dataset.first_rows)[:_MOST_FIRST_OBSERVATIONS]
     seen: Any = list(dataset.table.observations_at(rows))
     return float(np.mean(evaluator.predict_value(seen, evaluator.predict(seen))))
-
-
-def _checksum(dataset: MaskedDataset) -> list[int]:
-    table = dataset.table
-    columns = table.features, table.values, table.legal, table.choices, table.rewards
-    return [zlib.crc32(column.data) for column in (*columns, table.terminated)]

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from arenalab.learning.checkpoint import CHECKPOINTS, Checkpoint
 from arenalab.learning.dqn import DoubleDQN
+from arenalab.learning.logs import read_chunk, without_engine_errors
 from arenalab.learning.model import Model
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OnlineSettings
 from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, crosses_interval
 from arenalab.learning.transitions import Replay
+from arenalab.learning.warm_start import WarmStart
+from arenalab.sims.episodes import Episodes
 from arenalab.sims.errors import InputError
 from arenalab.sims.policies import random_policy
 from arenalab.sims.rollout import EpisodeLog, Rollout
@@ -28,6 +32,8 @@ def train_online(
     *,
     seeds: Iterable[int],
     seed: int,
+    start: Model | None = None,
+    replay: Iterable[Episodes] = (),
     log: EpisodeLog | None = None,
     progress: Progress | None = None,
     checkpoint: Path | None = None,
@@ -35,21 +41,30 @@ def train_online(
     """Play an episode for each of `seeds`, in all the simulator's slots, for `settings.steps`.
 
     `seed` decides the first weights and the batches. `log` gets every episode that ends.
+    `start` gives the first weights and the architecture, and may be of another scenario.
+    `replay` fills the buffer with stored episodes of this scenario, of which the last stay longest.
 
     A `checkpoint` holds the actions taken instead of the replay buffer, a hundredth of its size.
     A resumed training plays them again, so `log` gets the episodes from the very first.
     """
+    warm = WarmStart(start, simulator.spec) if start else None
+    if warm:
+        settings = warm.shaped(settings)
     with training_on(settings, seed) as device:
-        learner = DoubleDQN(simulator.spec.vocabulary, settings, device)
-        actors = _Actors(simulator, settings, seeds, log)
+        learner = DoubleDQN(simulator.spec.vocabulary, settings, device, warm)
+        actors = _Actors(simulator, settings, seeds, log, bool(warm), replay)
         rng, curve = np.random.default_rng(named_seed("batches", seed)), Curve()
-        config = {"learner": "online", "seed": seed, **settings.model_dump(mode="json")}
-        identity = {
+        config = {"learner": "online", "seed": seed, **settings.in_use(bool(warm))}
+        identity: dict[str, Any] = {
             "config": config,
             "scenario": simulator.scenario.model_dump_json(),
             "engine": [simulator.spec.engine_version, simulator.spec.vocabulary.id],
             "first_seeds": simulator.seeds.tolist(),
         }
+        if warm:
+            identity["start"] = warm.checksum()
+        if checkpoint and actors.replay.filled:
+            identity["replay"] = actors.replay.checksum()
         saved = Checkpoint(checkpoint, identity, learner, learner.optimizer, rng, curve)
         if extras := saved.restore():
             learner.updates = int(extras["updates"])
@@ -63,7 +78,7 @@ def train_online(
 
             samples_due = (steps - settings.warm_up * total) * settings.samples_per_step
             while actors.can_replay and (learner.updates + 1) * settings.batch_size <= samples_due:
-                if not learner.updates:
+                if not (learner.updates or warm):
                     learner.network.calibrate(*actors.replay.sample_observations(rng))
                 batch = actors.replay.sample(
                     rng, settings.batch_size, settings.n_steps, settings.discount
@@ -94,13 +109,19 @@ class _Actors:
         settings: OnlineSettings,
         seeds: Iterable[int],
         log: EpisodeLog | None,
+        warm: bool,
+        replay: Iterable[Episodes],
     ) -> None:
+        stored = [read_chunk(simulator.spec, without_engine_errors(chunk)) for chunk in replay]
         self.rollout = Rollout(simulator, seeds, log)
-        most_rows = 2 * (settings.steps + simulator.size)
+        most_rows = sum(table.filled for table in stored) + 2 * (settings.steps + simulator.size)
         self.replay = Replay(simulator.spec, min(settings.replay_size, most_rows), simulator.size)
+        while stored:
+            self.replay.extend(stored.pop(0))
         self.history: list[Integers] = []
         self.steps = 0
         self._settings = settings
+        self._warm = warm
         self.can_replay = False
         self._returns = np.zeros(simulator.size)
 
@@ -108,6 +129,8 @@ class _Actors:
     def epsilon(self) -> float:
         """The chance that the next action is a random one."""
         settings = self._settings
+        if self._warm:
+            return settings.final_epsilon
         fallen = min(self.steps / settings.steps / settings.exploration, 1)
         return 1 - fallen * (1 - settings.final_epsilon)
 

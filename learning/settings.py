@@ -1,6 +1,6 @@
 """The learners' hyperparameters. Importing them does not load torch."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -86,6 +86,15 @@ class OnlineSettings(LearnerSettings):
     """End an n-step return before a random action, as in Watkins's Q(lambda)."""
     target_share: float = Field(default=0, ge=0, le=1)
     """Lengthens `target_interval` to this share of the steps, if that is longer."""
+
+    # A checkpoint's name and identity leave out the keys below where they are not used, so that
+    # checkpoints which were written before these keys existed are still resumed.
+    imitation: float = Field(default=1, ge=0, repr=False)
+    """After a start from a policy, the weight of staying close to it. It fades to 0 by the end."""
+
+    def in_use(self, warm: bool) -> dict[str, Any]:
+        """The keys that decide a training, with or without a model to start from."""
+        return self.model_dump(mode="json", exclude=None if warm else {"imitation"})
 
 
 PAPER_DQN = OnlineSettings(

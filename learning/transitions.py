@@ -1,5 +1,6 @@
 """Observations linked into episodes, from which both kinds of learner draw their batches."""
 
+import zlib
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +49,11 @@ class Transitions:
     def observations_at(self, rows: Integers) -> ObservationArrays:
         """The observations in these rows."""
         return self.features.take(rows, 0), self.values.take(rows, 0), self.legal.take(rows, 0)
+
+    def checksum(self) -> list[int]:
+        """For a checkpoint's identity."""
+        columns = self.features, self.values, self.legal, self.choices, self.rewards
+        return [zlib.crc32(column.data) for column in (*columns, self.terminated)]
 
     def sample_observations(
         self, rng: np.random.Generator
@@ -104,6 +110,17 @@ class Replay(Transitions):
         self.following[rows], self.explored[rows] = following, explored[slots]
         self.terminated[following] = step.terminated[slots]
         self._latest[slots] = following
+
+    def extend(self, logged: Transitions) -> None:
+        """Keep whole episodes that were played earlier. Call it before the first `add`."""
+        capacity = len(self.following)
+        kept = slice(max(logged.filled - capacity, 0), logged.filled)
+        rows = (self._written + np.arange(kept.stop - kept.start)) % capacity
+        for column in ("features", "values", "legal", "choices", "rewards", "terminated"):
+            getattr(self, column)[rows] = getattr(logged, column)[kept]
+        self.following[rows] = np.where(logged.following[kept] < 0, -1, (rows + 1) % capacity)
+        self._written += len(rows)
+        self.filled = min(self._written, capacity)
 
     def _write(self, observations: Observations, slots: Integers) -> Integers:
         capacity = len(self.following)
