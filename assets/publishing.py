@@ -69,15 +69,13 @@ def published(
             counts = ", ".join(f"{receipt.rows.get(table, 0):,} {table}" for table in tables)
             seconds = time.monotonic() - started
             progress_log.info("%s: published %s in %.0f s", asset, counts, seconds)
+            with plain_failures():
+                shown = batch_metadata(run.store, receipt.batch, tables[0])
+                plot = plot_metadata(run.store, receipt.batch, game)
             yield dg.MaterializeResult(
                 check_results=checks,
                 data_version=dg.DataVersion(receipt.batch.version),
-                metadata={
-                    **batch_metadata(run.store, receipt.batch, tables[0]),
-                    **plot_metadata(run.store, receipt.batch, game),
-                    "rows": counts,
-                    "profile hash": run.profile.hash,
-                },
+                metadata={**shown, **plot, "rows": counts, "profile hash": run.profile.hash},
             )
 
         return materialise

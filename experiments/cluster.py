@@ -4,11 +4,12 @@ import tempfile
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from distributed import Client
+from distributed import Client, KilledWorker
 
 from arenalab._files import replacing
 from arenalab.sims.errors import InputError
@@ -26,6 +27,8 @@ class Cluster:
             self._client: Any = Client(address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"No dask scheduler answers at {address}: {error}") from None
+        self._address = address
+        self._remote: list[Any] = []
         self._threads = ThreadPoolExecutor(_TASKS_IN_FLIGHT)
         try:
             self._client.wait_for_workers(1, _WAIT_SECONDS)
@@ -37,13 +40,35 @@ class Cluster:
         """Fill a part on a worker, and bring its files here."""
         return self._threads.submit(self._fetch, fill, part)
 
+    def cancel(self) -> None:
+        """Take back the tasks that are not done."""
+        with suppress(OSError):  # the scheduler is gone
+            self._client.cancel(list(self._remote))
+
+    def describe(self) -> str:
+        """The cluster as it is now, in words."""
+        try:
+            workers = len(self._client.nthreads())
+        except OSError:
+            return f"the cluster at {self._address}, whose scheduler does not answer"
+        count = "1 worker" if workers == 1 else f"{workers or 'no'} workers"
+        return f"the cluster at {self._address}, which has {count}"
+
     def close(self) -> None:
         """Leave the cluster running, without our tasks."""
         self._client.close()
         self._threads.shutdown(cancel_futures=True)
 
     def _fetch(self, fill: Callable[..., None], part: Part) -> None:
-        files = self._client.submit(_fill_remotely, fill, part, pure=False).result()
+        self._remote.append(remote := self._client.submit(_fill_remotely, fill, part, pure=False))
+        try:
+            files = remote.result()
+        except KilledWorker:
+            raise ChildProcessError(
+                "Each worker that tried one of the tasks died, perhaps for lack of memory."
+            ) from None
+        finally:
+            self._remote.remove(remote)
         if isinstance(files, Exception):
             raise files
         for name, contents in files.items():

@@ -31,6 +31,17 @@ class Nightly(Settings):
     """In `time_zone`, as in `"02:00"`."""
     profile: str = "full"
     seed: int = Field(default=0, ge=0, lt=2**31)
+    catch_up: int = Field(default=2, ge=0)
+    """After a pause, the last night due always runs. So many missed ones before it run first."""
+
+
+class Notify(Settings):
+    """Whom to tell of a night that failed or was missed."""
+
+    command: str = ""
+    """A shell command, which is given the message on its standard input."""
+    url: str = ""
+    """An Apprise URL."""
 
 
 class HomeSettings(Settings):
@@ -44,7 +55,10 @@ class HomeSettings(Settings):
     """The address of a dask scheduler to play and evaluate on. By default, this machine's cores."""
     keep_step_days: int | None = Field(default=None, ge=1, le=36_500)
     """Drop the `steps` of days further back, but for models' lineage. By default, keep all."""
+    stall_minutes: float = Field(default=60, gt=0)
+    """An asset fails once none of its tasks has made progress for this long."""
     nightly: Nightly = Nightly()
+    notify: Notify = Notify()
 
     @field_validator("time_zone")
     @classmethod

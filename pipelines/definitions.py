@@ -6,7 +6,7 @@ from arenalab.assets.battlegrounds import battlegrounds_assets
 from arenalab.assets.nethack import nethack_assets
 from arenalab.assets.recorded import IMPORT_JOB, recorded_games
 from arenalab.experiments.home_settings import HomeSettings
-from arenalab.pipelines.liveness import killed_runs, liveness
+from arenalab.pipelines.liveness import killed_runs_sensor, liveness
 from arenalab.pipelines.partitions import add_partitions
 from arenalab.pipelines.resources import RunSettings
 from arenalab.pipelines.schedules import nightly_schedule
@@ -28,7 +28,7 @@ definitions = dg.Definitions(
     ]
     + [add_partitions],
     schedules=[nightly_schedule("everything", settings)],
-    sensors=[inbox, killed_runs],
+    sensors=[inbox, killed_runs_sensor(settings.notify)],
     resources={"run": RunSettings(cluster=settings.cluster), "liveness": liveness},
     # Assets take turns and each spreads over all cores, so heavy imports are paid once a run.
     executor=dg.in_process_executor,

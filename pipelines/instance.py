@@ -1,18 +1,27 @@
 """Dagster's own state, which lives in the home folder with everything else."""
 
+import glob
 import shutil
 from pathlib import Path
+from urllib.parse import unquote
 
 import dagster as dg
 
 from arenalab._files import locked, replacing
+from arenalab.sims.errors import InputError
 
 
 def open_instance(home: Path) -> dg.DagsterInstance:
     """The home's run history, with its settings in place."""
+    if "?" in str(home) or unquote(str(home)) != str(home):  # Dagster puts the path in a URL
+        raise InputError(
+            f'Dagster cannot keep its run history in {home}, as the path has a "?" or an escape '
+            'such as "%20". Rename the folder.'
+        )
     settings = home / "dagster" / "dagster.yaml"
     if not settings.exists():
         with replacing(settings) as scratch:
             shutil.copyfile(Path(__file__).with_name("dagster.yaml"), scratch)
     with locked(settings.parent):  # two first runs would both create Dagster's tables
-        return dg.DagsterInstance.from_config(str(settings.parent))
+        # Dagster takes the file's path as a pattern, which a home named lab[2026] does not match.
+        return dg.DagsterInstance.from_config(str(settings.parent), glob.escape(str(settings)))

@@ -12,6 +12,7 @@ from arenalab.assets.keys import asset_name
 from arenalab.experiments.partition_lock import partition_lock
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.workers import progress_log
+from arenalab.pipelines.attempts import COMMAND_TAG, failures, was_interrupted
 from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.mirror import mirror_games
@@ -60,8 +61,8 @@ def run_nights(
                     "Going on from an unfinished run, which has %s.", ", ".join(finished)
                 )
             wanted = [assets[name] for name in chosen if name not in finished]
-            if wanted and (failures := _execute(store, job, night, wanted, config)):
-                return failures
+            if wanted and (causes := _execute(store, job, night, wanted, config)):
+                return causes
             show_results(night)
             if night == nights[-1]:
                 marker.unlink(missing_ok=True)
@@ -84,12 +85,16 @@ def _execute(
             asset_selection=None if whole else assets,
             instance=instance,
             raise_on_error=False,
+            tags={COMMAND_TAG: "run"},
             run_config={
                 "resources": {"run": {"config": config}},
                 "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
             },
         )
-    return [] if result.success else _failures(result)
+        causes = failures(instance, result.run_id)
+        if not result.success and (not causes or was_interrupted(instance, result.run_id)):
+            raise KeyboardInterrupt
+    return causes
 
 
 def _select(
@@ -125,19 +130,3 @@ def _finished_since(
         for asset, batch in store.manifest().published(partition).items()
         if batch.profile_hash == profile.hash and batch.written_at >= start
     ]
-
-
-def _failures(result: dg.ExecuteInProcessResult) -> list[str]:
-    failures = []
-    for event in result.all_events:
-        error = getattr(event.event_specific_data, "error", None)
-        if error is None or not (event.is_step_failure or event.is_resource_init_failure):
-            continue
-        if error.cls_name == "DagsterExecutionInterruptedError":
-            raise KeyboardInterrupt
-        error = error.cause if error.cause and error.cls_name.startswith("Dagster") else error
-        message = error.message.strip().removeprefix("dagster._core.definitions.events.Failure: ")
-        failures.append(f"{str(event.step_key).replace('__', '_')}: {message}")
-    if not failures:
-        raise KeyboardInterrupt
-    return failures

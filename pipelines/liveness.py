@@ -1,19 +1,23 @@
-"""Telling Dagster which of its runs were killed, as its queue would wait hours for them."""
+"""Knowing how each run ends, even by a kill, for which Dagster's queue would wait hours."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import dagster as dg
 
 from arenalab._files import locked
+from arenalab.experiments.home_settings import HomeSettings, Notify
+from arenalab.experiments.outcomes import make_kills_known
+from arenalab.pipelines.attempts import record_failed_starts, recorded
 from arenalab.warehouse.home import find_home
+from arenalab.warehouse.run_log import running_folder
+from arenalab.warehouse.store import Warehouse
 
 
 @contextmanager
 def alive(run_id: str) -> Iterator[None]:
     """Keep a locked folder for the run. A kill frees the lock and leaves the folder."""
-    hidden = _running() / f".{run_id}"
+    hidden = running_folder(find_home()) / f".{run_id}"
     hidden.mkdir(parents=True, exist_ok=True)
     with locked(hidden):
         folder = hidden.rename(hidden.with_name(run_id))
@@ -23,23 +27,31 @@ def alive(run_id: str) -> Iterator[None]:
             folder.rmdir()
 
 
-@dg.resource(description="Marks a run as alive while it lasts.")
+@dg.resource(description="Marks a run as alive while it lasts, and records how it ends.")
 def liveness(context: dg.InitResourceContext) -> Iterator[None]:
-    with alive(str(context.run and context.run.run_id)):
+    """Resources start in the order of their names, so this one also sees `run` fail to start."""
+    assert context.run is not None
+    assert context.instance is not None
+    notify = HomeSettings.read().notify
+    with alive(context.run.run_id), recorded(context.instance, context.run, notify):
         yield
 
 
-@dg.sensor(minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
-def killed_runs(context: dg.SensorEvaluationContext) -> dg.SkipReason:
-    """Marks a run as failed once its process is gone, so that the next one can start."""
-    for folder in _running().glob("[!.]*"):
-        with suppress(BlockingIOError, FileNotFoundError), locked(folder, wait=False):
-            folder.rmdir()
-            run = context.instance.get_run_by_id(folder.name)
-            if run is not None and not run.is_finished:
-                context.instance.report_run_failed(run, "The run's process was killed.")
-    return dg.SkipReason("This sensor starts no runs.")
+def killed_runs_sensor(notify: Notify) -> dg.SensorDefinition:
+    """The settings are those of the UI's start, as a slip in them since is one cause of failure."""
 
+    @dg.sensor(minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
+    def killed_runs(context: dg.SensorEvaluationContext) -> dg.SkipReason:
+        """Records the runs that were killed or could not start, and lets the next one start."""
+        store = Warehouse()
+        for folder in running_folder(store.home).glob("[!.]*"):
+            with suppress(BlockingIOError, FileNotFoundError), locked(folder, wait=False):
+                folder.rmdir()
+                run = context.instance.get_run_by_id(folder.name)
+                if run is not None and not run.is_finished:
+                    context.instance.report_run_failed(run, "The run's process was killed.")
+        make_kills_known(store, notify)
+        record_failed_starts(context.instance, notify)
+        return dg.SkipReason("This sensor starts no runs.")
 
-def _running() -> Path:
-    return find_home() / "running"
+    return killed_runs

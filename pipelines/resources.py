@@ -10,11 +10,11 @@ from pydantic import Field
 from arenalab.assets.failures import plain_failures
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.lab import Lab
-from arenalab.experiments.partition_keys import parse_key
 from arenalab.experiments.partition_lock import partition_lock
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.profiles.by_name import load_and_remember, load_by_name
 from arenalab.experiments.workers import Workers, usable_cores
+from arenalab.pipelines.attempts import partition_of
 from arenalab.pipelines.partitions import run_tags
 from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.warehouse.housekeeping import tidy
@@ -40,12 +40,14 @@ class RunSettings(dg.ConfigurableResource[Lab]):
         assert context.instance is not None
         with ExitStack() as stack:
             with raise_execution_interrupts(), plain_failures():  # so that a wait can be ended
-                partition, store = _partition_of(context.run), Warehouse()
+                partition, store = partition_of(context.run), Warehouse()
                 context.instance.add_run_tags(context.run.run_id, run_tags(partition))
                 stack.enter_context(partition_lock(store.home, partition))
                 profile = self._profile(store, partition)
-                tidy(store, HomeSettings.read().keep_steps_from())
-                workers = stack.enter_context(closing(Workers(usable_cores(), self.cluster)))
+                settings = HomeSettings.read()
+                tidy(store, settings.keep_steps_from())
+                workers = Workers(usable_cores(), self.cluster, settings.stall_minutes)
+                stack.enter_context(closing(workers))
             yield Lab(profile, partition, store, workers, tuple(self.learners))
 
     def _profile(self, store: Warehouse, partition: Partition) -> Profile:
@@ -60,11 +62,3 @@ class RunSettings(dg.ConfigurableResource[Lab]):
         for name in set(self.learners) - known:
             raise InputError(f'{profile.name} has no learner "{name}".{did_you_mean(name, known)}')
         return profile
-
-
-def _partition_of(run: dg.DagsterRun) -> Partition:
-    """A backfill names its partition as a range of one."""
-    first, last = (run.tags.get(f"dagster/asset_partition_range_{end}") for end in ("start", "end"))
-    if first != last:
-        raise InputError("A run takes one partition. Launch these as a backfill of several runs.")
-    return parse_key(run.tags.get("dagster/partition") or first or "")

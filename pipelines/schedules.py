@@ -1,9 +1,23 @@
-"""The nightly run."""
+"""The nightly run, which also catches up on the nights that it missed."""
+
+from datetime import date, datetime, timedelta
+from functools import partial
 
 import dagster as dg
+from dagster._core.definitions.run_request import InstigatorType
+from dagster._core.scheduler.instigation import TickStatus
 
-from arenalab.experiments.home_settings import HomeSettings
+from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
+from arenalab.experiments.outcomes import make_known, refusal
 from arenalab.pipelines.partitions import Days, add, chosen_partitions, run_tags
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.run_log import Attempt, attempts
+from arenalab.warehouse.store import Warehouse
+
+_NAME = "nightly"
+_QUEUED = "The schedule did not fire, as arenalab ui was down. The night was queued later."
+_LEFT = "The schedule did not fire, as arenalab ui was down. The night is beyond nightly.catch_up."
 
 
 def nightly_schedule(job: str, settings: HomeSettings) -> dg.ScheduleDefinition:
@@ -11,16 +25,66 @@ def nightly_schedule(job: str, settings: HomeSettings) -> dg.ScheduleDefinition:
     night, status = settings.nightly, dg.DefaultScheduleStatus
 
     @dg.schedule(
+        name=_NAME,
         job_name=job,
         cron_schedule=f"{night.time.minute} {night.time.hour} * * *",
         execution_timezone=settings.time_zone,
         default_status=status.RUNNING if night.enabled else status.STOPPED,
         description=f"Every asset for the day, with the profile {night.profile}.",
     )
-    def nightly(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
-        day = context.scheduled_execution_time.date().isoformat()
-        (partition,) = chosen_partitions(Days(last_day=day, profile=night.profile, seed=night.seed))
-        (key,) = add(context.instance, [partition])
-        return dg.RunRequest(partition_key=key, tags=run_tags(partition))
+    def nightly(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest]:
+        due, store = context.scheduled_execution_time, Warehouse()
+        first = _first_day_due(context.instance, due)
+        days = Days(
+            first_day=str(first or ""),
+            last_day=str(due.date()),
+            profile=night.profile,
+            seed=night.seed,
+        )
+        try:
+            *earlier, tonight = chosen_partitions(days)
+        except InputError as error:
+            if first:
+                failed = refusal(store, due.date(), night.profile, night.seed, "schedule", error)
+                make_known(store, [failed], settings.notify)
+            raise
+        wanted = [*_catch_up(store, earlier, settings), tonight]
+        return [
+            dg.RunRequest(run_key=key, partition_key=key, tags=run_tags(partition))
+            for partition, key in zip(wanted, add(context.instance, wanted), strict=True)
+        ]
 
     return nightly
+
+
+def _catch_up(store: Warehouse, nights: list[Partition], settings: HomeSettings) -> list[Partition]:
+    """Tell of the nights that nobody ran, and return those to run now."""
+    tried = {attempt.partition for attempt in attempts(store.home)}
+    if not (missed := [night for night in nights if night not in tried]):
+        return []
+    late = missed[max(0, len(missed) - settings.nightly.catch_up) :]
+    rows = [
+        Attempt(partition=night, launched_by="schedule").ended(
+            "missed", _QUEUED if night in late else _LEFT
+        )
+        for night in missed
+    ]
+    make_known(store, rows, settings.notify)
+    return late
+
+
+def _first_day_due(instance: dg.DagsterInstance, due: datetime) -> date | None:
+    """The first night since the schedule last fired or was switched on. Nothing in a preview.
+
+    After a pause, Dagster itself fires only for the last of the nights that it missed.
+    """
+    for state in instance.all_instigator_state(instigator_type=InstigatorType.SCHEDULE):
+        ticks = partial(instance.get_ticks, state.instigator_origin_id, state.selector_id, limit=1)
+        if state.instigator_name == _NAME and any(t.timestamp == due.timestamp() for t in ticks()):
+            fired = ticks(before=due.timestamp(), statuses=[TickStatus.SUCCESS])
+            switched_on = getattr(state.instigator_data, "start_timestamp", None) or due.timestamp()
+            since = max([switched_on, *(tick.timestamp for tick in fired)])
+            while due.date() > FIRST_DAY and (due - timedelta(1)).timestamp() > since:
+                due -= timedelta(1)
+            return due.date()
+    return None

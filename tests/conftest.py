@@ -32,6 +32,13 @@ def sized(request):
 
 
 @pytest.fixture(scope="session")
+def soak_only(sized):
+    """For a check that is marked `soak` and has no small size. Ask for it before other fixtures."""
+    if sized(True, False):
+        pytest.skip("runs only with --soak")
+
+
+@pytest.fixture(scope="session")
 def shared():
     """The folder of reference data, which is no part of the project."""
     folder = os.environ.get("ARENALAB_REFERENCE_DATA")

@@ -18,9 +18,13 @@ import pyarrow as pa
 from arenalab._files import replacing
 from arenalab.warehouse.manifest import Manifest
 from arenalab.warehouse.queries import quoted, read_sql, scratch_database, sql_files
+from arenalab.warehouse.run_log import attempts
 from arenalab.warehouse.schema import column_comments, declarations, tables
 
 LINK_NAME = "warehouse.duckdb"
+
+_HELD = ("batches", "runs")
+"""The tables whose rows are in the catalogue itself."""
 
 # A catalogue holds no rows to speak of, and older DuckDB clients can read this format.
 _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
@@ -28,7 +32,7 @@ _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
 
 def catalogue_path(home: Path, manifest: Manifest) -> Path:
     """The catalogue's name hashes all that it derives from, so an outdated one is never opened."""
-    facts = "\n".join([str(home), _sql_digest(), manifest.text])
+    facts = "\n".join([str(home), _sql_digest(), manifest.text, repr(attempts(home))])
     digest = hashlib.sha256(facts.encode()).hexdigest()[:16]
     return home / "catalogues" / f"warehouse_{digest}.duckdb"
 
@@ -100,8 +104,10 @@ def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> N
             vars(batch) | vars(batch.partition) | {"stale": manifest.is_stale(batch)}
             for batch in manifest.batches
         ]
-        connection.register("listed", pa.Table.from_pylist(batches, tables()["batches"].arrow))
-        connection.execute("INSERT INTO batches FROM listed")
+        runs = [vars(attempt) | vars(attempt.partition) for attempt in attempts(home)]
+        for name, held in zip(_HELD, (batches, runs), strict=True):
+            connection.register("listed", pa.Table.from_pylist(held, tables()[name].arrow))
+            connection.execute(f"INSERT INTO {name} FROM listed")
 
 
 @contextmanager
@@ -119,8 +125,8 @@ def _declare(connection: duckdb.DuckDBPyConnection) -> None:
     for name, table in tables().items():
         columns = table.types.items()
         nulls = ", ".join(f'NULL::{kind} AS "{column}"' for column, kind in columns)
-        if name == "batches":
-            connection.execute(f"CREATE TABLE batches AS SELECT {nulls} WHERE false")
+        if name in _HELD:
+            connection.execute(f"CREATE TABLE {name} AS SELECT {nulls} WHERE false")
             continue
         _define_rows(connection, name, f"SELECT {nulls} WHERE false")
         typed = ", ".join(f'"{column}"::{kind} AS "{column}"' for column, kind in columns)
@@ -138,7 +144,7 @@ def _comment(connection: duckdb.DuckDBPyConnection) -> None:
     statements = []
     for declared in (*declarations("tables"), *declarations("views")):
         name = declared.name
-        kind = "TABLE" if name == "batches" else "VIEW"
+        kind = "TABLE" if name in _HELD else "VIEW"
         statements.append(f"COMMENT ON {kind} {name} IS {quoted(declared.comment)}")
         comments = column_comments(declared)
         for column, *_ in connection.execute(f"DESCRIBE {name}").fetchall():

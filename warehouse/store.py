@@ -24,6 +24,7 @@ from arenalab.warehouse.drift import check_drift
 from arenalab.warehouse.findings import Finding
 from arenalab.warehouse.home import HOME_VARIABLE, find_home
 from arenalab.warehouse.manifest import MANIFEST_NAME, Batch, Manifest, Partition
+from arenalab.warehouse.run_log import LOG_NAME
 from arenalab.warehouse.staging import DATA_FOLDER, Part, staged_files
 
 Connection = duckdb.DuckDBPyConnection
@@ -79,7 +80,7 @@ class Warehouse:
 
     def connect(self) -> Connection:
         """A read-only connection to what is published now. Later publishes do not change it."""
-        if not (self.home / MANIFEST_NAME).exists():
+        if not any((self.home / name).exists() for name in (MANIFEST_NAME, LOG_NAME)):
             raise InputError(
                 f"Nothing is published in {self.home} yet. Run `arenalab run`, or set "
                 f"{HOME_VARIABLE} to the folder of an earlier run."

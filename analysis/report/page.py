@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-import jinja2
 import pandas as pd
 
 from arenalab._files import locked, replacing
@@ -12,7 +11,9 @@ from arenalab.analysis.charts.drawing import colour, styled
 from arenalab.analysis.charts.night import Night
 from arenalab.analysis.claims.estimates import Verdict
 from arenalab.analysis.report.location import report_path
+from arenalab.analysis.report.notice import with_notice
 from arenalab.analysis.report.sections import SECTIONS, Section
+from arenalab.analysis.report.templating import load_templates
 from arenalab.warehouse.manifest import Manifest
 from arenalab.warehouse.staging import DATA_FOLDER
 from arenalab.warehouse.store import Connection, Warehouse
@@ -36,7 +37,8 @@ def write_report(store: Warehouse, profile: str) -> Path:
             abandoned.unlink()
         manifest = store.manifest()
         with store.connect_to(manifest, _fresh_files(manifest, profile)) as connection:
-            scratch.write_text(render(connection, profile), encoding="utf-8")
+            page = render(connection, profile)
+        scratch.write_text(with_notice(page, store, profile), encoding="utf-8")
     return path
 
 
@@ -68,13 +70,7 @@ def render(connection: Connection, profile: str) -> str:
         GROUP BY ALL ORDER BY day DESC, run_seed""",
         [profile],
     ).fetchall()
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = load_templates()
     templates.filters["colour"] = colour
     return templates.get_template("page.html").render(
         profile=profile, games=games, problems=problems, stale=stale, most_rows=_MOST_ROWS

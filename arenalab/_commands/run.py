@@ -15,6 +15,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from arenalab._commands import arguments
+from arenalab.sims.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,6 +41,8 @@ def execute(given: argparse.Namespace) -> int:
     """Check the input before Dagster is loaded, so that a mistake is refused at once."""
     from arenalab._commands.summary import print_summary
     from arenalab.experiments.home_settings import HomeSettings
+    from arenalab.experiments.notifying import check_url
+    from arenalab.experiments.outcomes import make_known, refusal
     from arenalab.experiments.partition_keys import check_day
     from arenalab.experiments.profiles.loading import BUILT_IN, load_profile
     from arenalab.experiments.workers import progress_log
@@ -51,7 +54,14 @@ def execute(given: argparse.Namespace) -> int:
     check_day(day, "--day")
     days = [day - timedelta(back) for back in reversed(range(given.nights))]
     check_day(days[0], f"--nights {given.nights}: the first day")
-    profile = load_profile(source)
+    check_url(settings.notify)
+    try:
+        profile = load_profile(source)
+    except InputError as error:
+        if store.home.exists() and Path(source).expanduser().is_file():  # and no mistyped name
+            failed = refusal(store, days[0], source, given.seed, "command", error)
+            make_known(store, [failed], settings.notify)
+        raise
     nights = [Partition(day=day, profile=profile.name, run_seed=given.seed) for day in days]
     store.manifest()
 

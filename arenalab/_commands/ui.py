@@ -27,9 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(given: argparse.Namespace) -> int:
     """Check the home and the port before Dagster is loaded."""
     from arenalab.experiments.home_settings import HomeSettings
+    from arenalab.experiments.notifying import check_url
     from arenalab.warehouse.store import Warehouse
 
-    HomeSettings.read()
+    check_url(HomeSettings.read().notify)
     store = Warehouse()
     store.manifest()
     try:

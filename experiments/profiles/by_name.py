@@ -36,5 +36,12 @@ def load_by_name(home: Path, name: str) -> Profile:
     )
 
 
+def likely_name(home: Path, source: str) -> str:
+    """The name of a profile that cannot be loaded: the last that its file had, or the file's."""
+    file = Path(source).expanduser()
+    links = [link for link in home.glob("profile_links/*.toml") if link.resolve() == file.resolve()]
+    return max(links, key=lambda link: link.lstat().st_mtime, default=file).stem
+
+
 def _link(home: Path, name: str) -> Path:
     return home / "profile_links" / Path(f"{name}.toml").name

@@ -1,6 +1,7 @@
 import dagster as dg
 
-from arenalab.pipelines.liveness import alive, killed_runs
+from arenalab.experiments.home_settings import Notify
+from arenalab.pipelines.liveness import alive, killed_runs_sensor
 
 
 def test_only_a_run_whose_process_is_gone_is_marked_as_failed(home):
@@ -11,7 +12,7 @@ def test_only_a_run_whose_process_is_gone_is_marked_as_failed(home):
     )
     with alive(living):
         (home / "running" / killed).mkdir()
-        killed_runs(dg.build_sensor_context(instance=instance))
+        killed_runs_sensor(Notify())(dg.build_sensor_context(instance=instance))
     failed = [instance.get_run_by_id(run_id).is_failure for run_id in (living, killed, foreign)]
     assert failed == [False, True, False]
     assert not list((home / "running").iterdir())

@@ -1,0 +1,88 @@
+"""Making a run's outcome known: in the table `runs`, in the report, and by a notification."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+
+from arenalab._files import locked
+from arenalab.analysis.report.location import report_path
+from arenalab.analysis.report.notice import update_notice
+from arenalab.experiments.home_settings import Notify
+from arenalab.experiments.notifying import notify
+from arenalab.experiments.partition_keys import partition_key
+from arenalab.experiments.profiles.by_name import likely_name
+from arenalab.experiments.workers import progress_log
+from arenalab.warehouse import run_log
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.run_log import Attempt, Launcher
+from arenalab.warehouse.store import Warehouse
+
+
+def make_known(store: Warehouse, ended: Sequence[Attempt], settings: Notify) -> None:
+    """Record attempts that have ended, and send one message about those that went wrong.
+
+    Each step is tried whatever became of the others, as a full disk stops only some.
+    """
+    with _tried("The table runs"):
+        for attempt in ended:
+            run_log.append(store.home, attempt)
+        store.relink()
+    for profile in {attempt.partition.profile for attempt in ended}:
+        with _tried("The report"):
+            update_notice(store, profile)
+    if wrong := [attempt for attempt in ended if _is_news(attempt)]:
+        with _tried("The notification"):
+            notify(settings, *_message(store, wrong))
+    for attempt in ended:
+        with _tried("The report"):
+            _redraw_after_failure(store, attempt)
+
+
+def make_kills_known(store: Warehouse, settings: Notify) -> None:
+    """Do for killed runs what they could not."""
+    if run_log.unlogged_kills(store.home):
+        (folder := run_log.running_folder(store.home)).mkdir(exist_ok=True)
+        with locked(folder):  # so that only one process tells of each
+            make_known(store, run_log.unlogged_kills(store.home), settings)
+
+
+def refusal(
+    store: Warehouse, day: date, source: str, seed: int, launcher: Launcher, error: Exception
+) -> Attempt:
+    """An attempt that ended because its profile could not be loaded."""
+    partition = Partition(day=day, profile=likely_name(store.home, source), run_seed=seed)
+    return Attempt(partition=partition, launched_by=launcher).ended("failed", str(error))
+
+
+def _is_news(attempt: Attempt) -> bool:
+    """Whoever stops a run of their own knows it."""
+    if attempt.status == "interrupted":
+        return attempt.launched_by == "schedule"
+    return attempt.status != "succeeded"
+
+
+def _message(store: Warehouse, wrong: Sequence[Attempt]) -> tuple[str, str]:
+    lines = [f"{partition_key(attempt.partition)} {attempt.status}" for attempt in wrong]
+    title = lines[0] if len(lines) == 1 else f"{len(lines)} nights failed or were missed"
+    body = [f"{line}: {attempt.error}" for line, attempt in zip(lines, wrong, strict=True)]
+    report = report_path(store.home, wrong[-1].partition.profile)
+    return f"ArenaLab: {title}", "\n".join([*body, f"Report: {report}"])
+
+
+def _redraw_after_failure(store: Warehouse, attempt: Attempt) -> None:
+    """The run may have published or quarantined batches, and never reached its report."""
+    if attempt.status == "failed" and any(
+        batch.partition == attempt.partition and batch.written_at >= attempt.started_at
+        for batch in (store.manifest().batches if attempt.assets else ())
+    ):
+        from arenalab.analysis.report.page import write_report  # matplotlib is slow to import
+
+        write_report(store, attempt.partition.profile)
+
+
+@contextmanager
+def _tried(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        progress_log.warning("%s could not tell of the run's outcome: %s", subject, error)

@@ -1,0 +1,29 @@
+import tomllib
+
+import pytest
+
+from arenalab.pipelines.instance import open_instance
+from arenalab.pipelines.server import LOCATION
+from arenalab.sims.errors import InputError
+from tests.commands import ROOT
+
+
+@pytest.mark.parametrize("name", ["lab [2026]", "lab*", "lab #1 100%"])
+def test_a_home_has_its_own_settings_and_history_whatever_it_is_called(tmp_path, name):
+    (neighbour := tmp_path / "labs" / "dagster").mkdir(parents=True)
+    (neighbour / "dagster.yaml").write_text("nux: {enabled: false}")
+    with open_instance(tmp_path / name) as instance:
+        assert not instance.telemetry_enabled
+        assert instance.get_settings("nux") == {}
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted([name, "labs"])
+
+
+@pytest.mark.parametrize("name", ["lab?", "my%20lab"])
+def test_a_name_that_would_put_the_history_elsewhere_is_refused(tmp_path, name):
+    with pytest.raises(InputError, match="Rename the folder"):
+        open_instance(tmp_path / name)
+
+
+def test_the_location_keeps_the_name_that_the_releases_history_and_switch_are_stored_under():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["dagster"]
+    assert LOCATION == declared["code_location_name"] == "pipelines.definitions"
