@@ -35,7 +35,9 @@ def compare_on_turns(lab: Lab, stage: Stage) -> int:
         seeds = episode_seeds("evaluation", partition.run_seed, str(partition.day))
         games = [scripted_game(seed) for seed in seeds[: plan.scripted_games]]
     shares = [games[i : i + _GAMES_PER_TASK] for i in range(0, len(games), _GAMES_PER_TASK)]
-    tasks = [Task(partial(_compare, plan, share), len(share)) for share in shares]
+    tasks = [
+        Task(partial(_compare, plan, share), len(share), "the recorded turns") for share in shares
+    ]
     lab.workers.run(stage, tasks, anywhere=True)
     return len(tasks)
 

@@ -28,7 +28,8 @@ def play_matches(lab: Lab, stage: Stage, matches: Iterable[Match], purpose: Purp
         seeds = seeds[match.skipped_seeds :][: match.episodes]
         for first in range(0, len(seeds), match.per_task):
             share = seeds[first : first + match.per_task]
-            tasks.append(Task(partial(_play, match, purpose, share), len(share) / match.per_task))
+            fill, name = partial(_play, match, purpose, share), f"policy {match.player.policy}"
+            tasks.append(Task(fill, len(share) / match.per_task, name))
     lab.workers.run(stage, tasks, anywhere=True)
 
 

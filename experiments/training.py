@@ -25,7 +25,11 @@ Learner = OnlineLearner | OfflineLearner
 def train_by_playing(lab: Lab, stage: Stage, learners: Sequence[OnlineLearner]) -> None:
     """Stage each learner's model, its curve and the episodes that it played."""
     tasks = [
-        Task(partial(_train_online, learner, lab.store.home), learner.settings.steps)
+        Task(
+            partial(_train_online, learner, lab.store.home),
+            learner.settings.steps,
+            f"learner {learner.player.policy}",
+        )
         for learner in to_train(lab, stage, learners)
     ]
     lab.workers.run(stage, tasks)
@@ -50,7 +54,8 @@ def train_from_logs(lab: Lab, stage: Stage, learners: Sequence[OfflineLearner]) 
         lineage = {"filter": data.model_dump(mode="json"), **selection.lineage()}
         stage.uses.update(lineage["files"])
         cost = learner.settings.updates + learner.settings.fqe_updates
-        tasks.append(Task(partial(_train_offline, learner, selection, lineage), cost))
+        fill = partial(_train_offline, learner, selection, lineage)
+        tasks.append(Task(fill, cost, f"learner {learner.player.policy}"))
     lab.workers.run(stage, tasks)
 
 

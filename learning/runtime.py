@@ -1,5 +1,6 @@
 """Setting torch's threads, seed and device for a training, and restoring them afterwards."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -37,11 +38,26 @@ def training_on(settings: LearnerSettings, seed: int) -> Iterator[str]:
 
 def _find_device(name: str) -> str:
     if name == "auto":
-        return "cuda:0" if torch.cuda.is_available() else "cpu"
+        if not torch.cuda.is_available():
+            return "cpu"
+        if fault := _fault_of("cuda:0"):
+            logging.getLogger(__name__).warning("Training on the CPU, as the GPU fails: %s", fault)
+        return "cpu" if fault else "cuda:0"
     if name == "cpu":
         return name
     kind, _, index = name.partition(":")
     found = torch.cuda.device_count() if kind == "cuda" else torch.backends.mps.is_available()
     if int(index or 0) >= found:
         raise InputError(f'device: torch finds no "{name}" on this machine. Use "auto" or "cpu".')
-    return f"{kind}:{index or 0}"
+    if fault := _fault_of(device := f"{kind}:{index or 0}"):
+        raise InputError(f'device: torch cannot compute on "{name}": {fault}. Use "auto" or "cpu".')
+    return device
+
+
+def _fault_of(device: str) -> str | None:
+    """Why a small sum fails there. torch also lists a card that its build has no kernels for."""
+    try:
+        torch.ones(2, device=device).sum().item()
+    except RuntimeError as error:
+        return str(error).partition("\n")[0]
+    return None

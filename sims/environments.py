@@ -19,6 +19,9 @@ from arenalab.sims.spec import Spec
 Observation = dict[str, NDArray[Any]]
 Info = dict[str, Any]
 
+# Gymnasium 1.0, which d3rlpy pins, has no AutoresetMode. Later versions insist on its member.
+_NEXT_STEP = getattr(gym.vector, "AutoresetMode", str)("NextStep")
+
 
 class GameEnv(gym.Env[Observation, int]):
     """One game. `reset(seed=s)` starts the episode that has seed `s` in the warehouse."""
@@ -90,7 +93,7 @@ class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
     and the next call to `step` resets it and ignores its action.
     """
 
-    metadata = GameEnv.metadata
+    metadata = GameEnv.metadata | {"autoreset_mode": _NEXT_STEP}
 
     def __init__(
         self,

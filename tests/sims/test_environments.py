@@ -98,6 +98,8 @@ def test_a_copy_of_something_else_is_refused(env):
 def test_each_game_of_a_batch_plays_as_a_single_environment(env, env_id):
     slot = 2
     with closing(gym.make_vec(env_id, num_envs=3)) as batch:
+        mode = batch.metadata["autoreset_mode"]
+        assert getattr(mode, "value", mode) == "NextStep"
         seen, _ = batch.reset(seed=10)
         alone, ended, endings = env.reset(seed=10 + slot)[0], False, 0
         for t in range(500):
