@@ -1,26 +1,47 @@
-"""Typical warbands of each turn, from simulated lobbies of scripted experts."""
+"""Typical warbands of each turn, from simulated lobbies."""
 
-from functools import cache
+from functools import cache, lru_cache
 
+from arenalab.sims.battlegrounds.engine.lobby import Lobby
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.engine.ratings import compile_ratings
+from arenalab.sims.battlegrounds.engine.value.network import Network
+from arenalab.sims.battlegrounds.engine.value.self_play import Entrant, Table
 from arenalab.sims.battlegrounds.engine.warband import Warband
 
 _LOBBIES = 64
+_PLAYED_LOBBIES, _NETWORK_SEATS = 48, 2
 _SEED = 20210415
 
 
 @cache
 def opponent_pool(patch: Patch, heroes: bool) -> CData:
-    """An `OpponentPool *`, which is the same in every process."""
+    """An `OpponentPool *` of scripted experts, which is the same in every process."""
     pool = ffi.new("OpponentPool *")
     lib.bg_fill_opponents(pool, patch.c, compile_ratings(patch), heroes, _LOBBIES, _SEED)
     return pool
 
 
-def typical_opponents(patch: Patch, turn: int, heroes: bool = True) -> list[Warband]:
-    """The warbands that the searches sample their opponent from on this turn."""
-    pool = opponent_pool(patch, heroes)
+@lru_cache(8)
+def played_pool(network: Network, heroes: bool) -> CData:
+    """As `opponent_pool`, from lobbies that the network shares with scripted experts."""
+    pool = ffi.new("OpponentPool *")
+    table = Table(network.patch, warbands=pool)
+    for seed in range(_SEED, _SEED + _PLAYED_LOBBIES):
+        lobby = Lobby(
+            seed, hero_choices=4 * heroes, last_turn=lib.OPPONENT_TURNS, patch=network.patch
+        )
+        # The pool takes a lobby's first seats, so the network's seats move round.
+        plays = [(seed + seat) % lib.MAX_SEATS < _NETWORK_SEATS for seat in range(lib.MAX_SEATS)]
+        table.play(lobby, [Entrant(network if own else None) for own in plays], seed)
+    return pool
+
+
+def typical_opponents(
+    patch: Patch, turn: int, heroes: bool = True, network: Network | None = None
+) -> list[Warband]:
+    """The warbands that a search with this network, or with none, samples its opponent from."""
+    pool = played_pool(network, heroes) if network else opponent_pool(patch, heroes)
     row = lib.bg_opponents_row(pool, turn)
     return [Warband(patch, pool.boards[row] + board) for board in range(pool.counts[row])]

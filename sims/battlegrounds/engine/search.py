@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arenalab.sims.battlegrounds.engine.lobby import Action, Seat, read_action
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
-from arenalab.sims.battlegrounds.engine.opponents import opponent_pool
+from arenalab.sims.battlegrounds.engine.opponents import opponent_pool, played_pool
 from arenalab.sims.battlegrounds.engine.ratings import compile_ratings
 from arenalab.sims.battlegrounds.engine.value.network import Network
 from arenalab.sims.battlegrounds.engine.warband import Warband
@@ -51,9 +51,11 @@ class Search(NamedTuple):
     seed: int
     battles: int
     seconds: float = 0
+    other_healths: tuple[int, ...] = ()
+    """For a seat that is alone in its lobby: of each other player left, with 0 for one unknown."""
 
     def by_value(self, network: Network) -> Plan:
-        return self._plan(lib.bg_search, network.c)
+        return self._plan(lib.bg_search, network.c, network=network)
 
     def as_paper(self, battles_per_node: int, exploration: float) -> Plan:
         return self._plan(lib.bg_search_as_paper, battles_per_node, exploration)
@@ -64,17 +66,24 @@ class Search(NamedTuple):
         lib.bg_search_order(*self._arguments(), order)
         return tuple(order[0 : self.seat.c.board_count])
 
-    def _plan(self, search: Callable[..., bool], *settings: object) -> Plan:
+    def _plan(
+        self, search: Callable[..., bool], *settings: object, network: Network | None = None
+    ) -> Plan:
         plan = ffi.new("Plan *")
-        if not search(*self._arguments(), *settings, plan):
+        if not search(*self._arguments(network), *settings, plan):
             raise MemoryError("There is no memory for the search's tree. Give it a smaller budget.")
         best, *others = (_read_line(line) for line in plan.lines[0 : plan.line_count])
         return Plan(best, tuple(others), plan.nodes, plan.battles)
 
-    def _arguments(self) -> tuple[CData, int, CData]:
+    def _arguments(self, network: Network | None = None) -> tuple[CData, int, CData]:
         seat, search = self.seat, ffi.new("Search *")
         search.ratings = compile_ratings(seat.patch)
-        search.opponents = opponent_pool(seat.patch, bool(seat.hero) or seat.lobby.turn == 0)
+        heroes = bool(seat.hero) or seat.lobby.turn == 0
+        search.opponents = (
+            played_pool(network, heroes) if network else opponent_pool(seat.patch, heroes)
+        )
+        if self.other_healths:
+            search.players, search.healths = len(self.other_healths) + 1, self.other_healths
         search.opponent = self.opponent.c if self.opponent else ffi.NULL
         search.seed, search.battles, search.seconds = self.seed % 2**64, self.battles, self.seconds
         return seat.lobby.c, seat.index, search

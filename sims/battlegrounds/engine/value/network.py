@@ -1,66 +1,119 @@
 """The weights of the value network, in memory and on disk. `csrc/include/value.h` describes it."""
 
+import hashlib
+import json
+import mmap
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
+import safetensors.numpy
 from numpy.typing import NDArray
 
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.errors import InputError
 
-FORMAT_VERSION = 1
-WEIGHTS = Path(__file__).with_name("value.npz")
+INPUTS_REVISION = 2
+"""Raise it when the inputs or the layers change, which outdates stored weights and examples."""
 
-_SHAPES = {
-    "minion": (lib.MINION_ROWS, lib.MINION_WIDTH),
-    "seat": (lib.SEAT_ROWS, lib.FIRST_WIDTH),
+WEIGHTS = Path(__file__).with_name("value.safetensors")
+
+INPUT_UNIT: int = lib.INPUT_UNIT
+FRIENDS_INPUT: int = lib.FRIENDS_INPUT
+CARD_LAYERS = ("minion_cards", "seat_cards")
+"""These have a table for each role of a card, with a row for each card."""
+
+SHAPES: dict[str, tuple[int, ...]] = {
+    "minion": (lib.MINION_INPUTS, lib.MINION_WIDTH),
+    "minion_cards": (lib.MINION_ROLES, lib.MAX_VALUED_CARDS, lib.MINION_WIDTH),
+    "seat": (lib.SEAT_INPUTS, lib.SEAT_WIDTH),
+    "seat_cards": (lib.SEAT_ROLES, lib.MAX_VALUED_CARDS, lib.SEAT_WIDTH),
     "first": (lib.MINION_WIDTH, lib.FIRST_WIDTH),
     "second": (lib.FIRST_WIDTH, lib.SECOND_WIDTH),
     "second_bias": (lib.SECOND_WIDTH,),
     "output": (lib.OUTPUT_COUNT, lib.SECOND_WIDTH),
 }
-PLAIN_ROWS = {"minion": lib.PLAIN_MINION_ROWS, "seat": lib.PLAIN_SEAT_ROWS}
+
+_KIND = "value network"
 
 
 class Network:
-    """`c` is a `Network *`. `flat` and the arrays of `layers` are views of its memory."""
+    """`c` is a `Network *`, and the arrays of `layers` are views of its memory."""
 
-    def __init__(self) -> None:
-        self.c: CData = ffi.new("Network *")
-        self.flat = np.frombuffer(ffi.buffer(self.c), np.float32)
-        self.layers = {
+    def __init__(self, patch: Patch) -> None:
+        if len(patch.cards) > lib.MAX_VALUED_CARDS:
+            raise InputError(
+                f"Patch {patch.version} has {len(patch.cards)} cards, and the value network has "
+                f"room for {lib.MAX_VALUED_CARDS}."
+            )
+        self.patch = patch
+        self.lineage: dict[str, Any] = {}
+        """What it learned from."""
+        # A mapping starts on a page, so that no row of weights straddles two cache lines.
+        self._memory = ffi.from_buffer(mmap.mmap(-1, ffi.sizeof("Network")))
+        self.c: CData = ffi.cast("Network *", self._memory)
+        self.layers: dict[str, NDArray[np.float32]] = {
             name: np.frombuffer(ffi.buffer(getattr(self.c, name)), np.float32).reshape(shape)
-            for name, shape in _SHAPES.items()
+            for name, shape in SHAPES.items()
         }
 
-    def save(self, path: Path, patch: Patch) -> None:
-        """Cards are stored by id, so that the weights outlast a change in their numbering."""
-        arrays: dict[str, NDArray[np.generic]] = {
-            "format": np.array(FORMAT_VERSION),
-            "cards": np.array([card.id for card in patch.cards]),
+    def outputs(self, examples: NDArray[np.void]) -> NDArray[np.float32]:
+        """A row of `enum Output` for each example of self-play."""
+        outputs = np.zeros((len(examples), lib.OUTPUT_COUNT), np.float32)
+        for example, row in zip(examples, outputs, strict=True):
+            inputs = ffi.from_buffer("Inputs *", example.tobytes())
+            lib.bg_run_network(self.c, inputs, ffi.from_buffer("float[]", row))
+        return outputs
+
+    def to_bytes(self) -> bytes:
+        """A safetensors file. Cards go by id, so that the weights outlast a new numbering."""
+        cards = [card.id for card in self.patch.cards]
+        arrays = {
+            name: (layer[:, : len(cards)] if name in CARD_LAYERS else layer).astype(np.float16)
+            for name, layer in self.layers.items()
         }
-        arrays |= {name: layer.astype(np.float16) for name, layer in self.layers.items()}
-        np.savez_compressed(path, allow_pickle=False, **arrays)
+        content = {"patch": self.patch.version, "cards": cards, "lineage": self.lineage}
+        header = {"kind": _KIND, "version": INPUTS_REVISION, "sha256": _digest(arrays)}
+        envelope = json.dumps(header | {"content": content}, default=str)
+        return safetensors.numpy.save(arrays, {"arenalab": envelope})
 
     @classmethod
-    def load(cls, path: Path, patch: Patch) -> "Network":
+    def from_bytes(cls, file: bytes, patch: Patch, source: str = "This model") -> Self:
         """A card that the weights do not know is valued by its stats and keywords alone."""
-        network = cls()
-        with np.load(path) as stored:
-            if stored["format"] != FORMAT_VERSION:
-                raise ValueError(f"{path} has format {stored['format']}. Fit it again.")
-            then = {card: row for row, card in enumerate(stored["cards"][: lib.MAX_VALUED_CARDS])}
-            cards = patch.cards[: lib.MAX_VALUED_CARDS]
-            new, old = np.array([(i, then[c.id]) for i, c in enumerate(cards) if c.id in then]).T
-            for name, layer in network.layers.items():
-                weights, plain = stored[name], PLAIN_ROWS.get(name, len(layer))
-                layer[:plain] = weights[:plain]
-                for role in range(plain, len(layer), lib.MAX_VALUED_CARDS):
-                    layer[role + new] = weights[role + old]
+        try:
+            arrays = safetensors.numpy.load(file)
+            header = json.loads(file[8 : 8 + int.from_bytes(file[:8], "little")])
+            envelope = json.loads(header["__metadata__"]["arenalab"])
+            if envelope["kind"] != _KIND or envelope["sha256"] != _digest(arrays):
+                raise ValueError
+            version, content = envelope["version"], envelope["content"]
+        except (safetensors.SafetensorError, KeyError, ValueError):
+            raise InputError(f"{source} is not a value network, or it is damaged.") from None
+        if version != INPUTS_REVISION:
+            raise InputError(
+                f"{source} is a value network of format {version}, and this ArenaLab reads format "
+                f"{INPUTS_REVISION}."
+            )
+        network = cls(patch)
+        network.lineage = content["lineage"]
+        then = {card: row for row, card in enumerate(content["cards"])}
+        now = [row for row, card in enumerate(patch.cards) if card.id in then]
+        for name, layer in network.layers.items():
+            if name in CARD_LAYERS:
+                layer[:, now] = arrays[name][:, [then[patch.cards[row].id] for row in now]]
+            else:
+                layer[:] = arrays[name]
         return network
 
 
 @cache
 def fitted_network(patch: Patch) -> Network:
-    return Network.load(WEIGHTS, patch)
+    """The one in the package."""
+    return Network.from_bytes(WEIGHTS.read_bytes(), patch, str(WEIGHTS))
+
+
+def _digest(arrays: Mapping[str, NDArray[Any]]) -> str:
+    return hashlib.sha256(b"".join(arrays[name].tobytes() for name in SHAPES)).hexdigest()

@@ -4,7 +4,7 @@ import math
 
 from arenalab.sims.battlegrounds.engine.lobby import Action, Seat
 from arenalab.sims.battlegrounds.engine.search import Plan, Search
-from arenalab.sims.battlegrounds.engine.value.network import fitted_network
+from arenalab.sims.battlegrounds.engine.value.network import Network, fitted_network
 from arenalab.sims.battlegrounds.engine.warband import Warband
 from arenalab.sims.battlegrounds.players.search.settings import PaperSearch, SearchSettings
 from arenalab.sims.errors import InputError
@@ -20,28 +20,38 @@ def plan_turn(
     opponent: Warband | None = None,
     seed: int = 0,
     seconds: float | None = None,
+    network: Network | None = None,
+    other_healths: tuple[int, ...] = (),
 ) -> Plan:
     """Search the rest of a seat's turn, leaving its lobby as it is.
 
     `opponent` is the coming one, if known. With `seconds`, the clock replaces the budget.
+    `network` takes the place of the packaged one. `other_healths` is as in `Search`.
     """
     if seat.ready:
         raise InputError("This seat has ended its turn, so there is nothing to plan.")
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"A search needs more than 0 seconds, and a finite time, not {seconds}.")
-    search = Search(seat, opponent, seed, _NO_BUDGET if seconds else settings.battles, seconds or 0)
+    battles = _NO_BUDGET if seconds else settings.battles
+    search = Search(seat, opponent, seed, battles, seconds or 0, other_healths)
     if isinstance(settings, PaperSearch):
         return search.as_paper(settings.battles_per_node, settings.exploration)
-    return search.by_value(fitted_network(seat.patch))
+    return search.by_value(network or fitted_network(seat.patch))
 
 
 class SearchPlayer:
     """Gives one seat's moves, and searches again whenever the game departs from its plan."""
 
     def __init__(
-        self, settings: SearchSettings, *, opponent: Warband | None = None, seed: int = 0
+        self,
+        settings: SearchSettings,
+        *,
+        opponent: Warband | None = None,
+        seed: int = 0,
+        network: Network | None = None,
     ) -> None:
         self._settings, self._opponent, self._seed = settings, opponent, seed
+        self._network = network
         self.plans: list[Plan] = []
 
     def __call__(self, seat: Seat) -> Action:
@@ -49,5 +59,9 @@ class SearchPlayer:
         if move is not None:
             return move
         seed = named_seed(self._seed, len(self.plans))
-        self.plans.append(plan_turn(self._settings, seat, opponent=self._opponent, seed=seed))
+        self.plans.append(
+            plan_turn(
+                self._settings, seat, opponent=self._opponent, seed=seed, network=self._network
+            )
+        )
         return self.plans[-1].best.moves[0]

@@ -12,6 +12,10 @@ typedef struct {
     uint64_t seed;
     int64_t battles; /* the budget */
     double seconds;  /* a limit on the clock as well, unless 0 */
+    /* For a seat that is alone in its lobby: the players left, itself included, and the health of
+     * each of the others. 0 stands for what is typical of the turn. */
+    int32_t players, healths[MAX_SEATS];
+    const Seat *last_seen; /* set by bg_search, if the coming opponent was also the last */
 } Search;
 
 /* Moves that can be made one after another, and the value of making them. */

@@ -1,68 +1,58 @@
 /* The value network of `mcts`: from one seat's state to its expected place.
  *
- * Each minion on the board passes through one shared layer, and the sum of the results joins the
- * facts about the seat in two more. Row numbers here are the layout of the stored weights. */
+ * The seat's inputs give the first layer its start, and give every minion on the board a context,
+ * to which the cards in its company add. Each minion passes through one shared layer in that
+ * context, and the mean of the results joins the first layer. learning/value trains the weights. */
 #pragma once
 #include "bots.h"
 #pragma GCC visibility push(default)
 
 enum {
-    MINION_WIDTH = 32,
-    FIRST_WIDTH = 64,
+    MINION_WIDTH = 64,
+    FIRST_WIDTH = 128,
     SECOND_WIDTH = 32,
+    SEAT_WIDTH = 192, /* FIRST_WIDTH, and then MINION_WIDTH for the context */
     MAX_VALUED_CARDS = 384,
-    PLAIN_MINION_ROWS = 16,
-    PLAIN_SEAT_ROWS = 128,
-    MINION_ROLES = 2, /* after the plain rows come MAX_VALUED_CARDS rows for each role of a card */
-    SEAT_ROLES = 4,
-    MINION_ROWS = 784,
-    SEAT_ROWS = 1664,
-    MAX_MINION_INPUTS = 14,
-    MAX_SEAT_INPUTS = 56
+    MINION_INPUTS = 16,
+    SEAT_INPUTS = 128,
+    MAX_CARD_INPUTS = 16,
+    FRIENDS_INPUT = 14, /* the minion's input that scales its ROLE_WITH_FRIENDS */
+    INPUT_UNIT = 1024
 };
 
-enum Output { OUTPUT_PLACE, OUTPUT_BATTLE, OUTPUT_COUNT };
+enum MinionRole { ROLE_ITSELF, ROLE_WITH_FRIENDS, ROLE_COMPANY, MINION_ROLES };
+enum SeatRole { ROLE_HELD, ROLE_KEPT_OR_SPENT, ROLE_USED_FOR_BATTLE, ROLE_COUNTED, SEAT_ROLES };
+
+/* A place is a logit: of the share of the other players left that the seat will outlast. */
+enum Output {
+    OUTPUT_PLACE,
+    OUTPUT_BATTLE,      /* this turn's battle_score, in tens */
+    OUTPUT_LATER_PLACE, /* after a turn's end, given that its battle does not end the seat's game */
+    OUTPUT_COUNT
+};
 
 typedef struct {
-    float minion[MINION_ROWS][MINION_WIDTH];
-    float seat[SEAT_ROWS][FIRST_WIDTH];
+    float minion[MINION_INPUTS][MINION_WIDTH];
+    float minion_cards[MINION_ROLES][MAX_VALUED_CARDS][MINION_WIDTH];
+    float seat[SEAT_INPUTS][SEAT_WIDTH];
+    float seat_cards[SEAT_ROLES][MAX_VALUED_CARDS][SEAT_WIDTH];
     float first[MINION_WIDTH][FIRST_WIDTH];
     float second[FIRST_WIDTH][SECOND_WIDTH];
     float second_bias[SECOND_WIDTH];
     float output[OUTPUT_COUNT][SECOND_WIDTH];
 } Network;
 
+/* Numbers count in INPUT_UNITs. Whatever is unused is 0. */
 typedef struct {
-    int16_t row, value; /* the value in 1024ths */
-} Input;
-
-typedef struct {
-    Input minions[MAX_BOARD][MAX_MINION_INPUTS], seat[MAX_SEAT_INPUTS];
-    uint8_t minion_counts[MAX_BOARD], board_count, seat_count;
+    int16_t seat[SEAT_INPUTS];
+    int16_t minions[MAX_BOARD][MINION_INPUTS];
+    int16_t board[MAX_BOARD];           /* cards */
+    int16_t card_count;                 /* of the cards that are not on the board */
+    int16_t card_rows[MAX_CARD_INPUTS]; /* role * MAX_VALUED_CARDS + card */
+    int16_t card_values[MAX_CARD_INPUTS];
 } Inputs;
 
-typedef struct {
-    Inputs inputs;
-    bool fought; /* whether it has a target for OUTPUT_BATTLE */
-    float targets[OUTPUT_COUNT];
-} Example;
-
-typedef struct {
-    const CardRating *ratings;
-    const OpponentPool *opponents;
-    const Network *network;
-    int32_t learners;   /* the seats that the network plays; scripted experts have the others */
-    float noise;        /* the most that chance adds to the value of a step, in places */
-    float expert_turns; /* the share of a learner's turns that the expert plays for it */
-    float trace;        /* lambda, for each decision */
-} Practice;
-
-/* Plays a lobby, writes at most `capacity` examples and returns how many, or -1 without memory.
- * Adds the learners' places to `places`. */
-int bg_practise(const Patch *patch, const Practice *practice, uint64_t seed, Example *examples,
-                int capacity, double *places);
-/* Adds the gradient of half the squared errors of examples[chosen[i]], and those errors. */
-void bg_add_gradient(const Network *network, const Example *examples, const int64_t *chosen,
-                     int count, Network *gradient, double *squared_errors);
+/* Writes OUTPUT_COUNT numbers. */
+void bg_run_network(const Network *network, const Inputs *inputs, float *outputs);
 
 #pragma GCC visibility pop

@@ -34,7 +34,7 @@ void bg_play_lobby(Lobby *lobby, const CardRating *ratings, const uint8_t *bots,
 }
 
 /* Early turns have more boards than fit, so take a few from each lobby to sample more lobbies. */
-static void add_opponents(OpponentPool *opponents, const Lobby *lobby) {
+void add_opponents(OpponentPool *opponents, const Lobby *lobby) {
     int16_t *count = &opponents->counts[lobby->turn - 1];
     int wanted = lobby->alive > MAX_SEATS / 2 ? 2 : MAX_SEATS;
     for (int i = 0; i < lobby->seat_count && *count < OPPONENT_BOARDS && wanted; i++) {

@@ -20,6 +20,9 @@ bool is_tavern_frozen(const Seat *seat);
 bool is_repeat(const Minion *cards, int index);
 bool position_matters(const Patch *patch, int card);
 
+/* bots.c */
+void add_opponents(OpponentPool *opponents, const Lobby *lobby);
+
 /* greedy.c, expert.c */
 Action greedy_action(const Lobby *lobby, int seat);
 Action expert_action(const Lobby *lobby, int seat, const CardRating *ratings);

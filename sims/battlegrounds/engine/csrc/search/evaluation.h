@@ -2,19 +2,39 @@
 #pragma once
 #include "imagination.h"
 
-enum { INPUT_UNIT = 1024, MAX_STEP_MOVES = 3, MAX_STEPS = 160 };
+enum { MAX_STEP_MOVES = 3, MAX_STEPS = 160 };
 
-/* The network's outputs are near 1 in size. These turn them into places and battle scores. */
-static const float MIDDLE_PLACE = 4.5f, PLACES_PER_UNIT = 2, SCORE_PER_UNIT = 10;
+/* Turns the network's OUTPUT_BATTLE into a battle_score. */
+static const float SCORE_PER_UNIT = 10;
 
 /* The network does not see the offers or the options on show. It values a state before chance. */
 enum Phase { PHASE_SHOPPING, PHASE_REFRESHED, PHASE_DISCOVERING, PHASE_ENDED };
 
+/* What a player knows of the others who are left. */
+typedef struct {
+    int players; /* the player included */
+    float mean_health, least_health, most_health, mean_tier;
+    float next_health, next_tier; /* of the coming opponent */
+    bool next_is_ghost, next_was_seen;
+    float seen_worth; /* of the warband that the player saw last */
+} Standings;
+
+/* The seat's layer for some inputs. A similar state then costs only the inputs that differ. */
+typedef struct {
+    int16_t inputs[SEAT_INPUTS];
+    float sums[SEAT_WIDTH];
+} Baseline;
+
 typedef struct {
     const Network *network;
     const CardRating *ratings;
-    float players, others_health; /* as the lobby shows them */
+    Standings standings;
     int16_t healths[MAX_SEATS];
+    int16_t lobby_inputs[SEAT_INPUTS];
+    Baseline baseline;
+    /* Unless NULL, values the steps in the network's place. */
+    float (*judge)(void *context, const Lobby *imagined);
+    void *context;
 } Evaluator;
 
 /* A few moves that belong together, such as buying a minion, selling another and playing it. */
@@ -27,15 +47,21 @@ typedef struct {
 } Step;
 
 /* network.c */
-void run_network(const Network *network, const Inputs *inputs, float *outputs);
+void run_network(const Network *network, const Baseline *baseline, const Inputs *inputs,
+                 float *outputs);
+void move_baseline(const Network *network, Baseline *baseline, const Inputs *inputs);
 
-/* evaluation.c */
-Evaluator evaluator_for(const Lobby *real, int seat, const Network *network,
-                        const CardRating *ratings, const OpponentPool *opponents);
+/* inputs.c */
+float warband_worth(const Lobby *lobby, const Minion *minions, int count);
+void gather_lobby_inputs(const Standings *standings, const Lobby *lobby, int seat, int16_t *list);
 void gather_inputs(const Evaluator *evaluator, const Lobby *lobby, int seat, int phase,
                    Inputs *inputs);
-float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phase,
-                     float *battle_score);
+
+/* evaluation.c */
+Evaluator evaluator_for(const Lobby *real, int seat, const Network *network, const Search *search);
+void rebase_evaluator(Evaluator *evaluator, const Lobby *lobby, int seat);
+float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phase);
+float evaluate_battles(const Evaluator *evaluator, const Lobby *ended, const Tally *tally);
 float battle_score(const Tally *tally);
 
 /* steps.c */

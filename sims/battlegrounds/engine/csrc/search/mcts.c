@@ -9,17 +9,21 @@ enum {
     BATTLES_PER_ROLLOUT = 16,
     BATTLES_PER_OPPONENT = 2,
     ROLLOUT_SELLERS = 1,
-    MAX_EXPANSIONS = 400
+    MAX_EXPANSIONS = 400,
+    MOST_PROBES = 16,
+    MAX_LAST_STANDS = 12
 };
 
-/* What a point of battle_score is worth beyond what the network expected. */
-static const double PLACES_PER_SCORE = 0.06;
 /* The network's value of a leaf counts as this many rollouts. */
 static const double PRIOR_WEIGHT = 4;
 /* A line that is this many places behind the leader gets no more rollouts. */
 static const double HOPELESS = 0.25;
 /* The share of the budget for choosing a line. The rest is for the order of battle. */
 static const double RACE_SHARE = 0.3;
+/* From this chance of dying in the best line, the turn is a last stand. Battles then propose lines
+ * too, with a share of the budget, and the network's values count for next to nothing. */
+static const double DANGER = 0.1, LAST_STAND_SHARE = 0.3, PRIOR_WEIGHT_IN_DANGER = 0.01;
+static const double RACE_SHARE_IN_DANGER = 0.6;
 /* Sizes the tree when the clock is the limit. */
 static const double BATTLES_PER_SECOND = 2e5;
 
@@ -27,7 +31,8 @@ typedef struct {
     const Search *search;
     Evaluator evaluator;
     Lobby root;
-    Candidate candidates[MAX_CANDIDATES];
+    Candidate candidates[MAX_CANDIDATES + MAX_LAST_STANDS];
+    int64_t battles, deaths; /* in the rollouts so far */
 } SearchState;
 
 static void finish_turn(const Evaluator *evaluator, Lobby *lobby) {
@@ -38,10 +43,9 @@ static void finish_turn(const Evaluator *evaluator, Lobby *lobby) {
     }
 }
 
-/* One future of a candidate: new luck, the rest of the turn, and battles. The network's value is
- * corrected by how much better the battles went than it expected. */
+/* One future of a candidate: new luck, the rest of the turn, and battles. */
 static float roll_out(void *context, int index, uint64_t seed) {
-    const SearchState *state = context;
+    SearchState *state = context;
     const Candidate *candidate = &state->candidates[index];
     Lobby lobby;
     Rng rng = {seed};
@@ -49,14 +53,52 @@ static float roll_out(void *context, int index, uint64_t seed) {
     bg_reseed(&lobby, rng_next(&rng));
     take_moves(&lobby, 0, state->evaluator.ratings, candidate->moves, candidate->count);
     finish_turn(&state->evaluator, &lobby);
-    float expected, value = evaluate_state(&state->evaluator, &lobby, PHASE_ENDED, &expected);
+    const Standings *standings = &state->evaluator.standings;
     Tally tally = {0};
     while (tally.battles < BATTLES_PER_ROLLOUT) {
-        const Seat *opponent = sample_opponent(state->search, lobby.turn, &rng);
-        bg_simulate(lobby.patch, lobby.seats, opponent, lobby.tribes, BATTLES_PER_OPPONENT,
+        Seat opponent = *sample_opponent(state->search, lobby.turn, &rng);
+        opponent.health = (int16_t)standings->next_health;
+        bg_simulate(lobby.patch, lobby.seats, &opponent, lobby.tribes, BATTLES_PER_OPPONENT,
                     &(Rng){rng_next(&rng)}, &tally);
     }
-    return value + (float)PLACES_PER_SCORE * (battle_score(&tally) - expected);
+    state->battles += tally.battles;
+    state->deaths += tally.lethal_losses;
+    return evaluate_battles(&state->evaluator, &lobby, &tally);
+}
+
+/* Rolls the first candidate out a few times. Returns the sum of the values. */
+static double probe(SearchState *state, int rollouts, Rng *rng) {
+    double total = 0;
+    for (int i = 0; i < rollouts; i++) total += roll_out(state, 0, rng_next(rng));
+    return total;
+}
+
+/* Returns the new number of candidates. */
+static int add_last_stands(SearchState *state, int count, int64_t battles, Rng *rng) {
+    Candidate found[MAX_LAST_STANDS];
+    int new_count = find_last_stands(&state->evaluator, state->search, &state->root, rng_next(rng),
+                                     &battles, min_int(count + 2, MAX_LAST_STANDS), found);
+    state->battles += battles;
+    for (const Candidate *line = found; line < found + new_count; line++) {
+        int same = 0;
+        while (same < count && state->candidates[same].key != line->key &&
+               (state->candidates[same].count != line->count ||
+                memcmp(state->candidates[same].moves, line->moves, line->count * sizeof(Action))))
+            same++;
+        if (same < count) continue;
+        state->candidates[count] = *line;
+        state->candidates[count++].value = -(float)state->evaluator.standings.players;
+    }
+    return count;
+}
+
+/* The coming opponent, as it fought the seat last turn. */
+static void recall_opponent(const Lobby *lobby, int index, Seat *recalled) {
+    const Seat *seat = &lobby->seats[index];
+    bg_blank_seat(recalled, lobby->patch);
+    memcpy(recalled->board, seat->seen, sizeof seat->seen);
+    recalled->board_count = seat->seen_count;
+    recalled->tier = lobby->seats[seat->opponent].tier;
 }
 
 static void add_move(Line *line, Lobby *lobby, Action move) {
@@ -96,29 +138,46 @@ static int64_t write_line(const SearchState *state, const Candidate *candidate, 
     return fought;
 }
 
-bool bg_search(const Lobby *lobby, int seat, const Search *search, const Network *network,
+bool bg_search(const Lobby *lobby, int seat, const Search *given, const Network *network,
                Plan *plan) {
+    Search own = *given, *search = &own;
     double start = search->seconds > 0 ? read_clock() : 0;
     Rng rng = {search->seed};
     SearchState state = {.search = search};
-    state.evaluator = evaluator_for(lobby, seat, network, search->ratings, search->opponents);
+    state.evaluator = evaluator_for(lobby, seat, network, search);
     imagine(&state.root, lobby, seat, rng_next(&rng));
+    Seat recalled;
+    if (state.evaluator.standings.next_was_seen && !search->opponent) {
+        recall_opponent(lobby, seat, &recalled);
+        search->last_seen = &recalled;
+    }
 
-    double size = sqrt(
-        fmin((double)search->battles, start ? search->seconds * BATTLES_PER_SECOND : INFINITY));
+    double budget =
+        fmin((double)search->battles, start ? search->seconds * BATTLES_PER_SECOND : INFINITY);
+    double size = sqrt(budget);
     int expansions = (int)fmin(4 + size / 4, MAX_EXPANSIONS);
     int wanted = (int)fmin(MAX_LINES + size / 25, MAX_CANDIDATES);
     int count = find_candidates(&state.evaluator, &state.root, expansions, wanted, state.candidates,
                                 &plan->nodes);
     if (count == 0) return false;
 
-    Contestant contestants[MAX_CANDIDATES];
+    int probes = lobby->turn ? (int)fmin(sqrt(budget / 256), MOST_PROBES) : 0;
+    double probed = probe(&state, probes, &rng);
+    bool in_danger = state.deaths > DANGER * (double)state.battles;
+    if (in_danger) count = add_last_stands(&state, count, (int64_t)(LAST_STAND_SHARE * budget), &rng);
+
+    Contestant contestants[MAX_CONTESTANTS];
+    double prior = in_danger ? PRIOR_WEIGHT_IN_DANGER : PRIOR_WEIGHT;
     for (int i = 0; i < count; i++)
-        contestants[i] = (Contestant){i, PRIOR_WEIGHT * state.candidates[i].value, PRIOR_WEIGHT};
+        contestants[i] = (Contestant){i, prior * state.candidates[i].value, prior};
+    if (count == 1) contestants[0].total += probed, contestants[0].weight += probes;
+    double share = !lobby->turn ? 0 : in_danger ? RACE_SHARE_IN_DANGER : RACE_SHARE;
     int64_t trials =
-        lobby->turn ? (int64_t)(RACE_SHARE * (double)search->battles) / BATTLES_PER_ROLLOUT : 0;
-    Race race = {roll_out, &state, trials, start + search->seconds / 2, HOPELESS};
-    plan->battles = BATTLES_PER_ROLLOUT * run_race(&race, contestants, count, &rng);
+        (int64_t)(share * (double)(search->battles - state.battles)) / BATTLES_PER_ROLLOUT;
+    Race race = {roll_out, &state, trials, start + search->seconds / 2,
+                 in_danger ? INFINITY : HOPELESS};
+    run_race(&race, contestants, count, &rng);
+    plan->battles = state.battles;
 
     plan->line_count = min_int(count, MAX_LINES);
     for (int i = 0; i < plan->line_count; i++) {

@@ -8,107 +8,126 @@
 #endif
 #define INLINE static inline __attribute__((always_inline))
 
-_Static_assert(MINION_ROWS == PLAIN_MINION_ROWS + MINION_ROLES * MAX_VALUED_CARDS, "minion rows");
-_Static_assert(SEAT_ROWS == PLAIN_SEAT_ROWS + SEAT_ROLES * MAX_VALUED_CARDS, "seat rows");
+/* BLOCK sums fit in the vector registers. */
+enum { LANES = 8, BLOCK = 64, MAX_TERMS = SEAT_INPUTS + MAX_CARD_INPUTS };
+typedef float Vector __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
 
+_Static_assert(SEAT_WIDTH == FIRST_WIDTH + MINION_WIDTH, "the seat's layer has two parts");
+_Static_assert(FIRST_WIDTH < MAX_TERMS, "a layer's terms must fit");
+
+/* Rows of weights to add up. Most inputs and units are 0, and add no row. */
 typedef struct {
-    float minions[MAX_BOARD][MINION_WIDTH], pooled[MINION_WIDTH];
-    float first[FIRST_WIDTH], second[SECOND_WIDTH];
-} Layers;
+    const float *rows[MAX_TERMS + 1];
+    float scales[MAX_TERMS + 1];
+} Terms;
 
-INLINE void add_scaled(float *restrict sum, const float *restrict row, float scale, int width) {
-#pragma GCC unroll 16
-    for (int i = 0; i < width; i++) sum[i] += scale * row[i];
+/* Returns the new count. It has no branch, as none could be predicted. */
+INLINE int add_term(Terms *terms, int count, const float *row, float scale, bool wanted) {
+    terms->rows[count] = row;
+    terms->scales[count] = scale;
+    return count + wanted;
 }
 
-INLINE void rectify(float *restrict to, const float *restrict from, int width) {
-    for (int i = 0; i < width; i++) to[i] = from[i] > 0 ? from[i] : 0;
+INLINE int add_input(Terms *terms, int count, const float *row, int input) {
+    return add_term(terms, count, row, (float)input * (1.0f / INPUT_UNIT), input != 0);
 }
 
-INLINE float dot(const float *restrict left, const float *restrict right, int width) {
-    float lanes[8] = {0}, sum = 0;
-    for (int i = 0; i < width; i += 8)
-        for (int lane = 0; lane < 8; lane++) lanes[lane] += left[i + lane] * right[i + lane];
-    for (int lane = 0; lane < 8; lane++) sum += lanes[lane];
-    return sum;
-}
-
-INLINE float value_of(Input input) { return (float)input.value / INPUT_UNIT; }
-
-INLINE void forward(const Network *network, const Inputs *inputs, Layers *layers, float *outputs) {
-    memset(layers->pooled, 0, sizeof layers->pooled);
-    for (int m = 0; m < inputs->board_count; m++) {
-        float sum[MINION_WIDTH] = {0};
-        for (int i = 0; i < inputs->minion_counts[m]; i++) {
-            Input input = inputs->minions[m][i];
-            add_scaled(sum, network->minion[input.row], value_of(input), MINION_WIDTH);
+INLINE void sum_terms(float *to, const float *start, const Terms *terms, int count, int width) {
+    const int vectors = (width < BLOCK ? width : BLOCK) / LANES;
+    for (int first = 0; first < width; first += BLOCK) {
+        Vector sums[BLOCK / LANES];
+#pragma GCC unroll 8
+        for (int i = 0; i < vectors; i++) sums[i] = ((const Vector *)(start + first))[i];
+        for (int term = 0; term < count; term++) {
+            const Vector *row = (const Vector *)(terms->rows[term] + first);
+            float scale = terms->scales[term];
+#pragma GCC unroll 8
+            for (int i = 0; i < vectors; i++) sums[i] += scale * row[i];
         }
-        rectify(layers->minions[m], sum, MINION_WIDTH);
-        add_scaled(layers->pooled, layers->minions[m], 1.0f / MAX_BOARD, MINION_WIDTH);
+#pragma GCC unroll 8
+        for (int i = 0; i < vectors; i++) ((Vector *)(to + first))[i] = sums[i];
     }
-    float first[FIRST_WIDTH] = {0}, second[SECOND_WIDTH];
-    for (int i = 0; i < inputs->seat_count; i++)
-        add_scaled(first, network->seat[inputs->seat[i].row], value_of(inputs->seat[i]),
-                   FIRST_WIDTH);
+}
+
+INLINE int add_changes(Terms *terms, const Network *network, const int16_t *before,
+                       const int16_t *inputs) {
+    int count = 0;
+    for (int group = 0; group < SEAT_INPUTS; group += 4) {
+        if (!memcmp(before + group, inputs + group, 4 * sizeof *inputs)) continue;
+        for (int i = group; i < group + 4; i++)
+            count = add_input(terms, count, network->seat[i], inputs[i] - before[i]);
+    }
+    return count;
+}
+
+INLINE void pool_minions(const Network *network, const Inputs *inputs, float *context,
+                         float *restrict pooled) {
+    Terms terms;
+    int size = 0;
+    while (size < MAX_BOARD && inputs->board[size])
+        size = add_term(&terms, size, network->minion_cards[ROLE_COMPANY][inputs->board[size]], 1,
+                        true);
+    sum_terms(context, context, &terms, size, MINION_WIDTH);
+    for (int m = 0; m < size; m++) {
+        const int16_t *own = inputs->minions[m];
+        int card = inputs->board[m];
+        int count = add_input(&terms, 0, network->minion_cards[ROLE_ITSELF][card], INPUT_UNIT);
+        count = add_input(&terms, count, network->minion_cards[ROLE_WITH_FRIENDS][card],
+                          own[FRIENDS_INPUT]);
+        for (int i = 0; i < MINION_INPUTS; i++)
+            count = add_input(&terms, count, network->minion[i], own[i]);
+        float units[MINION_WIDTH];
+        sum_terms(units, context, &terms, count, MINION_WIDTH);
+        for (int i = 0; i < MINION_WIDTH; i++)
+            pooled[i] += 0.5f / MAX_BOARD * (units[i] + __builtin_fabsf(units[i]));
+    }
+}
+
+WIDE_WHERE_POSSIBLE
+static void predict(const Network *network, const Baseline *baseline, const Inputs *inputs,
+                    float *outputs) {
+    Terms terms;
+    float first[SEAT_WIDTH], pooled[MINION_WIDTH] = {0}, second[SECOND_WIDTH];
+    int count = add_changes(&terms, network, baseline->inputs, inputs->seat);
+    for (int i = 0; i < inputs->card_count; i++) {
+        int role = inputs->card_rows[i] / MAX_VALUED_CARDS;
+        int card = inputs->card_rows[i] % MAX_VALUED_CARDS;
+        count = add_input(&terms, count, network->seat_cards[role][card], inputs->card_values[i]);
+    }
+    sum_terms(first, baseline->sums, &terms, count, SEAT_WIDTH);
+    pool_minions(network, inputs, first + FIRST_WIDTH, pooled);
+
+    count = 0;
     for (int i = 0; i < MINION_WIDTH; i++)
-        add_scaled(first, network->first[i], layers->pooled[i], FIRST_WIDTH);
-    rectify(layers->first, first, FIRST_WIDTH);
-    memcpy(second, network->second_bias, sizeof second);
+        count = add_term(&terms, count, network->first[i], pooled[i], pooled[i] > 0);
+    sum_terms(first, first, &terms, count, FIRST_WIDTH);
+    count = 0;
     for (int i = 0; i < FIRST_WIDTH; i++)
-        add_scaled(second, network->second[i], layers->first[i], SECOND_WIDTH);
-    rectify(layers->second, second, SECOND_WIDTH);
-    for (int i = 0; i < OUTPUT_COUNT; i++)
-        outputs[i] = dot(network->output[i], layers->second, SECOND_WIDTH);
-}
+        count = add_term(&terms, count, network->second[i], first[i], first[i] > 0);
+    sum_terms(second, network->second_bias, &terms, count, SECOND_WIDTH);
 
-WIDE_WHERE_POSSIBLE
-static void predict(const Network *network, const Inputs *inputs, float *outputs) {
-    Layers layers;
-    forward(network, inputs, &layers, outputs);
-}
-
-void run_network(const Network *network, const Inputs *inputs, float *outputs) {
-    predict(network, inputs, outputs);
-}
-
-WIDE_WHERE_POSSIBLE
-static void learn(const Network *network, const Example *example, Network *gradient,
-                  double *squared_errors) {
-    const Inputs *inputs = &example->inputs;
-    Layers layers;
-    float outputs[OUTPUT_COUNT], second[SECOND_WIDTH] = {0}, first[FIRST_WIDTH] = {0};
-    forward(network, inputs, &layers, outputs);
-    for (int i = 0; i < (example->fought ? OUTPUT_COUNT : 1); i++) {
-        float error = outputs[i] - example->targets[i];
-        squared_errors[i] += error * error;
-        add_scaled(gradient->output[i], layers.second, error, SECOND_WIDTH);
-        add_scaled(second, network->output[i], error, SECOND_WIDTH);
-    }
-    for (int i = 0; i < SECOND_WIDTH; i++) second[i] = layers.second[i] > 0 ? second[i] : 0;
-    add_scaled(gradient->second_bias, second, 1, SECOND_WIDTH);
-    for (int i = 0; i < FIRST_WIDTH; i++) {
-        if (layers.first[i] == 0) continue;
-        add_scaled(gradient->second[i], second, layers.first[i], SECOND_WIDTH);
-        first[i] = dot(network->second[i], second, SECOND_WIDTH);
-    }
-    for (int i = 0; i < inputs->seat_count; i++)
-        add_scaled(gradient->seat[inputs->seat[i].row], first, value_of(inputs->seat[i]),
-                   FIRST_WIDTH);
-    float pooled[MINION_WIDTH], minion[MINION_WIDTH];
-    for (int i = 0; i < MINION_WIDTH; i++) {
-        add_scaled(gradient->first[i], first, layers.pooled[i], FIRST_WIDTH);
-        pooled[i] = dot(network->first[i], first, FIRST_WIDTH) / MAX_BOARD;
-    }
-    for (int m = 0; m < inputs->board_count; m++) {
-        for (int i = 0; i < MINION_WIDTH; i++) minion[i] = pooled[i] * (layers.minions[m][i] > 0);
-        for (int i = 0; i < inputs->minion_counts[m]; i++) {
-            Input input = inputs->minions[m][i];
-            add_scaled(gradient->minion[input.row], minion, value_of(input), MINION_WIDTH);
-        }
+    for (int i = 0; i < SECOND_WIDTH; i++) second[i] = 0.5f * (second[i] + __builtin_fabsf(second[i]));
+    for (int output = 0; output < OUTPUT_COUNT; output++) {
+        Vector lanes = {0};
+        for (int i = 0; i < SECOND_WIDTH; i += LANES)
+            lanes += *(const Vector *)(network->output[output] + i) * *(const Vector *)(second + i);
+        outputs[output] = 0;
+        for (int lane = 0; lane < LANES; lane++) outputs[output] += lanes[lane];
     }
 }
 
-void bg_add_gradient(const Network *network, const Example *examples, const int64_t *chosen,
-                     int count, Network *gradient, double *squared_errors) {
-    for (int i = 0; i < count; i++) learn(network, &examples[chosen[i]], gradient, squared_errors);
+void run_network(const Network *network, const Baseline *baseline, const Inputs *inputs,
+                 float *outputs) {
+    predict(network, baseline, inputs, outputs);
+}
+
+void move_baseline(const Network *network, Baseline *baseline, const Inputs *inputs) {
+    Terms terms;
+    int count = add_changes(&terms, network, baseline->inputs, inputs->seat);
+    sum_terms(baseline->sums, baseline->sums, &terms, count, SEAT_WIDTH);
+    memcpy(baseline->inputs, inputs->seat, sizeof inputs->seat);
+}
+
+void bg_run_network(const Network *network, const Inputs *inputs, float *outputs) {
+    predict(network, &(Baseline){0}, inputs, outputs);
 }

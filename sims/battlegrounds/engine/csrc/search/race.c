@@ -22,8 +22,10 @@ int64_t run_race(const Race *race, Contestant *contestants, int count, Rng *rng)
     while (count > 1) {
         int rounds = count_rounds(count);
         double now = race->deadline ? read_clock() : 0, end = now + (race->deadline - now) / rounds;
-        for (int64_t each = (race->trials - made) / rounds / count; each > 0; each--) {
-            if (race->deadline && read_clock() >= end) break;
+        int64_t each = (race->trials - made) / rounds / count;
+        if (each == 0 && race->trials - made >= count) each = 1;
+        for (; each > 0; each--) {
+            if (race->deadline && made && read_clock() >= end) break;
             uint64_t seed = rng_next(rng);
             for (int i = 0; i < count; i++) {
                 contestants[i].total += race->trial(race->context, contestants[i].index, seed);

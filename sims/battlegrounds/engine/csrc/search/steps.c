@@ -47,7 +47,9 @@ static bool extend(const StepList *list, Lobby *to, const Lobby *from, Step *ste
 
 static void add_step(StepList *list, const Lobby *state, Step step) {
     if (list->count == MAX_STEPS) return;
-    step.value = evaluate_state(list->evaluator, state, step.phase, NULL);
+    const Evaluator *evaluator = list->evaluator;
+    step.value = evaluator->judge ? evaluator->judge(evaluator->context, state)
+                                  : evaluate_state(evaluator, state, step.phase);
     step.key = unordered_key(state->seats, step.phase == PHASE_SHOPPING) + step.phase;
     list->steps[list->count++] = step;
 }

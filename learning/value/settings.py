@@ -1,0 +1,20 @@
+"""What a profile may set about the training of the value network."""
+
+from pydantic import Field
+
+from arenalab.sims.settings import Settings
+
+
+class ValueSettings(Settings):
+    """The hyperparameters of TD(λ) on stored games."""
+
+    updates: int = Field(default=8000, strict=True, ge=1)
+    """Gradient steps."""
+    batch_size: int = Field(default=1024, strict=True, ge=16, le=2**18)
+    """States in each update, in stretches of 16 that follow one another in a game."""
+    learning_rate: float = Field(default=2e-3, gt=0, le=1)
+    """Adam's at its highest. It falls evenly to 0, which averages the noise of the targets away."""
+    weight_decay: float = Field(default=0.02, ge=0, le=1)
+    """Decoupled, as in AdamW."""
+    trace_decay: float = Field(default=0.85, ge=0, le=1)
+    """λ, for each step of a turn. Higher trusts the game more and the network less."""
