@@ -70,6 +70,11 @@ const Step *best_step(const Step *steps, int count);
 void line_up(Seat *seat, const int *order);
 bool take_moves(Lobby *lobby, int seat, const CardRating *ratings, const Action *moves, int count);
 
+/* rollout.c */
+void finish_turn(const Evaluator *evaluator, Lobby *imagined);
+float value_after_battles(const Evaluator *evaluator, const Search *search, const Lobby *ended,
+                          int battles, Rng *rng, Tally *tally);
+
 /* ordering.c */
 int64_t improve_order(const Search *search, const Lobby *imagined, int64_t battles, double deadline,
                       Rng *rng, int *order);

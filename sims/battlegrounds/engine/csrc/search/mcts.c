@@ -7,8 +7,6 @@
 
 enum {
     BATTLES_PER_ROLLOUT = 16,
-    BATTLES_PER_OPPONENT = 2,
-    ROLLOUT_SELLERS = 1,
     MAX_EXPANSIONS = 400,
     MOST_PROBES = 16,
     MAX_LAST_STANDS = 12
@@ -35,14 +33,6 @@ typedef struct {
     int64_t battles, deaths; /* in the rollouts so far */
 } SearchState;
 
-static void finish_turn(const Evaluator *evaluator, Lobby *lobby) {
-    Step steps[MAX_STEPS];
-    while (!lobby->seats[0].ready) {
-        const Step *step = best_step(steps, list_steps(evaluator, lobby, ROLLOUT_SELLERS, steps));
-        take_moves(lobby, 0, evaluator->ratings, step->moves, step->count);
-    }
-}
-
 /* One future of a candidate: new luck, the rest of the turn, and battles. */
 static float roll_out(void *context, int index, uint64_t seed) {
     SearchState *state = context;
@@ -53,17 +43,12 @@ static float roll_out(void *context, int index, uint64_t seed) {
     bg_reseed(&lobby, rng_next(&rng));
     take_moves(&lobby, 0, state->evaluator.ratings, candidate->moves, candidate->count);
     finish_turn(&state->evaluator, &lobby);
-    const Standings *standings = &state->evaluator.standings;
     Tally tally = {0};
-    while (tally.battles < BATTLES_PER_ROLLOUT) {
-        Seat opponent = *sample_opponent(state->search, lobby.turn, &rng);
-        opponent.health = (int16_t)standings->next_health;
-        bg_simulate(lobby.patch, lobby.seats, &opponent, lobby.tribes, BATTLES_PER_OPPONENT,
-                    &(Rng){rng_next(&rng)}, &tally);
-    }
+    float value = value_after_battles(&state->evaluator, state->search, &lobby, BATTLES_PER_ROLLOUT,
+                                      &rng, &tally);
     state->battles += tally.battles;
     state->deaths += tally.lethal_losses;
-    return evaluate_battles(&state->evaluator, &lobby, &tally);
+    return value;
 }
 
 /* Rolls the first candidate out a few times. Returns the sum of the values. */
