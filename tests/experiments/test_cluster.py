@@ -7,15 +7,23 @@ import pytest
 from distributed import Client, LocalCluster
 
 from arenalab.experiments.cluster import Cluster
+from arenalab.experiments.workers import Task, Workers
+from arenalab.pipelines.instance import open_instance
+from arenalab.pipelines.partitions import add
 from arenalab.sims.errors import InputError
 from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.run_log import attempts
 from arenalab.warehouse.staging import Part
-from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.store import Stage, Warehouse
+from tests.arenalab.serving import SMALLEST, graphql, serving
 from tests.assets.test_assets import materialise
 from tests.commands import SMOKE_DAY, arenalab, environment, wait_for
+from tests.experiments.tasks import hang
 from tests.warehouse.batches import ask
 
 pytestmark = pytest.mark.soak
+
+PARTITION = Partition(day=SMOKE_DAY, profile="smoke", run_seed=0)
 
 # Workers load this at their start. The first to take a step of an episode is killed there.
 FATAL = """
@@ -31,6 +39,30 @@ def step_unless_first(simulator, actions, step=Simulator.step):
 
 Simulator.step = step_unless_first
 """
+# It leaves a mark in the working directory of whichever process plays it.
+OWN_POLICY = """
+import pathlib
+
+def first(observation):
+    pathlib.Path("played").touch()
+    return observation["legal"][0]
+"""
+OWN_PROFILE = f"""{SMALLEST}
+nethack.policies.first = "own:first"
+battlegrounds.six_turns = {{ games = 60, policies = ["expert", "mcts_paper"] }}
+"""
+LAUNCH = """mutation {
+    launchRun(executionParams: {
+        selector: {
+            repositoryLocationName: "pipelines.definitions",
+            repositoryName: "__repository__",
+            jobName: "nethack",
+            assetSelection: [{path: ["nethack", "behaviour_episodes"]}]
+        },
+        runConfigData: "resources: {run: {config: {cluster: 'ADDRESS'}}}",
+        executionMetadata: {tags: [{key: "dagster/partition", value: "2026-03-01 smoke seed 0"}]}
+    }) { __typename }
+}"""
 SPREAD = (
     "nethack_behaviour_episodes",
     "nethack_evaluation_episodes",
@@ -91,6 +123,53 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(smoke_home,
     assert [ask(store, query) for query in rows] == local
 
 
+def test_the_command_plays_a_users_policy_and_six_turn_games_there(soak_only, cluster, tmp_path):
+    (tmp_path / "own.py").write_text(OWN_POLICY)
+    (profile := tmp_path / "spread.toml").write_text(OWN_PROFILE)
+    words = ["run", "--profile", profile, "--day", SMOKE_DAY]
+    for asset in ("online_models", "offline_models"):
+        words += ["--select", f"nethack_{asset}"]
+    words += [word for asset in SPREAD for word in ("--select", asset)]
+    rows = []
+    for name, where in (("spread", ["--cluster", cluster[0]]), ("local", [])):
+        (folder := tmp_path / name).mkdir()
+        done = arenalab(*words, *where, home=folder / "home", cwd=folder)
+        assert done.returncode == 0, done.stderr
+        store = Warehouse(folder / "home")
+        tables = ("episodes", "steps", "battlegrounds_turn_results")
+        rows.append([ask(store, f"SELECT count(*), sum(hash(r)) FROM {t} AS r") for t in tables])
+    assert rows[0] == rows[1]
+    assert {mark.parent.name for mark in tmp_path.glob("*/played")} == {"elsewhere", "local"}
+
+
+def test_the_launchpad_sends_a_run_there(soak_only, cluster, home):
+    address, workers = cluster
+    with open_instance(home) as instance:
+        add(instance, [PARTITION])
+    with serving(home, "") as url:
+        assert "LaunchRunSuccess" in str(graphql(url, LAUNCH.replace("ADDRESS", address)))
+        (run,) = wait_for(lambda: [a for a in attempts(home) if a.status != "running"], 600)
+    assert (run.status, run.error) == ("succeeded", None)
+    assert sorted(worker.poll() or 0 for worker in workers) == [-9, 0]
+
+
+def test_a_cluster_that_lost_every_worker_is_named_and_given_up_on(tmp_path):
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with (
+        LocalCluster(n_workers=1, processes=False, **options) as local,
+        closing(Workers(1, local.scheduler_address, stall_minutes=0.02)) as workers,
+    ):
+        local.scale(0)
+        wait_for(lambda: not local.scheduler.workers)
+        with pytest.raises(TimeoutError, match=r"policy mine on the cluster .* has no workers"):
+            workers.run(
+                Stage(tmp_path, "games", PARTITION, ""),
+                [Task(hang, 1, "policy mine")],
+                anywhere=True,
+            )
+        wait_for(lambda: not local.scheduler.tasks)
+
+
 @pytest.mark.parametrize(
     ("fault", "kind", "message"),
     [
@@ -107,7 +186,7 @@ def test_a_failure_on_a_worker_reaches_the_run(tmp_path, fault, kind, message):
             raise OSError("the disk is full")
         fill(part, progress)
 
-    part = Part(tmp_path, Partition(day=SMOKE_DAY, profile="test", run_seed=0), 0)
+    part = Part(tmp_path, PARTITION, 0)
     with (
         LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local,
         closing(Cluster(local.scheduler_address)) as connection,
