@@ -11,7 +11,7 @@ from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import GamePlan
 from arenalab.experiments.playing import model_matches, play_matches
 from arenalab.experiments.promotion import challenge
-from arenalab.experiments.training import train_by_playing, train_from_logs
+from arenalab.experiments.training import train
 from arenalab.warehouse.store import Stage
 
 LOGS = ("episodes", "steps")
@@ -26,6 +26,7 @@ class Experiment(NamedTuple):
     behaviour: AssetsDefinition
     online: AssetsDefinition
     offline: AssetsDefinition
+    continued: AssetsDefinition
     selection: AssetsDefinition
     champions: AssetsDefinition
     evaluation: AssetsDefinition
@@ -38,26 +39,39 @@ def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
     nights, champion = history.earlier_nights(game), history.previous_champion(game)
 
     def plan(run: Lab) -> GamePlan:
-        return run.profile.nethack if game == "nethack" else run.profile.battlegrounds
+        return run.profile.game(game)
 
-    @published(game, LOGS, name=f"{game}_behaviour_episodes")
+    @published(game, LOGS, reads=[champion], name=f"{game}_behaviour_episodes")
     def behaviour(run: Lab, stage: Stage) -> None:
         """One row per episode that a fixed policy played for the offline learners."""
         play_matches(run, stage, plan(run).behaviour, "behaviour")
 
-    @published(game, (*MODELS, *LOGS), name=f"{game}_online_models")
+    @published(game, (*MODELS, *LOGS), reads=[champion], name=f"{game}_online_models")
     def online(run: Lab, stage: Stage) -> None:
         """One row per DQN trained by playing, with the episodes that it played."""
-        train_by_playing(run, stage, plan(run).online)
+        train(run, stage, plan(run).learners_of("online_models"))
 
     @published(
         game, MODELS, after=[behaviour, online], reads=[nights], name=f"{game}_offline_models"
     )
     def offline(run: Lab, stage: Stage) -> None:
         """One row per model that d3rlpy trained from published episodes."""
-        train_from_logs(run, stage, plan(run).offline)
+        train(run, stage, plan(run).learners_of("offline_models"))
 
-    @published(game, LOGS, after=[online, offline], name=f"{game}_selection_episodes")
+    @published(
+        game,
+        (*MODELS, *LOGS),
+        after=[behaviour, online, offline],
+        reads=[nights, champion],
+        name=f"{game}_continued_models",
+    )
+    def continued(run: Lab, stage: Stage) -> None:
+        """One row per model that went on from an earlier one, or from stored episodes."""
+        train(run, stage, plan(run).learners_of("continued_models"))
+
+    @published(
+        game, LOGS, after=[online, offline], reads=[continued], name=f"{game}_selection_episodes"
+    )
     def selection(run: Lab, stage: Stage) -> None:
         """One row per episode of a model on the seeds that choose between models."""
         play_matches(run, stage, model_matches(run, stage, plan(run), "selection"), "selection")
@@ -69,7 +83,13 @@ def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
         """One row per scenario: the profile's champion, once the day's best has challenged it."""
         challenge(run, stage, plan(run))
 
-    @published(game, LOGS, after=[online, offline], name=f"{game}_evaluation_episodes")
+    @published(
+        game,
+        LOGS,
+        after=[online, offline],
+        reads=[continued, champion],
+        name=f"{game}_evaluation_episodes",
+    )
     def evaluation(run: Lab, stage: Stage) -> None:
         """One row per episode on the evaluation seeds, which are the same for every policy."""
         models = model_matches(run, stage, plan(run), "evaluation")
@@ -81,5 +101,14 @@ def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
         score_models(run.store, stage.part(), game)
 
     return Experiment(
-        nights, champion, behaviour, online, offline, selection, champions, evaluation, scores
+        nights,
+        champion,
+        behaviour,
+        online,
+        offline,
+        continued,
+        selection,
+        champions,
+        evaluation,
+        scores,
     )

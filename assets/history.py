@@ -16,7 +16,9 @@ from arenalab.warehouse.manifest import Batch, Manifest, Partition
 
 def earlier_nights(game: str) -> dg.AssetsDefinition:
     """The logs that a run's learners may read besides its own."""
-    logs = [f"{game}_behaviour_episodes", f"{game}_online_models"]
+    logs = [
+        f"{game}_{name}" for name in ("behaviour_episodes", "online_models", "continued_models")
+    ]
     return _inherited(
         game,
         "earlier_nights",

@@ -2,13 +2,16 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any, Literal
 
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
 from arenalab.sims.battlegrounds.players.search import SearchSettings
+from arenalab.sims.games import GAMES
 from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import Policy, Scenario, Simulator
 from arenalab.warehouse.selection import EpisodeFilter
@@ -18,13 +21,29 @@ PolicyFactory = Callable[[Simulator], Policy]
 """Makes a policy in whichever process plays it, so it must pickle."""
 
 
+When = Literal["always", "with_champion", "without_champion"]
+
+CHAMPION = "champion"
+MODEL_ID = re.compile(r"[0-9a-f]{16}")
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    """Stands in for a factory until the run reads the model from the warehouse."""
+
+    name: str
+    """`CHAMPION`, or a model's id."""
+    epsilon: float = 0
+    """How often it acts at random."""
+
+
 @dataclass(frozen=True)
 class Match:
     """Some episodes of one policy in one scenario."""
 
     scenario: Scenario
     player: Player
-    factory: PolicyFactory
+    factory: PolicyFactory | StoredModel
     episodes: int
     per_task: int = 6000
     """Episodes in each piece of work. Searches take fewer, so that every core gets a share."""
@@ -33,22 +52,67 @@ class Match:
 
 
 @dataclass(frozen=True)
-class OnlineLearner:
-    """One model to train by playing."""
+class Source:
+    """A model to start from."""
+
+    scenario: str
+    name: str
+    """`CHAMPION`, a model's id, or a learner of the same run."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learner:
+    """One model to train."""
 
     scenario: Scenario
     player: Player
+    start: tuple[Source, ...] = ()
+    """The first of these that exists gives the first weights."""
+    when: When = "always"
+    """Whether its scenario must have a champion, or lack one, for it to be trained."""
+    curve_episodes: int = 0
+    """Selection episodes that measure it at each evaluated point of its curve."""
+
+    @property
+    def asset(self) -> str:
+        """The asset that trains it, less the game's name."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnlineLearner(Learner):
+    """One model to train by playing."""
+
     settings: OnlineSettings
+    replay: EpisodeFilter | None = None
+    """The published episodes that fill its replay buffer before it plays."""
+    log_episodes: bool = True
+
+    @property
+    def asset(self) -> str:
+        return "continued_models" if self.start or self.replay else "online_models"
 
 
 @dataclass(frozen=True)
-class OfflineLearner:
+class OwnAlgorithm:
+    """A user's `module:callable`, with its own settings."""
+
+    target: str
+    options: Mapping[str, Any]
+    import_folders: tuple[Path, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfflineLearner(Learner):
     """One model to train from published episodes."""
 
-    scenario: Scenario
-    player: Player
     settings: OfflineSettings
     data: EpisodeFilter
+    own: OwnAlgorithm | None = None
+
+    @property
+    def asset(self) -> str:
+        return "continued_models" if self.start else "offline_models"
 
 
 @dataclass(frozen=True)
@@ -58,6 +122,8 @@ class Trial:
     scenario: Scenario
     selection_episodes: int
     evaluation_episodes: int
+    trained_on: str = ""
+    """The scenario whose models are tried, if this one is only evaluated."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +136,10 @@ class GamePlan:
     rivals: tuple[Match, ...]
     """The policies other than the day's models that are evaluated."""
     trials: tuple[Trial, ...]
+
+    def learners_of(self, asset: str) -> list[OnlineLearner | OfflineLearner]:
+        """The learners that this asset trains."""
+        return [learner for learner in (*self.online, *self.offline) if learner.asset == asset]
 
 
 @dataclass(frozen=True)
@@ -93,14 +163,17 @@ class Profile:
     six_turns: tuple[Match, ...]
     turn_comparison: TurnComparison
 
+    def game(self, name: str) -> GamePlan:
+        """One game's share."""
+        return {"nethack": self.nethack, "battlegrounds": self.battlegrounds}[name]
+
     @property
     def learners(self) -> dict[str, set[str]]:
         """By policy name, the assets that train it."""
         found: dict[str, set[str]] = {}
-        for game, plan in (("nethack", self.nethack), ("battlegrounds", self.battlegrounds)):
-            for kind, learners in (("online", plan.online), ("offline", plan.offline)):
-                for learner in learners:
-                    found.setdefault(learner.player.policy, set()).add(f"{game}_{kind}_models")
+        for game in GAMES:
+            for learner in (*self.game(game).online, *self.game(game).offline):
+                found.setdefault(learner.player.policy, set()).add(f"{game}_{learner.asset}")
         return found
 
     @cached_property

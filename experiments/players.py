@@ -35,14 +35,22 @@ def searching(settings: SearchSettings, simulator: Simulator) -> Policy:
     return SearchPolicy(settings, simulator)
 
 
-def learned(model_file: bytes, simulator: Simulator) -> Policy:
-    """A trained model. It travels as bytes, as a cluster's worker may not share our disk."""
+def learned(model_file: bytes, epsilon: float, simulator: Simulator) -> Policy:
+    """A trained model, mapped by names onto this scenario if it was trained on another.
+
+    It travels as bytes, as a cluster's worker may not share our disk.
+    """
+    from arenalab.learning.adaptation import adapt_model
     from arenalab.learning.model import Model
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model")
         path.write_bytes(model_file)
-        return Model.load(path).policy(simulator.spec)
+        model = Model.load(path)
+    if model.spec.vocabulary.id != simulator.spec.vocabulary.id:
+        model = adapt_model(model, simulator.spec).model
+    policy = model.policy(simulator.spec)
+    return exploring(policy, epsilon) if epsilon else policy
 
 
 def plugged_in(name: str, folders: Sequence[Path], simulator: Simulator) -> Policy:

@@ -1,20 +1,22 @@
 """Playing matches into a staged batch."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 from arenalab.experiments import players
 from arenalab.experiments.lab import Lab
-from arenalab.experiments.plan import GamePlan, Match, PolicyFactory
-from arenalab.experiments.workers import Progress, Task
+from arenalab.experiments.plan import CHAMPION, GamePlan, Match, StoredModel
+from arenalab.experiments.stored_models import champion_id, model_factory
+from arenalab.experiments.workers import Progress, Task, progress_log
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.errors import InputError
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import Purpose, episode_seeds
 from arenalab.warehouse.models import model_file, models_of
 from arenalab.warehouse.staging import Part
-from arenalab.warehouse.store import Stage, Warehouse
+from arenalab.warehouse.store import Stage
 
 _SLOTS = 256
 
@@ -22,7 +24,7 @@ _SLOTS = 256
 def play_matches(lab: Lab, stage: Stage, matches: Iterable[Match], purpose: Purpose) -> None:
     """Stage every match's episodes."""
     partition, tasks = stage.partition, []
-    for match in matches:
+    for match in _with_stored_models(lab, stage, matches):
         stream = f"{match.scenario.name} {match.player.policy}"
         seeds = episode_seeds(purpose, partition.run_seed, str(partition.day), stream)
         seeds = seeds[match.skipped_seeds :][: match.episodes]
@@ -39,18 +41,31 @@ def model_matches(
     """A match for each of the partition's models in each trial of its scenario."""
     for trial in plan.trials:
         episodes = trial.selection_episodes if purpose == "selection" else trial.evaluation_episodes
-        for model in models_of(lab.store, stage.partition, trial.scenario.name):
+        for model in models_of(lab.store, stage.partition, trial.trained_on or trial.scenario.name):
             factory = model_factory(lab.store, str(model.model_id))
             yield Match(trial.scenario, model, factory, episodes)
 
 
-def model_factory(store: Warehouse, model_id: str) -> PolicyFactory:
-    """The policy of a published model."""
-    return partial(players.learned, (store.home / model_file(model_id)).read_bytes())
+def _with_stored_models(lab: Lab, stage: Stage, matches: Iterable[Match]) -> Iterator[Match]:
+    """A champion's match is passed over while there is no champion."""
+    for match in matches:
+        if not isinstance(stored := match.factory, StoredModel):
+            yield match
+            continue
+        game, name = match.scenario.game, match.scenario.name
+        model_id = champion_id(lab, game, name) if stored.name == CHAMPION else stored.name
+        if model_id is None:
+            who = match.player.policy
+            progress_log.info("%s: %s has no champion yet, so %s rests.", stage.asset, name, who)
+            continue
+        stage.uses.add(model_file(model_id))
+        factory = model_factory(lab.store, model_id, stored.epsilon)
+        yield replace(match, player=replace(match.player, model_id=model_id), factory=factory)
 
 
 def _play(match: Match, purpose: Purpose, seeds: range, part: Part, progress: Progress) -> None:
-    played = 0
+    played, factory = 0, match.factory
+    assert not isinstance(factory, StoredModel)
     with (
         match.scenario.open(min(_SLOTS, len(seeds))) as simulator,
         part.episode_log(simulator, match.player, purpose) as log,
@@ -63,6 +78,6 @@ def _play(match: Match, purpose: Purpose, seeds: range, part: Part, progress: Pr
             progress(played, len(seeds))
 
         try:
-            play(simulator, match.factory(simulator), seeds, log_and_count)
+            play(simulator, factory(simulator), seeds, log_and_count)
         except players.UserCodeError as error:
             raise InputError(f"Policy {match.player.policy} {error}") from None

@@ -5,7 +5,8 @@ import json
 from arenalab.analysis.champions import challenger, defender, judge
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import GamePlan, Match
-from arenalab.experiments.playing import model_factory, play_matches
+from arenalab.experiments.playing import play_matches
+from arenalab.experiments.stored_models import model_factory
 from arenalab.warehouse.models import model_file
 from arenalab.warehouse.store import Stage
 

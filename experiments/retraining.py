@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import pyarrow.parquet as pq
 
@@ -11,7 +10,7 @@ from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import OfflineLearner, OnlineLearner
 from arenalab.warehouse.store import Stage
 
-Learner = TypeVar("Learner", OnlineLearner, OfflineLearner)
+Learner = OnlineLearner | OfflineLearner
 
 
 def to_train(lab: Lab, stage: Stage, learners: Sequence[Learner]) -> list[Learner]:

@@ -1,149 +1,122 @@
-"""Training models into a staged batch. Torch is imported only in the worker processes."""
+"""Deciding what each of an asset's trainings starts from and learns from, and running them."""
 
-import json
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+
+import pyarrow.parquet as pq
 
 from arenalab.experiments.lab import Lab
-from arenalab.experiments.plan import OfflineLearner, OnlineLearner
+from arenalab.experiments.plan import CHAMPION, MODEL_ID, OfflineLearner, OnlineLearner, Source
 from arenalab.experiments.retraining import to_train
-from arenalab.experiments.workers import Progress, Task
-from arenalab.sims.seeds import episode_seeds, named_seed
-from arenalab.warehouse.selection import Selection, select
-from arenalab.warehouse.staging import Part
+from arenalab.experiments.stored_models import champion_id
+from arenalab.experiments.training_task import TrainingTask, run_training
+from arenalab.experiments.workers import Task, progress_log
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.models import model_file, models_of
+from arenalab.warehouse.queries import parquet_files
+from arenalab.warehouse.selection import EpisodeFilter, Selection, select
+from arenalab.warehouse.staging import model_name, staged_files
 from arenalab.warehouse.store import Stage
 
-if TYPE_CHECKING:
-    from arenalab.learning.training import Training
-
-Learner = OnlineLearner | OfflineLearner
+AnyLearner = OnlineLearner | OfflineLearner
 
 
-def train_by_playing(lab: Lab, stage: Stage, learners: Sequence[OnlineLearner]) -> None:
-    """Stage each learner's model, its curve and the episodes that it played."""
-    tasks = [
-        Task(
-            partial(_train_online, learner, lab.store.home),
-            learner.settings.steps,
-            f"learner {learner.player.policy}",
-        )
-        for learner in to_train(lab, stage, learners)
-    ]
-    lab.workers.run(stage, tasks)
+def train(lab: Lab, stage: Stage, learners: Sequence[AnyLearner]) -> None:
+    """Stage each learner's model, its curve and any episodes that it played.
+
+    A learner that starts from another of these waits for it.
+    """
+    waiting = [learner for learner in to_train(lab, stage, learners) if _is_due(lab, learner)]
+    while waiting:
+        pending = {Source(learner.scenario.name, learner.player.policy) for learner in waiting}
+        ready = [learner for learner in waiting if pending.isdisjoint(learner.start)]
+        waiting = [learner for learner in waiting if learner not in ready]
+        tasks = [_prepare(lab, stage, learner) for learner in ready]
+        lab.workers.run(stage, [Task(partial(run_training, task), task.cost) for task in tasks])
 
 
-def train_from_logs(lab: Lab, stage: Stage, learners: Sequence[OfflineLearner]) -> None:
-    """Stage each learner's model and curve. It sees its own run seed's data, up to its day."""
-    partition, tasks = stage.partition, []
-    scenario_ids: dict[str, str] = {}
-    for learner in to_train(lab, stage, learners):
-        scenario, data = learner.scenario, learner.data
-        if scenario.name not in scenario_ids:
-            with scenario.open(1) as simulator:
-                scenario_ids[scenario.name] = simulator.scenario_id
-        bounds = {
-            "profiles": data.profiles or (partition.profile,),
-            "run_seeds": data.run_seeds or (partition.run_seed,),
-            "last_day": min(data.last_day or partition.day, partition.day),
-        }
-        data = data.model_copy(update=bounds)
-        selection = select(lab.store, scenario.name, data, scenario_ids[scenario.name])
-        lineage = {"filter": data.model_dump(mode="json"), **selection.lineage()}
-        stage.uses.update(lineage["files"])
-        cost = learner.settings.updates + learner.settings.fqe_updates
-        fill = partial(_train_offline, learner, selection, lineage)
-        tasks.append(Task(fill, cost, f"learner {learner.player.policy}"))
-    lab.workers.run(stage, tasks)
+def _is_due(lab: Lab, learner: AnyLearner) -> bool:
+    if learner.when == "always":
+        return True
+    crowned = champion_id(lab, learner.scenario.game, learner.scenario.name) is not None
+    return crowned == (learner.when == "with_champion")
 
 
-def _train_online(learner: OnlineLearner, home: Path, part: Part, progress: Progress) -> None:
-    from arenalab.learning.online import train_online
-
-    started, partition, player = time.monotonic(), part.partition, learner.player
-    stream = f"{learner.scenario.name} {player.policy} {player.variant}"
-    seeds = episode_seeds("online", partition.run_seed, str(partition.day), stream)
-    lineage = {"first_seed": seeds[0], "steps": learner.settings.steps}
-    with (
-        learner.scenario.open(learner.settings.actors) as simulator,
-        part.episode_log(simulator, player, "online") as log,
-    ):
-        training = train_online(
-            simulator,
-            learner.settings,
-            seeds=seeds,
-            seed=_seed(part, learner),
-            log=log,
-            progress=progress,
-            checkpoint=_checkpoint(home, part, learner, simulator.scenario_id),
-        )
-        _stage_model(part, learner, training, simulator.scenario_id, lineage, started)
+def _prepare(lab: Lab, stage: Stage, learner: AnyLearner) -> TrainingTask:
+    scenario = learner.scenario
+    trials = [t for t in lab.profile.game(scenario.game).trials if t.scenario.name == scenario.name]
+    most = max((trial.selection_episodes for trial in trials), default=0)
+    learner = replace(learner, curve_episodes=min(learner.curve_episodes, most))
+    lineage: dict[str, object] = {}
+    start = _start(lab, stage, learner)
+    if start:
+        lineage["parent"] = start.stem
+        stage.uses.add(model_file(start.stem))
+    selection = None
+    if wanted := (learner.data if isinstance(learner, OfflineLearner) else learner.replay):
+        wanted = _within_run(lab, wanted)
+        if selection := _episodes(lab, stage, learner, wanted):
+            lineage |= {"filter": wanted.model_dump(mode="json"), **selection.lineage()}
+            stage.uses.update(selection.lineage()["files"])
+    return TrainingTask(learner, lab.store.home, start, selection, lineage)
 
 
-def _train_offline(
-    learner: OfflineLearner,
-    selection: Selection,
-    lineage: Mapping[str, Any],
-    part: Part,
-    progress: Progress,
-) -> None:
-    from arenalab.learning.offline import train_offline
-
-    started = time.monotonic()
-    training = train_offline(
-        selection.spec,
-        selection.chunks(),
-        learner.settings,
-        seed=_seed(part, learner),
-        progress=progress,
-        checkpoint=_checkpoint(selection.home, part, learner, lineage),
-    )
-    _stage_model(part, learner, training, selection.scenario_id, lineage, started)
-
-
-def _seed(part: Part, learner: Learner) -> int:
-    names = (part.partition.run_seed, part.partition.day, learner.scenario.name)
-    return named_seed("weights", *names, learner.player.policy, learner.player.variant) % 2**32
-
-
-def _checkpoint(home: Path, part: Part, learner: Learner, data: object) -> Path:
-    """A path that only this very training would choose, so that a killed one finds it again."""
-    name = named_seed(part.partition, learner.player, learner.settings, data)
-    path = home / "checkpoints" / f"{name:016x}"
-    path.parent.mkdir(exist_ok=True)
-    return path
-
-
-def _stage_model(
-    part: Part,
-    learner: Learner,
-    training: "Training",
-    scenario_id: str,
-    lineage: Mapping[str, Any],
-    started: float,
-) -> None:
-    labels = {
-        "game": learner.scenario.game,
-        "scenario": learner.scenario.name,
-        "policy": learner.player.policy,
-        "variant": learner.player.variant,
+def _within_run(lab: Lab, wanted: EpisodeFilter) -> EpisodeFilter:
+    """A learner sees its own profile's and run seed's episodes by default, and no later day's."""
+    partition = lab.partition
+    bounds = {
+        "profiles": wanted.profiles or (partition.profile,),
+        "run_seeds": wanted.run_seeds or (partition.run_seed,),
+        "last_day": min(wanted.last_day or partition.day, partition.day),
     }
-    file = part.folder / f"model-{part.number}.safetensors"
-    origin = part.partition.model_dump(mode="json") | labels | {"scenario_id": scenario_id}
-    training.model.save(file, {**origin, **lineage})
-    labels["model_id"], path = part.add_model(file)
-    model = {
-        "learning": "online" if isinstance(learner, OnlineLearner) else "offline",
-        "path": path,
-        "scenario_id": scenario_id,
-        "settings": learner.settings.model_dump_json(),
-        "lineage": json.dumps(lineage),
-        "training_steps": lineage["steps"],
-        "estimated_return": training.estimated_return,
-        "training_seconds": time.monotonic() - started,
-    }
-    part.write_rows("models", [labels | model])
-    points = [{"step": p.step, "metric": p.metric, "value": p.value} for p in training.curve]
-    part.write_rows("training_curves", [labels | point for point in points])
+    return wanted.model_copy(update=bounds)
+
+
+def _episodes(
+    lab: Lab, stage: Stage, learner: AnyLearner, wanted: EpisodeFilter
+) -> Selection | None:
+    """An online learner can do without them."""
+    with learner.scenario.open(1) as simulator:
+        scenario_id = simulator.scenario_id
+    try:
+        return select(lab.store, learner.scenario.name, wanted, scenario_id)
+    except InputError as error:
+        if isinstance(learner, OfflineLearner):
+            raise
+        progress_log.info("%s: %s has no replay. %s", stage.asset, learner.player.policy, error)
+        return None
+
+
+def _start(lab: Lab, stage: Stage, learner: AnyLearner) -> Path | None:
+    """The file of the first of the learner's sources that exists."""
+    for source in learner.start:
+        if MODEL_ID.fullmatch(source.name):
+            if not (path := lab.store.home / model_file(source.name)).exists():
+                raise InputError(f'{learner.player.policy}: start: no model "{source.name}".')
+            return path
+        if source.name == CHAMPION:
+            if model_id := champion_id(lab, learner.scenario.game, source.scenario):
+                return lab.store.home / model_file(model_id)
+        elif path := _trained_in_this_run(lab, stage, source):
+            return path
+    if learner.start:
+        who = f"{learner.player.policy} in {learner.scenario.name}"
+        progress_log.info("%s: %s has no model to start from, so starts anew.", stage.asset, who)
+    return None
+
+
+def _trained_in_this_run(lab: Lab, stage: Stage, source: Source) -> Path | None:
+    wanted = {"scenario": source.scenario, "policy": source.name, "variant": "default"}
+    for file in parquet_files(staged_files(stage.folder), "models"):
+        for row in pq.read_table(file, partitioning=None).to_pylist():
+            if wanted.items() <= row.items():
+                return stage.folder / model_name(row["model_id"])
+    replaced = lab.store.manifest().published(lab.partition).get(stage.asset)
+    for model in models_of(lab.store, lab.partition, source.scenario):
+        file = model_file(str(model.model_id))
+        is_current = replaced is None or file not in replaced.files
+        if (model.policy, model.variant) == (source.name, "default") and is_current:
+            return lab.store.home / file
+    return None

@@ -17,7 +17,15 @@ from arenalab.learning.model import Model
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OfflineSettings
 from arenalab.learning.shrinkage import shrink_features
-from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, crosses_interval
+from arenalab.learning.training import (
+    CURVE_POINTS,
+    EVALUATED_POINTS,
+    Curve,
+    Monitor,
+    Progress,
+    Training,
+    crosses_interval,
+)
 from arenalab.learning.transitions import Batch
 from arenalab.learning.warm_start import WarmStart
 from arenalab.sims.episodes import Episodes
@@ -34,6 +42,7 @@ def train_offline(
     seed: int,
     start: Model | None = None,
     progress: Progress | None = None,
+    monitor: Monitor | None = None,
     checkpoint: Path | None = None,
 ) -> Training:
     """Train `settings.algorithm` with d3rlpy, then estimate its return if `fqe_updates` asks.
@@ -59,7 +68,7 @@ def train_offline(
         if warm:
             warm.copy_into(learner)
             identity["start"] = warm.checksum()
-        curve = Curve()
+        curve = Curve(monitor)
         saved = Checkpoint(checkpoint, identity, learner, learner.optimizer, dataset.rng, curve)
         if extras := saved.restore():
             learner.algorithm.set_grad_step(int(extras["updates"]))
@@ -72,7 +81,10 @@ def train_offline(
                 batch.returns[:] = 0
             curve.record(learner.update(batch))
             if crosses_interval(done - 1, done, settings.updates, CURVE_POINTS):
-                curve.close_point(done)
+                due = monitor and crosses_interval(
+                    done - 1, done, settings.updates, EVALUATED_POINTS
+                )
+                curve.close_point(done, dataset.model(learner.algorithm) if due else None)
                 if crosses_interval(done - 1, done, settings.updates, CHECKPOINTS):
                     saved.save(updates=torch.tensor(done))
                 report(done)

@@ -13,7 +13,15 @@ from arenalab.learning.logs import read_chunk, without_engine_errors
 from arenalab.learning.model import Model
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OnlineSettings
-from arenalab.learning.training import CURVE_POINTS, Curve, Progress, Training, crosses_interval
+from arenalab.learning.training import (
+    CURVE_POINTS,
+    EVALUATED_POINTS,
+    Curve,
+    Monitor,
+    Progress,
+    Training,
+    crosses_interval,
+)
 from arenalab.learning.transitions import Replay
 from arenalab.learning.warm_start import WarmStart
 from arenalab.sims.episodes import Episodes
@@ -36,6 +44,7 @@ def train_online(
     replay: Iterable[Episodes] = (),
     log: EpisodeLog | None = None,
     progress: Progress | None = None,
+    monitor: Monitor | None = None,
     checkpoint: Path | None = None,
 ) -> Training:
     """Play an episode for each of `seeds`, in all the simulator's slots, for `settings.steps`.
@@ -53,7 +62,7 @@ def train_online(
     with training_on(settings, seed) as device:
         learner = DoubleDQN(simulator.spec.vocabulary, settings, device, warm)
         actors = _Actors(simulator, settings, seeds, log, bool(warm), replay)
-        rng, curve = np.random.default_rng(named_seed("batches", seed)), Curve()
+        rng, curve = np.random.default_rng(named_seed("batches", seed)), Curve(monitor)
         config = {"learner": "online", "seed": seed, **settings.in_use(bool(warm))}
         identity: dict[str, Any] = {
             "config": config,
@@ -87,7 +96,10 @@ def train_online(
 
             if crosses_interval(before, steps, total, CURVE_POINTS):
                 curve.record({"epsilon": actors.epsilon})
-                curve.close_point(steps)
+                due = monitor and crosses_interval(before, steps, total, EVALUATED_POINTS)
+                curve.close_point(
+                    steps, Model(simulator.spec, [learner.network], config) if due else None
+                )
                 if checkpoint and crosses_interval(before, steps, total, CHECKPOINTS):
                     actions = torch.from_numpy(np.array(actors.history, np.int32))
                     saved.save(actions=actions, updates=torch.tensor(learner.updates))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import isfinite
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from arenalab.learning.model import Model
 from arenalab.sims.errors import InputError
@@ -14,6 +14,8 @@ Progress = Callable[[int, int], None]
 """Takes the amount done and the total."""
 
 CURVE_POINTS = 50
+EVALUATED_POINTS = 5
+"""The points, among those, at which the model so far plays some episodes."""
 
 
 class CurvePoint(NamedTuple):
@@ -38,10 +40,21 @@ class Training:
     """
 
 
+class Monitor(Protocol):
+    """Watches a training."""
+
+    def evaluate(self, model: Model) -> Mapping[str, float]:
+        """Measure the model so far."""
+
+    def show(self, point: CurvePoint) -> None:
+        """Take a point as soon as it is made."""
+
+
 class Curve:
     """Gathers measurements into points."""
 
-    def __init__(self) -> None:
+    def __init__(self, monitor: Monitor | None = None) -> None:
+        self._monitor = monitor
         self.points: list[CurvePoint] = []
         self._pending: defaultdict[str, list[float]] = defaultdict(list)
 
@@ -52,10 +65,14 @@ class Curve:
                 raise InputError(f"Training diverged: {metric} is {value}. Lower learning_rate.")
             self._pending[metric].append(value)
 
-    def close_point(self, step: int) -> None:
-        """Add a point for each metric that has been recorded since the last."""
+    def close_point(self, step: int, model: Model | None = None) -> None:
+        """Add a point for each metric recorded since the last, and for the monitor's of `model`."""
+        if self._monitor and model:
+            self.record(self._monitor.evaluate(model))
         for metric, values in sorted(self._pending.items()):
             self.points.append(CurvePoint(step, metric, fmean(values)))
+            if self._monitor:
+                self._monitor.show(self.points[-1])
         self._pending.clear()
 
 

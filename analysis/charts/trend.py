@@ -1,8 +1,9 @@
 """A profile's results from night to night."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 
+from matplotlib.axes import Axes
 from matplotlib.dates import DateFormatter, DayLocator
 from matplotlib.ticker import PercentFormatter
 
@@ -24,8 +25,6 @@ def trend(night: Night) -> Iterator[Chart]:
     if rows.empty:
         return
     first, nights = rows["day"].min(), rows["day"].nunique()
-    span = (night.day - first).days
-    slack = timedelta(max(1, span // 30))
     figure, places = panels(len(groups), 2.7)
     for axes, (name, shown) in zip(places, groups, strict=True):
         for own, style in lines_of(shown, rows):
@@ -41,10 +40,7 @@ def trend(night: Night) -> Iterator[Chart]:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         else:
             axes.set(title=f"Against seven {name} bots", ylim=(8, 1), ylabel="mean place")
-        axes.set(xlim=(first - slack, night.day + slack))
-        axes.xaxis.set_major_locator(DayLocator(interval=span // 4 + 1))
-        axes.xaxis.set_major_formatter(DateFormatter("%d %b" if span < 365 else "%b %Y"))
-        axes.grid(axis="y")
+        mark_days(axes, first, night.day)
     add_legend(figure)
     yield Chart(
         "Trend over nights",
@@ -55,3 +51,13 @@ def trend(night: Night) -> Iterator[Chart]:
         else f"Default variants on {first}, the only night to show. Each later night adds a point.",
         figure,
     )
+
+
+def mark_days(axes: Axes, first: date, last: date) -> None:
+    """Make the horizontal axis these days."""
+    span = (last - first).days
+    slack = timedelta(max(1, span // 30))
+    axes.set(xlim=(first - slack, last + slack))
+    axes.xaxis.set_major_locator(DayLocator(interval=span // 4 + 1))
+    axes.xaxis.set_major_formatter(DateFormatter("%d %b" if span < 365 else "%b %Y"))
+    axes.grid(axis="y")

@@ -9,7 +9,8 @@ from arenalab.warehouse.store import Warehouse
 
 def key_plot(store: Warehouse, partition: Partition, game: str, asset: str) -> str | None:
     """A titled Markdown image of the asset's batch alone, if it has a chart and rows to draw."""
-    draws = [s.draw for s in SECTIONS[game].values() if s.draw and asset == f"{game}_{s.asset}"]
+    drawn_as = asset.replace("continued_models", "online_models")
+    draws = [s.draw for s in SECTIONS[game].values() if s.draw and drawn_as == f"{game}_{s.asset}"]
     manifest = store.manifest()
     batch = manifest.published(partition).get(asset)
     if not draws or batch is None:

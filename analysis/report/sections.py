@@ -7,6 +7,7 @@ from arenalab.analysis.battlegrounds import charts as battlegrounds
 from arenalab.analysis.charts import training
 from arenalab.analysis.charts.drawing import Chart
 from arenalab.analysis.charts.night import Night
+from arenalab.analysis.charts.strength import strength
 from arenalab.analysis.charts.trend import trend
 from arenalab.analysis.nethack import charts as nethack
 
@@ -36,6 +37,12 @@ class Section:
 _NO_FIGHT = "The run has no evaluation fight."
 _NO_GAME = "The run evaluated no policy in whole games."
 _SHARED = {
+    "strength": Section(
+        "Strength by night",
+        "champions",
+        "No champion has been evaluated beside the scripted expert.",
+        strength,
+    ),
     "online_curves": Section(
         "Learning by playing",
         "online_models",

@@ -4,7 +4,14 @@ from functools import partial
 
 from pydantic import Field
 
-from arenalab.experiments.plan import GamePlan, Match, PolicyFactory, Trial, TurnComparison
+from arenalab.experiments.plan import (
+    GamePlan,
+    Match,
+    PolicyFactory,
+    StoredModel,
+    Trial,
+    TurnComparison,
+)
 from arenalab.experiments.players import searching
 from arenalab.experiments.profiles.learners import offline_learners, online_learners
 from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Place
@@ -112,13 +119,15 @@ class BattlegroundsSection(GameSection):
             for name, kind in SEARCHES.items()
         }
 
-    def _factories(self, place: Place) -> dict[str, PolicyFactory]:
+    def _factories(self, place: Place) -> dict[str, PolicyFactory | StoredModel]:
         searches = {
             name: partial(searching, search) for name, search in self._searches(place).items()
         }
         return self.factories(place, BOTS, dict(searches))
 
 
-def _match(scenario: Scenario, name: str, factories: dict[str, PolicyFactory], games: int) -> Match:
+def _match(
+    scenario: Scenario, name: str, factories: dict[str, PolicyFactory | StoredModel], games: int
+) -> Match:
     per_task = _SEARCHED_GAMES_PER_TASK if name in SEARCHES else _GAMES_PER_TASK
     return Match(scenario, Player(name), factories[name], games, per_task)

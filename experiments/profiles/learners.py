@@ -1,18 +1,33 @@
 """Unfolding a profile's learner tables into one learner for each scenario and variant."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, TypeVar
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
-from arenalab.experiments.plan import OfflineLearner, OnlineLearner
-from arenalab.experiments.profiles.sections import GameSection, Keys, Name, Place
+from arenalab.experiments.plan import (
+    CHAMPION,
+    MODEL_ID,
+    Learner,
+    OfflineLearner,
+    OnlineLearner,
+    OwnAlgorithm,
+    Source,
+    When,
+)
+from arenalab.experiments.players import find_callable
+from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Name, Place
+from arenalab.experiments.profiles.sweeps import MAX_GRID, sweep
 from arenalab.learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
 from arenalab.sims.errors import InputError
 from arenalab.sims.settings import Settings, overlay
 from arenalab.sims.simulator import Scenario
 from arenalab.warehouse.selection import EpisodeFilter
 from arenalab.warehouse.staging import Player
+
+Kind = TypeVar("Kind", bound=Settings)
 
 # What these names promise, whichever profile uses them.
 PRESETS: dict[str, Keys] = {
@@ -35,41 +50,133 @@ class _Layers(Settings):
     """More models, each with these overrides."""
 
 
+class _Training(Settings):
+    """The keys that say how a learner is trained, and that no list turns into a grid."""
+
+    start: tuple[str, ...] = ()
+    """Models to start from. The first that exists is taken."""
+    when: When = "always"
+    """Train only on the nights on which the scenario has a champion, or has none."""
+    seeds: int = Field(default=1, ge=1, le=MAX_GRID)
+    """Trainings of each variant, on the same data."""
+    curve_episodes: Count = 120
+    """Episodes at each evaluated point of the curve, but no more than selection plays."""
+
+    @field_validator("start", mode="before")
+    @classmethod
+    def _one_or_several(cls, given: object) -> object:
+        return [given] if isinstance(given, str) else given
+
+
+class _Logging(Settings):
+    log_episodes: bool = True
+    """Publish the episodes that an online learner plays."""
+
+
 def online_learners(
     section: GameSection, scenarios: Mapping[str, Scenario], place: Place
 ) -> Iterator[OnlineLearner]:
-    """The section's online learners."""
-    for scenario, player, keys, here in _unfold(section.online, scenarios, place / "online"):
-        yield OnlineLearner(scenario, player, OnlineSettings.parse(keys, str(here)))
+    """The section's online learners. The table `replay` of each is a filter."""
+    for common, keys, here in _unfold(section, "online", scenarios, place):
+        replay = _filter(keys.pop("replay"), section, here / "replay") if "replay" in keys else None
+        keys, logging = _split(keys, _Logging, here)
+        settings = OnlineSettings.parse(keys, str(here))
+        yield OnlineLearner(**common, **dict(logging), settings=settings, replay=replay)
 
 
 def offline_learners(
     section: GameSection, scenarios: Mapping[str, Scenario], place: Place
 ) -> Iterator[OfflineLearner]:
     """The section's offline learners. The table `data` of each is its filter."""
-    for scenario, player, keys, here in _unfold(section.offline, scenarios, place / "offline"):
-        data = EpisodeFilter.parse(keys.pop("data", {}), str(here / "data"))
-        if not data.purposes or {"selection", "evaluation"} & set(data.purposes):
-            raise InputError(
-                f"{here / 'data' / 'purposes'}: name behaviour, online or both. A model must not "
-                "learn from the episodes that judge it."
-            )
-        if not data.profiles:
-            playing = [*section.behaviour.episodes, *section.online]
-            for policy in data.policies:
-                (here / "data" / "policies").check(policy, playing, "logged policy")
-        yield OfflineLearner(scenario, player, OfflineSettings.parse(keys, str(here)), data)
+    for common, keys, here in _unfold(section, "offline", scenarios, place):
+        data, own = _filter(keys.pop("data", {}), section, here / "data"), None
+        if ":" in str(keys.get("algorithm")):
+            own = _own_algorithm(keys.pop("algorithm"), keys.pop("options", {}), here)
+            if common["start"]:
+                raise InputError(f"{here / 'start'}: your own algorithm makes its own networks.")
+        settings = OfflineSettings.parse(keys, str(here))
+        yield OfflineLearner(**common, settings=settings, data=data, own=own)
+
+
+def check_starts(learners: Sequence[Learner], place: Place) -> None:
+    """Each source must be a champion, a model's id or a learner, and none may wait for itself."""
+    waits_for: dict[Source, set[Source]] = {}
+    for learner in learners:
+        here = place / ("online" if isinstance(learner, OnlineLearner) else "offline")
+        own = Source(learner.scenario.name, learner.player.policy)
+        for source in learner.start:
+            known = [
+                other.player.policy
+                for other in learners
+                if (other.scenario.name, other.player.variant) == (source.scenario, "default")
+            ]
+            if source.name != CHAMPION and not MODEL_ID.fullmatch(source.name):
+                kind = f"model of {source.scenario} to start from"
+                (here / own.name / "start").check(source.name, [CHAMPION, *known], kind)
+            waits_for.setdefault(own, set()).add(source)
+    try:
+        TopologicalSorter(waits_for).prepare()
+    except CycleError as error:
+        circle = ", ".join(source.name for source in error.args[1])
+        raise InputError(f"{place}: start: these learners wait for each other: {circle}.") from None
+
+
+def _own_algorithm(target: str, options: object, place: Place) -> OwnAlgorithm:
+    try:
+        inspect.signature(find_callable(target, place.import_folders)).bind("data", 0, {})
+    except TypeError:
+        raise InputError(f'{place}: "{target}" must take (data, seed, settings).') from None
+    except InputError as error:
+        raise InputError(f"{place / 'algorithm'}: {error}") from None
+    if not isinstance(options, dict):
+        raise InputError(f"{place / 'options'}: give a table, as in options.beta = 3.")
+    return OwnAlgorithm(target, options, place.import_folders)
+
+
+def _filter(keys: Keys, section: GameSection, place: Place) -> EpisodeFilter:
+    data = EpisodeFilter.parse(keys, str(place))
+    if not data.purposes or {"selection", "evaluation"} & set(data.purposes):
+        raise InputError(
+            f"{place / 'purposes'}: name behaviour, online or both. A model must not "
+            "learn from the episodes that judge it."
+        )
+    if not data.profiles:
+        playing = [*section.behaviour.episodes, *section.online]
+        for policy in data.policies:
+            (place / "policies").check(policy, playing, "logged policy")
+    return data
 
 
 def _unfold(
+    section: GameSection, kind: str, scenarios: Mapping[str, Scenario], place: Place
+) -> Iterator[tuple[Keys, Keys, Place]]:
+    """For each training: the fields that every `Learner` has, and its other keys."""
+    for scenario, policy, variant, keys, here in _layered(
+        getattr(section, kind), scenarios, place / kind
+    ):
+        keys, training = _split(keys, _Training, here)
+        sources = [text.rpartition("/") for text in training.start]
+        for name, _, _ in sources:
+            (here / "start").check(name or scenario.name, scenarios, "scenario")
+        common = {
+            "scenario": scenario,
+            "start": tuple(Source(name or scenario.name, model) for name, _, model in sources),
+            "when": training.when,
+            "curve_episodes": training.curve_episodes,
+        }
+        for name, point in sweep(variant, keys, training.seeds, here):
+            yield common | {"player": Player(policy, name)}, dict(point), here
+
+
+def _layered(
     tables: Mapping[str, Keys], scenarios: Mapping[str, Scenario], place: Place
-) -> Iterator[tuple[Scenario, Player, Keys, Place]]:
+) -> Iterator[tuple[Scenario, str, str, Keys, Place]]:
     """A variant's keys win over its learner's, and in each a scenario's win over the general."""
     for policy, table in tables.items():
-        own, layers = _split(table, place / policy)
+        own, layers = _split(table, _Layers, place / policy)
         for variant, changes in {"default": {}, **layers.variants}.items():
             here = place / policy / "variants" / variant if changes else place / policy
-            changed, inner = _split(changes, here)
+            changed, inner = _split(changes, _Layers, here)
             if inner.variants:
                 raise InputError(f"{here}: a variant cannot have variants.")
             only = layers.only if inner.only is None else inner.only
@@ -86,10 +193,11 @@ def _unfold(
                         inner.scenarios.get(name),
                     ):
                         keys = overlay(keys, layer or {})
-                    yield scenario, Player(policy, variant), keys, here
+                    yield scenario, policy, variant, keys, here
 
 
-def _split(table: Mapping[str, Any], place: Place) -> tuple[Keys, _Layers]:
-    layers = {key: value for key, value in table.items() if key in _Layers.model_fields}
-    rest = {key: value for key, value in table.items() if key not in layers}
-    return rest, _Layers.parse(layers, str(place))
+def _split(table: Mapping[str, Any], kind: type[Kind], place: Place) -> tuple[Keys, Kind]:
+    """The keys that `kind` lacks, and those that it has."""
+    taken = {key: value for key, value in table.items() if key in kind.model_fields}
+    rest = {key: value for key, value in table.items() if key not in taken}
+    return rest, kind.parse(taken, str(place))

@@ -3,16 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from arenalab.experiments.plan import Profile
+from arenalab.experiments.plan import CHAMPION, Profile
 from arenalab.experiments.players import EXPLORING
 from arenalab.experiments.profiles.battlegrounds import BattlegroundsSection
-from arenalab.experiments.profiles.learners import PRESETS
+from arenalab.experiments.profiles.learners import PRESETS, check_starts
 from arenalab.experiments.profiles.nethack import SCRIPTS, NetHackSection
 from arenalab.experiments.profiles.sections import Name, Place
 from arenalab.experiments.profiles.spelling import respelt
 from arenalab.sims.battlegrounds.environment.scenario import BOTS
 from arenalab.sims.battlegrounds.players.search import SEARCHES
 from arenalab.sims.errors import InputError, did_you_mean
+from arenalab.sims.games import GAMES
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 from arenalab.sims.settings import Settings, overlay
 from arenalab.sims.text_files import read_toml
@@ -21,7 +22,9 @@ BUILT_IN = {path.stem: path for path in sorted(Path(__file__).resolve().parent.g
 DEFAULT_BASE = "quick"
 
 _OUR_NAMES = {*BUILT_IN, *PAPER_SCENARIOS, *SEARCHES, *PRESETS, "default"}
-_OUR_NAMES |= {prefix + script for prefix in ("", EXPLORING) for script in (*SCRIPTS, *BOTS)}
+_OUR_NAMES |= {
+    prefix + script for prefix in ("", EXPLORING) for script in (*SCRIPTS, *BOTS, CHAMPION)
+}
 
 
 class ProfileFile(Settings):
@@ -51,13 +54,16 @@ def load_profile(source: str) -> Profile:
         )
     folders = tuple(file.parent for file, _ in layers if file not in BUILT_IN.values())
     place = Place(source, (), (*folders, Path.cwd()))
-    return Profile(
+    profile = Profile(
         name=checked.name,
         nethack=checked.nethack.plan(place / "nethack"),
         battlegrounds=checked.battlegrounds.plan(place / "battlegrounds"),
         six_turns=checked.battlegrounds.six_turn_matches(place / "battlegrounds"),
         turn_comparison=checked.battlegrounds.turn_comparison(place / "battlegrounds"),
     )
+    for game in GAMES:
+        check_starts([*profile.game(game).online, *profile.game(game).offline], place / game)
+    return profile
 
 
 def _find(source: str, folder: Path, place: str) -> Path:

@@ -10,6 +10,7 @@ from arenalab.sims.settings import Settings, overlay
 from arenalab.warehouse.staging import Player
 
 SCRIPTS = ("baseline", "expert")
+_RANDOM = {"random", "exploring_random"}
 
 
 class Evaluation(Settings):
@@ -17,6 +18,8 @@ class Evaluation(Settings):
 
     fights_per_monster: int = Field(default=400, ge=1, le=100_000)
     selection_fights_per_monster: int = Field(default=100, ge=1, le=100_000)
+    policies: tuple[str, ...] = ()
+    """More to evaluate beside the scripts and the models, such as `random` or `champion`."""
 
 
 class NetHackSection(GameSection):
@@ -26,21 +29,30 @@ class NetHackSection(GameSection):
 
     def plan(self, place: Place) -> GamePlan:
         """Check the section and list its work."""
-        scenarios = {
-            name: arena_scenario(name, keys, place / "scenarios" / name)
-            for name, keys in self.scenarios.items()
-        }
+        evaluated, trained_on = {}, {}
+        for name, keys in self.scenarios.items():
+            keys = dict(keys)
+            if "models_of" in keys:
+                trained_on[name] = keys.pop("models_of")
+            evaluated[name] = arena_scenario(name, keys, place / "scenarios" / name)
+        scenarios = {name: one for name, one in evaluated.items() if name not in trained_on}
+        for name, source in trained_on.items():
+            (place / "scenarios" / name / "models_of").check(source, scenarios, "trained scenario")
         # A profile that has a policy of its own named `random` keeps it.
-        own = {*self.online, *self.offline, *self.policies}
-        scripts = (*SCRIPTS, *({"random"} & set(self.behaviour.episodes) - own))
-        factories, sizes = self.factories(place, scripts, {}), self.evaluation
+        own, sizes = {*self.online, *self.offline, *self.policies}, self.evaluation
+        factories = self.factories(place, (*SCRIPTS, *(() if own & _RANDOM else ["random"])), {})
+        for name in sizes.policies:
+            (place / "evaluation" / "policies").check(name, factories, "policy")
+        logs_random = "random" in self.behaviour.episodes
+        rivals = [*SCRIPTS, *["random"] * logs_random, *sizes.policies, *self.policies]
         trials = tuple(
             Trial(
                 scenario,
-                sizes.selection_fights_per_monster * len(scenario.opponents),
+                sizes.selection_fights_per_monster * len(scenario.opponents) * (name in scenarios),
                 sizes.fights_per_monster * len(scenario.opponents),
+                trained_on.get(name, ""),
             )
-            for scenario in scenarios.values()
+            for name, scenario in evaluated.items()
         )
         return GamePlan(
             behaviour=tuple(
@@ -53,7 +65,7 @@ class NetHackSection(GameSection):
             rivals=tuple(
                 Match(trial.scenario, Player(name), factories[name], trial.evaluation_episodes)
                 for trial in trials
-                for name in (*scripts, *self.policies)
+                for name in dict.fromkeys(rivals)
             ),
             trials=trials,
         )

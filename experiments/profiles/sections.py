@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from arenalab.experiments import players
-from arenalab.experiments.plan import PolicyFactory
+from arenalab.experiments.plan import CHAMPION, MODEL_ID, PolicyFactory, StoredModel
 from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.seeds import MAX_EPISODES
 from arenalab.sims.settings import Settings
@@ -71,14 +71,14 @@ class GameSection(Settings):
     offline: dict[Name, Keys] = Field(default_factory=dict)
     """The offline learners, by policy name."""
     policies: dict[Name, str] = Field(default_factory=dict)
-    """The user's own, as `module:callable` by policy name. They are evaluated with the rest."""
+    """The user's own, as `module:callable` or a model id. They are evaluated with the rest."""
 
     def factories(
         self, place: Place, scripts: Collection[str], others: Mapping[str, PolicyFactory]
-    ) -> dict[str, PolicyFactory]:
+    ) -> dict[str, PolicyFactory | StoredModel]:
         """Every policy that needs no training. No two policies may share a name."""
         names = [prefix + script for prefix in ("", players.EXPLORING) for script in scripts]
-        found: dict[str, PolicyFactory] = {
+        found: dict[str, PolicyFactory | StoredModel] = {
             **{name: partial(players.scripted, name, self.behaviour.epsilon) for name in names},
             **others,
         }
@@ -88,7 +88,16 @@ class GameSection(Settings):
                 if name in taken:
                     raise InputError(f'{place / table}: "{name}" is the name of another policy.')
                 taken.add(name)
+        for name, epsilon in (
+            (CHAMPION, 0),
+            (players.EXPLORING + CHAMPION, self.behaviour.epsilon),
+        ):
+            if name not in taken:  # a profile may have used the name for a policy of its own
+                found[name] = StoredModel(CHAMPION, epsilon)
         for name, target in self.policies.items():
+            if MODEL_ID.fullmatch(target):
+                found[name] = StoredModel(target)
+                continue
             try:
                 players.find_callable(target, place.import_folders)
             except InputError as error:

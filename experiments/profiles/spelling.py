@@ -7,7 +7,7 @@ from arenalab.sims.errors import InputError
 
 # Under these keys stand names that users choose, their paths, and their `module:callable`s.
 _NAMING = {"name", "base", "profiles", "variants", "policies", "episodes", "games"}
-_NAMING |= {"online", "offline"}
+_NAMING |= {"online", "offline", "start"}
 _MAX_DEPTH = 20
 
 
@@ -22,8 +22,11 @@ def respelt(keys: dict[str, Any], ours: Collection[str], place: str) -> dict[str
         under = path[-1] if path else ""
         if depth > _MAX_DEPTH:
             raise InputError(f"{place}: is nested more than {_MAX_DEPTH} deep.")
+        if under == "options" and path[1:2] == ("offline",) and len(path) > 3:
+            return value  # the settings of a user's own algorithm
         if isinstance(value, str):
-            return value.strip() if path[-2:-1] == ("policies",) else word(value, under)
+            is_callable = path[-2:-1] == ("policies",) or (under == "algorithm" and ":" in value)
+            return value.strip() if is_callable else word(value, under)
         if isinstance(value, list):
             return [walk(item, path, depth + 1) for item in value]
         if not isinstance(value, dict):

@@ -1,4 +1,5 @@
 import base64
+import re
 
 import dagster as dg
 import pytest
@@ -26,6 +27,6 @@ def test_model_and_result_assets_show_their_plot(smoke_home):
         for asset in assets:
             shown = instance.get_latest_materialization_event(asset_key(asset))
             assert shown.asset_materialization.partition == f"{SMOKE_DAY} smoke seed 0"
-            head, image = shown.asset_materialization.metadata["plot"].value.split(",")
-            assert head == "![Plot](data:image/png;base64"
+            head, image = shown.asset_materialization.metadata["plot"].value.rsplit(",", 1)
+            assert re.fullmatch(r"!\[.+\]\(data:image/png;base64", head)
             assert base64.b64decode(image.rstrip(")")).startswith(b"\x89PNG")

@@ -21,3 +21,8 @@ CREATE MACRO t_margin(x) AS student_t(count(x) - 1) * stddev_samp(x) / sqrt(coun
 -- A few runs can agree by chance, so it is never less than their sampling error alone.
 CREATE MACRO pooled_margin(x, own_margin) AS
     greatest(t_margin(x), sqrt(sum(own_margin * own_margin)) / count(own_margin));
+
+-- A score from 0 to 1 in Elo points. Of n trials, none or all count as half a trial from that end.
+CREATE MACRO elo(score, n) AS 400 * log10(
+    least(greatest(score, 0.5 / n), 1 - 0.5 / n) / (1 - least(greatest(score, 0.5 / n), 1 - 0.5 / n))
+);

@@ -1,0 +1,48 @@
+"""The champions' strength, night by night."""
+
+from collections.abc import Iterator
+
+from arenalab.analysis.charts.drawing import INK, MUTED, Chart, colour, panels
+from arenalab.analysis.charts.night import Night
+from arenalab.analysis.charts.trend import mark_days
+
+_TITLES = {"nethack": "NetHack", "battlegrounds": "Battlegrounds"}
+_SCORES = {
+    "nethack": "winning a fight",
+    "battlegrounds": "outlasting one of seven scripted experts",
+}
+
+
+def strength(night: Night) -> Iterator[Chart]:
+    """A panel for each title, with the scripted expert as its zero."""
+    rows = night.history("ratings", "policy = 'champion'")
+    rows = rows.sort_values("run_seed", kind="stable").drop_duplicates(
+        ["day", "scenario"], keep="last"
+    )
+    if rows.empty:
+        return
+    groups = rows.sort_index().groupby("scenario", sort=False)
+    figure, places = panels(len(groups), 2.5)
+    for axes, (scenario, own) in zip(places, groups, strict=True):
+        own = own.sort_values("day")
+        axes.axhline(0, color=colour("expert"))
+        axes.annotate(
+            "expert (scripted)",
+            (1, 0),
+            xycoords=("axes fraction", "data"),
+            xytext=(0, 3),
+            textcoords="offset points",
+            ha="right",
+            color=MUTED,
+        )
+        axes.plot(own["day"], own["rating"], color=INK, marker="o" if len(own) <= 40 else "")
+        axes.vlines(own["day"], own["ci_low"], own["ci_high"], colors=INK, linewidth=1, alpha=0.5)
+        axes.set(title=scenario, ylabel="Elo over the expert")
+        axes.margins(y=0.15)
+        mark_days(axes, rows["day"].min(), night.day)
+    yield Chart(
+        f"{_TITLES[night.game]}: strength by night",
+        "The champion after each night, on evaluation seeds, with its interval. A level stretch is "
+        f"one model holding its title. 400 points are ten times the odds of {_SCORES[night.game]}.",
+        figure,
+    )

@@ -1,0 +1,38 @@
+-- One row per run and policy: each champion and each script, on one Elo scale where the scripted expert is 0.
+CREATE VIEW ratings AS
+WITH arena AS (
+    FROM nethack_results WHERE monster = 'all'
+), scored AS (
+    SELECT
+        day, profile, run_seed, 'nethack' AS game, scenario, own.policy, own.variant, own.model_id,
+        own.episodes, own.win_rate AS score, own.ci_low AS low, own.ci_high AS high,
+        expert.win_rate AS expert_score
+    FROM arena AS own JOIN arena AS expert USING (day, profile, run_seed, scenario)
+    WHERE expert.policy = 'expert'
+    UNION ALL
+    SELECT
+        day, profile, run_seed, 'battlegrounds', 'lobby', policy, variant, model_id,
+        games, (8 - mean_place) / 7, (8 - ci_high) / 7, (8 - ci_low) / 7, 0.5
+    FROM battlegrounds_lobby_results
+    WHERE field = 'expert'
+), crowned AS (
+    SELECT
+        title.day, profile, title.run_seed, game, title.scenario, 'champion' AS policy,
+        'default' AS variant, model_id, episodes, score, low, high, expert_score
+    FROM champions AS title JOIN scored USING (profile, game, model_id)
+    WHERE scored.day <= title.day AND (game = 'battlegrounds' OR scored.scenario = title.scenario)
+    QUALIFY row_number() OVER (
+        PARTITION BY title.day, profile, title.run_seed, game, title.scenario
+        ORDER BY scored.day DESC, episodes DESC, scored.run_seed, scored.policy
+    ) = 1
+)
+SELECT
+    day, profile, run_seed, game, scenario,
+    policy,  -- champion for the holder of the title after this run, or a script's name.
+    variant, model_id,
+    episodes,  -- Evaluation episodes behind the rating. A champion's are its newest up to this day.
+    score,  -- Fights won, or the share of seven scripted experts that it outlasted.
+    elo(score, episodes) - elo(expert_score, episodes) AS rating,  -- 400 points are ten times the odds of that score.
+    elo(low, episodes) - elo(expert_score, episodes) AS ci_low,  -- Lower end of the 95% interval, with the expert's score held fixed.
+    elo(high, episodes) - elo(expert_score, episodes) AS ci_high  -- Its upper end.
+FROM (FROM crowned UNION ALL FROM scored WHERE model_id IS NULL);

@@ -1,0 +1,153 @@
+"""One training, from its inputs to its staged rows. Only this, in a worker, imports torch."""
+
+import json
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from arenalab.experiments import players
+from arenalab.experiments.monitoring import TrainingMonitor
+from arenalab.experiments.plan import OfflineLearner, OnlineLearner
+from arenalab.experiments.workers import Progress
+from arenalab.sims.errors import InputError
+from arenalab.sims.seeds import episode_seeds, named_seed
+from arenalab.warehouse.selection import Selection
+from arenalab.warehouse.staging import Part
+
+if TYPE_CHECKING:
+    from arenalab.learning.training import Training
+
+_STEPS_PER_UPDATE = 100  # an offline update takes about as long as so many online steps
+
+
+@dataclass(frozen=True)
+class TrainingTask:
+    """A learner, with what the run found for it."""
+
+    learner: OnlineLearner | OfflineLearner
+    home: Path
+    start: Path | None
+    """The file of the model to go on from."""
+    episodes: Selection | None
+    lineage: Mapping[str, Any]
+
+    @property
+    def cost(self) -> float:
+        """Its rough length, in online steps."""
+        if isinstance(self.learner, OnlineLearner):
+            return self.learner.settings.steps
+        settings = self.learner.settings
+        return _STEPS_PER_UPDATE * (settings.updates + settings.fqe_updates)
+
+
+def run_training(task: TrainingTask, part: Part, progress: Progress) -> None:
+    """Train, and stage the model with its curve."""
+    from arenalab.learning.model import Model
+
+    started, learner, partition = time.monotonic(), task.learner, part.partition
+    names = (partition.run_seed, partition.day, learner.scenario.name)
+    seed = named_seed("weights", *names, learner.player.policy, learner.player.variant) % 2**32
+    # A path that only this very training would choose, so that a killed one finds it again.
+    identity = named_seed(
+        partition, learner.player, learner.settings, learner.scenario, task.lineage
+    )
+    (checkpoints := task.home / "checkpoints").mkdir(exist_ok=True)
+    with closing(TrainingMonitor(task.home, partition, learner)) as monitor:
+        shared = {
+            "seed": seed,
+            "start": task.start and Model.load(task.start),
+            "progress": progress,
+            "monitor": monitor,
+            "checkpoint": checkpoints / f"{identity:016x}",
+        }
+        if isinstance(learner, OnlineLearner):
+            training, scenario_id, facts = _online(task, learner, part, shared)
+        else:
+            assert task.episodes is not None
+            training = _offline(learner, task.episodes, shared)
+            scenario_id, facts = task.episodes.scenario_id, dict(task.lineage)
+    _stage_model(part, learner, training, scenario_id, facts, time.monotonic() - started)
+
+
+def _online(
+    task: TrainingTask, learner: OnlineLearner, part: Part, shared: dict[str, Any]
+) -> tuple["Training", str, dict[str, Any]]:
+    from arenalab.learning.online import train_online
+
+    partition, player, settings = part.partition, learner.player, learner.settings
+    stream = f"{learner.scenario.name} {player.policy} {player.variant}"
+    seeds = episode_seeds("online", partition.run_seed, str(partition.day), stream)
+    lineage = dict(task.lineage)
+    if task.episodes:
+        lineage["replayed_steps"] = task.episodes.steps
+    lineage |= {"first_seed": seeds[0], "steps": settings.steps}
+    with learner.scenario.open(settings.actors) as simulator, ExitStack() as stack:
+        log = None
+        if learner.log_episodes:
+            log = stack.enter_context(part.episode_log(simulator, player, "online"))
+        replay = task.episodes.chunks() if task.episodes else ()
+        training = train_online(simulator, settings, seeds=seeds, replay=replay, log=log, **shared)
+        return training, simulator.scenario_id, lineage
+
+
+def _offline(learner: OfflineLearner, episodes: Selection, shared: dict[str, Any]) -> "Training":
+    from arenalab.learning.offline import train_offline
+    from arenalab.learning.own_algorithm import train_own
+
+    if (own := learner.own) is None:
+        return train_offline(episodes.spec, episodes.chunks(), learner.settings, **shared)
+    function = players.find_callable(own.target, own.import_folders)
+    algorithm = players.user_code(own.target.partition(":")[0])(function)
+    try:
+        return train_own(
+            algorithm,
+            episodes.spec,
+            episodes.chunks(),
+            learner.settings,
+            {"algorithm": own.target, **own.options},
+            seed=shared["seed"],
+            monitor=shared["monitor"],
+            progress=shared["progress"],
+        )
+    except players.UserCodeError as error:
+        raise InputError(f"Learner {learner.player.policy} {error}") from None
+
+
+def _stage_model(
+    part: Part,
+    learner: OnlineLearner | OfflineLearner,
+    training: "Training",
+    scenario_id: str,
+    lineage: Mapping[str, Any],
+    seconds: float,
+) -> None:
+    labels = {
+        "game": learner.scenario.game,
+        "scenario": learner.scenario.name,
+        "policy": learner.player.policy,
+        "variant": learner.player.variant,
+    }
+    file = part.folder / f"model-{part.number}.safetensors"
+    origin = part.partition.model_dump(mode="json") | labels | {"scenario_id": scenario_id}
+    training.model.save(file, {**origin, **lineage})
+    labels["model_id"], path = part.add_model(file)
+    settings = learner.settings.model_dump(mode="json")
+    # What the training really used, as the model that it starts from sets the architecture.
+    settings |= {key: training.model.config.get(key, value) for key, value in settings.items()}
+    if isinstance(learner, OfflineLearner) and learner.own:
+        settings |= learner.own.options
+    model = {
+        "learning": "online" if isinstance(learner, OnlineLearner) else "offline",
+        "path": path,
+        "scenario_id": scenario_id,
+        "settings": json.dumps(settings, default=str),
+        "lineage": json.dumps(lineage),
+        "training_steps": lineage["steps"],
+        "estimated_return": training.estimated_return,
+        "training_seconds": seconds,
+    }
+    part.write_rows("models", [labels | model])
+    part.write_rows("training_curves", [labels | point._asdict() for point in training.curve])
