@@ -4,7 +4,13 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, NO_TRIBE, Keyword, Tribe
+from arenalab.sims.battlegrounds.cards.traits import (
+    NO_KEYWORDS,
+    NO_TRIBE,
+    VISIBLE_KEYWORDS,
+    Keyword,
+    Tribe,
+)
 
 FORMAT_VERSION = 1
 
@@ -16,12 +22,13 @@ class Form(NamedTuple):
     attack: int = 0
     health: int = 0
     keywords: Keyword = NO_KEYWORDS
+    numbers: tuple[int, ...] = ()  # that fill the gaps in its text, in the game's order
 
 
 class Facts(NamedTuple):
     id: str
     name: str
-    type: str  # minion, spell, secret, hero or power
+    type: str  # minion, spell, secret, hero, power, trinket or gift
     plain: Form = Form()
     golden: Form = Form()
     tier: int = 0
@@ -29,26 +36,44 @@ class Facts(NamedTuple):
     tribes: Tribe = NO_TRIBE
     lobby_tribes: Tribe = NO_TRIBE  # the card is in a lobby only if one of these is
     in_pool: bool = False
-    has_effect: bool = False  # its text says more than keywords
+    has_effect: bool = False  # its text needs a declaration
     cost: int = 0
     health: int = 0  # of a hero
     power: str | None = None  # a hero's, by id
+    armour: int = 0  # of a hero
+    enchantments: tuple[str, ...] = ()  # the ids that stand for a Dark Gift on a minion
+    text: str = ""  # a digest of its texts, to notice a change by
 
 
 class Rules(NamedTuple):
-    """Tuples go by tavern tier, from 1."""
+    """Tuples go by tavern tier, from 1. A patch that is only fought in has no tavern's numbers."""
 
-    pool_copies: tuple[int, ...]
-    tavern_size: tuple[int, ...]
-    upgrade_cost: tuple[int, ...]
-    tribes_in_lobby: int
     starting_health: int
-    first_gold: int
-    max_gold: int
-    minion_cost: int
-    refresh_cost: int
-    sell_price: int
-    triple_reward: str
+    tribes: Tribe = Tribe.ALL
+    keywords: Keyword = VISIBLE_KEYWORDS & ~(Keyword.VENOMOUS | Keyword.STEALTH)
+    phased_combat: bool = False  # today's order of events, with counters and the hand
+    damage_caps: tuple[tuple[int, int], ...] = ()  # a first turn, and the cap from then on
+    uncapped_players: int = 0  # the cap ends when so few are left
+
+    pool_copies: tuple[int, ...] = ()
+    tavern_size: tuple[int, ...] = ()
+    upgrade_cost: tuple[int, ...] = ()
+    tribes_in_lobby: int = 0
+    first_gold: int = 0
+    max_gold: int = 0
+    minion_cost: int = 0
+    refresh_cost: int = 0
+    sell_price: int = 0
+    triple_reward: str = ""
+
+    @property
+    def has_tavern(self) -> bool:
+        return bool(self.pool_copies)
+
+    def damage_cap(self, turn: int, players_left: int) -> int | None:
+        """The most that a battle can cost a hero, or None for no limit."""
+        caps = [cap for first_turn, cap in self.damage_caps if turn >= first_turn]
+        return caps[-1] if caps and players_left > self.uncapped_players else None
 
 
 def read_facts(path: Path) -> list[Facts]:
@@ -61,8 +86,10 @@ def read_facts(path: Path) -> list[Facts]:
 def _read_card(row: dict[str, Any]) -> Facts:
     for side in ("plain", "golden"):
         if side in row:
-            keywords = sum(Keyword[name.upper()] for name in row[side].pop("keywords"))
-            row[side] = Form(**row[side], keywords=Keyword(keywords))
+            keywords = sum(Keyword[name.upper()] for name in row[side].pop("keywords", ()))
+            numbers = tuple(row[side].pop("numbers", ()))
+            row[side] = Form(**row[side], keywords=Keyword(keywords), numbers=numbers)
+    row["enchantments"] = tuple(row.get("enchantments", ()))
     for key in ("tribes", "lobby_tribes"):
         row[key] = Tribe(sum(Tribe[name.upper()] for name in row.get(key, ())))
     return Facts(**row)

@@ -11,6 +11,11 @@ class Tribe(IntFlag):
     MECH = auto()
     MURLOC = auto()
     PIRATE = auto()
+    QUILBOAR = auto()
+    UNDEAD = auto()
+    ABERRATION = auto()
+    NAGA = auto()
+    # All that a lobby is played with. `Rules.tribes` has those of a patch.
     ALL = BEAST | DEMON | DRAGON | ELEMENTAL | MECH | MURLOC | PIRATE
 
 
@@ -33,12 +38,19 @@ class Keyword(IntFlag):
     DORMANT = auto()
     TICKET = auto()
     BORROWED_REBORN = auto()
+    VENOMOUS = 1 << 20
+    STEALTH = auto()
+    RALLY = auto()
+    DEITY = auto()
+    IMMUNE_ATTACKING = auto()
+    REBORN_WHOLE = auto()
+    SUMMONED = auto()
 
 
 NO_TRIBE = Tribe(0)
 NO_KEYWORDS = Keyword(0)
 
-BEAST, DEMON, DRAGON, ELEMENTAL, MECH, MURLOC, PIRATE = Tribe
+BEAST, DEMON, DRAGON, ELEMENTAL, MECH, MURLOC, PIRATE, QUILBOAR, UNDEAD, ABERRATION, NAGA = Tribe
 TAUNT = Keyword.TAUNT
 DIVINE_SHIELD = Keyword.DIVINE_SHIELD
 POISONOUS = Keyword.POISONOUS
@@ -51,6 +63,12 @@ BATTLECRY = Keyword.BATTLECRY
 DEATHRATTLE = Keyword.DEATHRATTLE
 FROZEN = Keyword.FROZEN
 TICKET = Keyword.TICKET
+VENOMOUS = Keyword.VENOMOUS
+STEALTH = Keyword.STEALTH
+RALLY = Keyword.RALLY
+DEITY = Keyword.DEITY
 
 # The keywords that a minion can gain or lose, and so the ones that a player writes down.
-VISIBLE_KEYWORDS = TAUNT | DIVINE_SHIELD | POISONOUS | REBORN | WINDFURY | MEGA_WINDFURY
+VISIBLE_KEYWORDS = (
+    TAUNT | DIVINE_SHIELD | POISONOUS | REBORN | WINDFURY | MEGA_WINDFURY | VENOMOUS | STEALTH
+)

@@ -33,6 +33,7 @@ class Tally(NamedTuple):
     lethal_wins: int
     lethal_losses: int
     unfinished: int
+    overflowed: int = 0
 
 
 class EventCard(NamedTuple):
@@ -67,11 +68,11 @@ class Trace(NamedTuple):
 
 
 class Matchup(NamedTuple):
-    """A warband and the opponents that it may meet. Random summons come from `tribes`."""
+    """A warband and the opponents that it may meet. Random summons come from `tribes`, or all."""
 
     player: Warband
     opponents: Sequence[Warband]
-    tribes: Tribe = Tribe.ALL
+    tribes: Tribe | None = None
 
     def reordered(self, order: Sequence[int]) -> Self:
         return self._replace(player=self.player.reordered(order))
@@ -115,7 +116,8 @@ class Matchup(NamedTuple):
             yield self.opponents[(seed + nth) % count], share + (nth < spare)
 
     def _sides(self, opponent: Warband) -> tuple[CData, CData, CData, Tribe]:
-        return self.player.patch.c, self.player.c, opponent.c, self.tribes
+        patch = self.player.patch
+        return patch.c, self.player.c, opponent.c, self.tribes or patch.rules.tribes
 
 
 def read_tally(tally: CData) -> Tally:

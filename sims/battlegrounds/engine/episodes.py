@@ -1,5 +1,6 @@
 """A batch of the environment's games. `csrc/include/episode.h` explains words and facts."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,9 @@ class EpisodeBatch:
             values=np.zeros((len(slots), lib.MAX_FEATURES), np.float32),
             legal=np.full((len(slots), lib.MAX_LEGAL), -1, np.int32),
         )
-        lib.bg_observe_episodes(*self._arguments(slots), *map(_at, seen))
+        if not lib.bg_observe_episodes(*self._arguments(slots), *map(_at, seen)):
+            limits = f"{lib.MAX_FEATURES} features or {lib.MAX_LEGAL} legal actions"
+            warnings.warn(f"An observation was cut to {limits}.", RuntimeWarning, stacklevel=2)
         return seen
 
     def bot_actions(self, slots: Integers, bot: Bot) -> Integers:

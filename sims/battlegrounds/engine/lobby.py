@@ -77,6 +77,7 @@ class Lobby:
             if not least <= value <= most:
                 raise InputError(f"{name} is {value}, and must be {least} to {most}.")
         self.patch = load_patch(patch) if isinstance(patch, str) else patch
+        self.patch.require_tavern("the tavern and whole lobbies")
         self.c: CData = ffi.new("Lobby *")
         options = (seats, hero_choices, tribes or 0, last_turn)
         lib.bg_start_lobby(self.c, self.patch.c, options, seed)

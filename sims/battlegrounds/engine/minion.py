@@ -33,6 +33,10 @@ class Minion(NamedTuple):
     """Those of `DEATHRATTLES` that it has gained, once for each time."""
     discovers: int | None = None
     """The tier that a spell discovers from."""
+    gifts: tuple[str, ...] = ()
+    """Its Dark Gifts. One that does nothing in combat is not read back from the engine."""
+    improvements: int = 0
+    """How often a minion such as Hopebringer has improved."""
 
     def has(self, keyword: Keyword) -> bool:
         return self.keywords is not None and keyword in self.keywords
@@ -44,12 +48,19 @@ def read_minion(patch: Patch, minion: CData) -> Minion:
         word
         for gained in minion.gained
         for _ in range(gained.times)
-        for word in DEATHRATTLES
-        if gained.ability == _deathrattle_ability(patch, word)
+        for word, ability in _deathrattle_abilities(patch).items()
+        if gained.ability == ability
+    )
+    gifts = tuple(
+        gift
+        for gained in minion.gained
+        if (gift := _gifts_by_ability(patch).get(gained.ability))
+        for _ in range(gained.times)
     )
     name, golden = patch.cards[minion.card].name, Keyword.GOLDEN in keywords
     discovers = None if minion.health else minion.level or None
-    return Minion(name, minion.attack, minion.health, golden, keywords, deathrattles, discovers)
+    stats = minion.attack, minion.health
+    return Minion(name, *stats, golden, keywords, deathrattles, discovers, gifts, minion.counter)
 
 
 def with_printed_stats(patch: Patch, minion: Minion) -> Minion:
@@ -72,18 +83,48 @@ def make_minion(patch: Patch, minion: Minion | str, *, any_type: bool = False) -
         made.attack = _checked(minion.name, "attack", minion.attack, least=0)
     if minion.health is not None:
         made.health = made.max_health = _checked(minion.name, "health", minion.health, least=1)
+    made.counter = minion.improvements
+    for gift in minion.gifts:
+        _add_gift(patch, made, patch.c.cards[patch.find(gift, "gift")].forms[0])
     if minion.keywords is not None:
         visible = int(VISIBLE_KEYWORDS)
         made.keywords = (made.keywords & ~visible) | (int(minion.keywords) & visible)
     for word in minion.deathrattles:
-        lib.bg_gain_ability(patch.c, made, _deathrattle_ability(patch, word))
+        if word not in _deathrattle_abilities(patch):
+            raise InputError(f"patch {patch.version} has no {word} to gain as a deathrattle.")
+        _gain(patch, made, _deathrattle_abilities(patch)[word])
     return made
 
 
+def _add_gift(patch: Patch, minion: CData, gift: CData) -> None:
+    minion.keywords |= gift.printed.keywords
+    minion.tribes |= gift.printed.tribes
+    minion.shield_hits = max(minion.shield_hits, gift.printed.shield_hits)
+    for ability in range(gift.first_ability, gift.first_ability + gift.ability_count):
+        _gain(patch, minion, ability)
+
+
+def _gain(patch: Patch, minion: CData, ability: int) -> None:
+    if not lib.bg_gain_ability(patch.c, minion, ability):
+        name = patch.cards[minion.card].name
+        raise InputError(f"{name} can gain {lib.MAX_GAINED} different abilities at most.")
+
+
 @cache
-def _deathrattle_ability(patch: Patch, word: str) -> int:
-    """Abilities that can be gained come first in the table."""
-    token, golden = DEATHRATTLES[word]
+def _gifts_by_ability(patch: Patch) -> dict[int, str]:
+    forms = {name: patch.c.cards[patch.find(name, "gift")].forms[0] for name in patch.names("gift")}
+    return {form.first_ability: name for name, form in forms.items() if form.ability_count}
+
+
+@cache
+def _deathrattle_abilities(patch: Patch) -> dict[str, int]:
+    """By their words. They are gained in the tavern, and come first in the table of abilities."""
+    if not patch.rules.has_tavern:
+        return {}
+    return {word: _summoning(patch, *token) for word, token in DEATHRATTLES.items()}
+
+
+def _summoning(patch: Patch, token: str, golden: bool) -> int:
     card = patch.find(token)
     for number in range(256):
         ability = patch.c.abilities[number]

@@ -18,6 +18,7 @@ _SEED = 20210415
 @cache
 def opponent_pool(patch: Patch, heroes: bool) -> CData:
     """An `OpponentPool *` of scripted experts, which is the same in every process."""
+    patch.require_tavern("typical opponents")
     pool = ffi.new("OpponentPool *")
     lib.bg_fill_opponents(pool, patch.c, compile_ratings(patch), heroes, _LOBBIES, _SEED)
     return pool

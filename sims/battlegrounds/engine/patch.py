@@ -25,21 +25,34 @@ class Patch:
         self.c: CData = self._tables.patch
         playable = {card.id for card in self.cards}
         self.lacking_behaviour = [card for card in card_set.facts if card.id not in playable]
-        self._by_key = {
-            key: index for index, card in enumerate(self.cards) for key in _keys_of(card)
+        self.counters = card_set.counters
+        self.not_modelled = card_set.not_modelled
+        """The ids of cards that can be played, though what they do in combat is left out."""
+        self._by_type = {
+            (card.type, key): index
+            for index, card in enumerate(self.cards)
+            for key in _keys_of(card)
         }
+        # Where a hero and a minion share a name, the name alone is the minion's.
+        self._by_key = {key: index for (_, key), index in reversed(self._by_type.items())}
 
     def find(self, name: str, card_type: str = "minion") -> int:
         """The number of the card with this name or id, in any case. A golden id finds it too."""
         key = _key(name)
-        index = self._by_key.get(key, 0)
-        if self.cards[index].type == card_type:
+        if index := self._by_type.get((card_type, key)):
             return index
         for card in self.lacking_behaviour:
             if card.type == card_type and key in _keys_of(card):
                 raise InputError(f'"{card.name}" is not implemented in patch {self.version}.')
         hint = did_you_mean(name, self.names(card_type))
         raise InputError(f'no {card_type} "{name}" in patch {self.version}.{hint}')
+
+    def require_tavern(self, purpose: str) -> None:
+        if not self.rules.has_tavern:
+            raise InputError(
+                f"patch {self.version} has combat only, so it gives the odds and the best order of "
+                f"a fight. For {purpose}, there is only patch {DEFAULT_PATCH}."
+            )
 
     def is_golden_id(self, name: str) -> bool:
         golden_id = self.cards[self._by_key.get(_key(name), 0)].golden.id

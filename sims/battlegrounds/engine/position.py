@@ -1,14 +1,17 @@
 """A player's position as plain data. It fills a seat, and is read from one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine.lobby import Lobby, Seat
-from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.minion import Minion, make_minion
 from arenalab.sims.battlegrounds.engine.native import ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.engine.warband import Warband
+from arenalab.sims.errors import InputError
+
+DEITY_CARD = "Secret Deity"  # the card that counts the deaths, and wakes the Deity
 
 
 class Position(NamedTuple):
@@ -31,6 +34,15 @@ class Position(NamedTuple):
     """The options of an open discovery."""
     effects_pending: bool = False
     """Whether start-of-turn effects have yet to act on the board and the hand."""
+
+    # What only a phased combat has.
+    trinkets: tuple[str, ...] = ()
+    deity: Minion | None = None
+    counters: Mapping[str, int] | tuple[tuple[str, int], ...] = ()
+    """By the names in `Patch.counters`."""
+    armour: int = 0
+    damage_cap: int | None = None
+    """The most that the battle can cost this side."""
 
     # The counters, which are named as in `Seat` of `csrc/include/lobby.h`.
     health: int | None = None
@@ -108,8 +120,53 @@ def make_warbands(patch: Patch, *sides: Position) -> list[Warband]:
             state.power = patch.find(side.power, "power")
         warband.fill_zone("board", side.board)
         _set_counters(side, warband)
+        if patch.rules.phased_combat:
+            _fill_scratch_seat(side, warband)
     _adopt_auras(sides, warbands)
     return warbands
+
+
+def not_modelled(patch: Patch, *sides: Position) -> list[str]:
+    """The cards of these sides that act in combat in a way that the engine leaves out."""
+    names: list[tuple[str, str]] = []
+    for side in sides:
+        hero = patch.cards[patch.find(side.hero, "hero")] if side.hero else None
+        if power := side.power or (hero and hero.power):
+            names.append((power, "power"))
+        names += [(name, "trinket") for name in side.trinkets]
+        names += [(name, patch.type_of(name) or "secret") for name in side.secrets]
+        for minion in (*side.board, *side.hand):
+            names.append((minion.name, patch.type_of(minion.name) or "minion"))
+            names += [(gift, "gift") for gift in minion.gifts]
+    cards = [patch.cards[patch.find(*name)] for name in names]
+    return list(dict.fromkeys(card.name for card in cards if card.id in patch.not_modelled))
+
+
+def _fill_scratch_seat(side: Position, warband: Warband) -> None:
+    patch, state = warband.patch, warband.c
+    state.armour, state.damage_cap = side.armour, side.damage_cap or 0
+    counters = dict(side.counters)
+    ongoing = [patch.find(name, "trinket") for name in side.trinkets]
+    if side.deity:
+        deity = make_minion(patch, side.deity)
+        state.deity, state.golden_deity = deity.card, bool(deity.keywords & lib.KW_GOLDEN)
+        counters |= {"deity_attack": deity.attack, "deity_health": deity.health}
+        ongoing.append(patch.find(DEITY_CARD, "secret"))
+    ongoing += state.ongoing[0 : state.ongoing_count]
+    if len(ongoing) > lib.MAX_ONGOING:
+        raise InputError(f"a side has room for {lib.MAX_ONGOING} trinkets, secrets and Deities.")
+    state.ongoing, state.ongoing_count = ongoing, len(ongoing)
+    for name, value in counters.items():
+        if name not in patch.counters:
+            raise InputError(f'no counter "{name}" in patch {patch.version}.')
+        state.counters[patch.counters.index(name)] = min(value, lib.MAX_STAT)
+    warband.fill_zone("hand", side.hand)
+    for zone in ("board", "hand"):
+        for given, minion in zip(getattr(side, zone), getattr(state, zone), strict=False):
+            if minion.health and None in (given.attack, given.health):
+                lib.bg_add_bonuses(patch.c, state, ffi.addressof(minion), zone == "board")
+                minion.attack = minion.attack if given.attack is None else given.attack
+                minion.health = minion.max_health = given.health or minion.health
 
 
 def _set_counters(position: Position, warband: Warband) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from arenalab.sims.battlegrounds.cards.language.selectors import Selector, nobody
+from arenalab.sims.battlegrounds.cards.language.selectors import Limit, Selector, nobody
 from arenalab.sims.battlegrounds.cards.traits import Tribe
 
 
@@ -16,6 +16,9 @@ class Amount:
     variable: str = "none"
     of: Selector = nobody
     counter: tuple[str | int, ...] = ()  # a field of the C struct Seat, and an index into it
+    name: str = ""  # of a counter that the patch declares, or of a standing rule
+    number: int = 0  # the whole is multiplied by this number of the card's, counting from 1
+    golden: bool | None = None  # whose number that is, where not that of the card's own rank
 
     def __add__(self, number: int) -> "Amount":
         return replace(self, base=(self.base[0] + number, self.base[1] + number))
@@ -45,6 +48,16 @@ def per_rank(number: Number, scale: int = 1) -> Amount:
     )
 
 
+def number(nth: int, times: Number = 1, *, golden: bool | None = None) -> Amount:
+    """The card's `nth` number in the game's data, which a balance patch may change."""
+    return replace(amount(times), number=nth, golden=golden)
+
+
+def up_to(limit: Amount, pick: Selector) -> Selector:
+    """The pick, of as many minions as the card's rank or number says."""
+    return pick._replace(limit=Limit(limit.base, limit.number))
+
+
 def count(group: Selector) -> Amount:
     return Amount(variable="count", of=group)
 
@@ -62,6 +75,15 @@ def health_of(minion: Selector) -> Amount:
     return Amount(variable="health", of=minion)
 
 
+def max_health_of(minion: Selector) -> Amount:
+    return Amount(variable="max_health", of=minion)
+
+
+def half_attack_of(minion: Selector) -> Amount:
+    """Rounded up."""
+    return Amount(variable="half_attack", of=minion)
+
+
 def tier_of(minion: Selector) -> Amount:
     return Amount(variable="tier", of=minion)
 
@@ -75,9 +97,18 @@ def counter(*field: str | int) -> Amount:
     return Amount(variable="counter", counter=field)
 
 
+def declared(name: str) -> Amount:
+    """One of the counters of `CardSet.counters`."""
+    return Amount(variable="declared", name=name)
+
+
+def total_of(rule: str) -> Amount:
+    return Amount(variable="rule", name=rule)
+
+
 def tribe_number(tribe: Tribe | None) -> int:
     """The index of a tribe, or of all minions, in the seat's arrays."""
-    return len(Tribe) if tribe is None else tribe.bit_length() - 1
+    return len(Tribe.ALL) if tribe is None else tribe.bit_length() - 1
 
 
 def bought_this_turn(tribe: Tribe | None = None) -> Amount:
@@ -89,7 +120,8 @@ def played_this_turn(tribe: Tribe | None = None) -> Amount:
 
 
 turn = Amount(variable="turn")
-excess_damage = Amount(variable="excess")
+excess_damage = attack_before_buff = Amount(variable="excess")
+own_counter = Amount(variable="own")  # of the card that is being declared, in a phased combat
 hero_damage_taken = Amount(variable="damage_taken")
 enemy_deaths = Amount(variable="enemy_deaths")
 pairs_held = Amount(variable="pairs")

@@ -1,13 +1,14 @@
 """A declaration ties behaviour to a card's name, and a card set is all of one patch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from arenalab.sims.battlegrounds.cards.facts import Facts, Rules
-from arenalab.sims.battlegrounds.cards.language.amounts import Condition
+from arenalab.sims.battlegrounds.cards.language.amounts import Condition, Number
 from arenalab.sims.battlegrounds.cards.language.effects import Ability
 from arenalab.sims.battlegrounds.cards.language.selectors import Selector, nobody
-from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword
+from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, NO_TRIBE, Keyword, Tribe
 
 
 class Declaration(NamedTuple):
@@ -17,6 +18,8 @@ class Declaration(NamedTuple):
     choose: Selector = nobody  # the minions that its player picks `target` from
     keywords: Keyword = NO_KEYWORDS  # those that only its text gives
     usable: Sequence[Condition] = ()  # all must hold for a power to be pressed
+    tribes: Tribe = NO_TRIBE  # those that only its text gives
+    shield_hits: Number = 0  # that break its Divine Shield, where that is more than one
 
 
 class CardSet(NamedTuple):
@@ -24,12 +27,19 @@ class CardSet(NamedTuple):
     rules: Rules
     facts: list[Facts]
     declarations: list[Declaration]
+    counters: tuple[str, ...] = ()  # that a player brings into a phased combat
+    tribe_abilities: Mapping[Tribe, Ability] = MappingProxyType({})  # for each of its minions
+    not_modelled: frozenset[str] = frozenset()  # ids of cards whose effect is left out
 
 
 def minion(
-    name: str, *abilities: Ability, choose: Selector = nobody, keywords: Keyword = NO_KEYWORDS
+    name: str,
+    *abilities: Ability,
+    choose: Selector = nobody,
+    keywords: Keyword = NO_KEYWORDS,
+    shield_hits: Number = 0,
 ) -> Declaration:
-    return Declaration("minion", name, abilities, choose, keywords)
+    return Declaration("minion", name, abilities, choose, keywords, shield_hits=shield_hits)
 
 
 def power(
@@ -44,3 +54,21 @@ def spell(name: str, *abilities: Ability, choose: Selector = nobody) -> Declarat
 
 def secret(name: str, *abilities: Ability) -> Declaration:
     return Declaration("secret", name, abilities)
+
+
+def trinket(name: str, *abilities: Ability) -> Declaration:
+    return Declaration("trinket", name, abilities)
+
+
+def gift(
+    name: str,
+    *abilities: Ability,
+    keywords: Keyword = NO_KEYWORDS,
+    tribes: Tribe = NO_TRIBE,
+    shield_hits: Number = 0,
+) -> Declaration:
+    """A Dark Gift. The minion gains its abilities, and is known to have it by the first."""
+    abilities = abilities or (Ability("created", ()),)
+    return Declaration(
+        "gift", name, abilities, keywords=keywords, tribes=tribes, shield_hits=shield_hits
+    )

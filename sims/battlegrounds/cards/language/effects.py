@@ -31,6 +31,7 @@ class Effect(NamedTuple):
     tribe: int = 0
     permanent: bool = False
     attacks_at_once: bool = False
+    count: Number = 0  # of Blood Gems; for a summon, 1 if its attack is aimed at the subject
 
 
 class Ability(NamedTuple):
@@ -57,10 +58,10 @@ def one_of(*effects: Effect) -> Effect:
     return Effect("one_of", body=effects)
 
 
-def every(nth: int, *effects: Effect) -> Effect:
-    """Counts in the power's counter, and acts each time that reaches `nth`."""
-    due = when(at_least(power_counter, nth), set_to(power_counter, 0), *effects)
-    return repeat(1, add_to(power_counter, 1), due)
+def every(nth: Number, *effects: Effect, counter: Amount = power_counter) -> Effect:
+    """Counts in the counter, and acts each time that reaches `nth`."""
+    due = when(at_least(counter, nth), set_to(counter, 0), *effects)
+    return repeat(1, add_to(counter, 1), due)
 
 
 nothing = Effect("value")
@@ -143,11 +144,11 @@ def move_to_hand(who: Selector) -> Effect:
 
 def add_to(counter: Amount, number: Number) -> Effect:
     """The counter never goes below 0."""
-    return Effect("add", a=number, counter=counter)
+    return Effect("add" if counter.counter else "count", a=number, counter=counter)
 
 
 def set_to(counter: Amount, number: Number) -> Effect:
-    return Effect("set", a=number, counter=counter)
+    return Effect("set" if counter.counter else "reset", a=number, counter=counter)
 
 
 def pick_another_tribe(counter: Amount) -> Effect:

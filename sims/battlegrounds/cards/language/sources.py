@@ -6,9 +6,10 @@ from typing import NamedTuple
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.language.amounts import Number, tavern_tier
 from arenalab.sims.battlegrounds.cards.language.selectors import Selector, Trait, nobody
-from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
+from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword, Tribe
 
 NEVER, IF_GOLDEN, ALWAYS = (False, False), (False, True), (True, True)
+HIGHEST_DRAWN_TIER = 6
 
 
 class Source(NamedTuple):
@@ -18,8 +19,8 @@ class Source(NamedTuple):
     others_only: bool = False
     golden: tuple[bool, bool] = NEVER  # when made by the plain card, and by the golden one
     tiers: tuple[Number, Number] | None = None
-    tribes: Tribe = NO_TRIBE
     of: Selector = nobody
+    stats: tuple[Number, Number] | None = None  # in the place of the card's own
 
 
 def card(name: str) -> Source:
@@ -36,6 +37,8 @@ def _pool_minion_with(traits: tuple[Trait, ...], *, all_tribes: bool) -> Callabl
 
     def accepts(facts: Facts) -> bool:
         if not facts.in_pool or wanted.having not in facts.plain.keywords:
+            return False
+        if facts.tier > HIGHEST_DRAWN_TIER:
             return False
         if not wanted.tribes:
             return True
@@ -89,7 +92,26 @@ def revived(minion: Selector) -> Source:
 
 
 def first_to_die(tribe: Tribe) -> Source:
-    return Source("fallen", tribes=tribe)
+    return Source("fallen", of=nobody.only(tribe))
+
+
+def first_to_die_whole(tribe: Tribe, but: Keyword = NO_KEYWORDS) -> Source:
+    """With the most stats that they had."""
+    return Source("fallen_whole", of=nobody.only(tribe).without(but))
+
+
+def from_hand(minion: Selector) -> Source:
+    """A card can be summoned from the hand once in a combat."""
+    return Source("hand", of=minion.without(Keyword.SUMMONED))
+
+
+def up_to_tavern_tier(*traits: Trait) -> Source:
+    """A minion that is gained in a phased combat."""
+    return any_minion(*traits)._replace(tiers=(1, tavern_tier))
+
+
+def with_stats(source: Source, attack: Number, health: Number) -> Source:
+    return source._replace(stats=(attack, health))
 
 
 def prize(tier: int) -> Source:
@@ -104,3 +126,6 @@ any_secret = Source("list", accepts=lambda facts: facts.type == "secret")
 last_opponents_minion = Source("last_opponent")
 dead_players_minion = Source("dead_player")
 third_copy = Source("pair")
+starting_minion = Source("warband")
+of_commonest_tribe = up_to_tavern_tier()._replace(kind="common_tribe")
+deity = Source("deity")

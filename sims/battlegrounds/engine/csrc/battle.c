@@ -13,8 +13,8 @@ void bg_blank_seat(Seat *seat, const Patch *patch) {
     seat->opponent = seat->last_opponent = seat->wager = NO_SEAT;
 }
 
-void bg_gain_ability(const Patch *patch, Minion *minion, int ability) {
-    gain_ability(patch, minion, ability, 1);
+bool bg_gain_ability(const Patch *patch, Minion *minion, int ability) {
+    return gain_ability(patch, minion, ability, 1);
 }
 
 void bg_adopt_auras(const Patch *patch, Seat *first, Seat *second) {
@@ -26,6 +26,16 @@ void bg_adopt_auras(const Patch *patch, Seat *first, Seat *second) {
         second->board[i] = game.sides[1].slots[i];
 }
 
+void bg_add_bonuses(const Patch *patch, const Seat *seat, Minion *minion, bool on_board) {
+    Game game;
+    open_game(&game, patch, seat, seat, patch->tribes);
+    if (!game.phased) return;
+    Minion made = *minion;
+    made.side = 0;
+    add_bonuses(&game, &made, on_board);
+    add_stats(minion, made.attack - minion->attack, made.health - minion->health);
+}
+
 static void open_battle(Game *game, const Patch *patch, const Seat *first, const Seat *second,
                         int tribes, Rng rng) {
     open_game(game, patch, first, second, tribes);
@@ -33,12 +43,13 @@ static void open_battle(Game *game, const Patch *patch, const Seat *first, const
     apply_auras(game, false);
 }
 
-static void copy_opening(Side *to, const Side *from) {
+static void copy_opening(Side *to, const Side *from, bool phased) {
     memcpy(to, from, offsetof(Side, slots) + (size_t)from->count * sizeof(Minion));
+    if (phased) copy_scratch(&to->scratch, &from->scratch);
 }
 
 static bool is_lethal(const Side *loser, int damage) {
-    return damage >= loser->seat->health && !loser->seat->immune &&
+    return damage >= loser->seat->health + loser->seat->armour && !loser->seat->immune &&
            !(loser->hero_hooks & HOOK(ON_FATAL_DAMAGE));
 }
 
@@ -55,6 +66,7 @@ static void add_result(Tally *tally, const Game *game, int result) {
     tally->lethal_wins += (result > 0) & is_lethal(&game->sides[1], dealt);
     tally->lethal_losses += (result < 0) & is_lethal(&game->sides[0], taken);
     tally->unfinished += game->attacks >= MAX_ATTACKS;
+    tally->overflowed += game->overflowed;
 }
 
 void bg_simulate(const Patch *patch, const Seat *first, const Seat *second, int tribes,
@@ -62,11 +74,12 @@ void bg_simulate(const Patch *patch, const Seat *first, const Seat *second, int 
     Game game;
     Side opening[2];
     open_battle(&game, patch, first, second, tribes, *rng);
-    for (int i = 0; i < 2; i++) copy_opening(&opening[i], &game.sides[i]);
+    for (int i = 0; i < 2; i++) copy_opening(&opening[i], &game.sides[i], game.phased);
     for (; battles > 0; battles--) {
         add_result(tally, &game, fight(&game));
-        for (int i = 0; i < 2; i++) copy_opening(&game.sides[i], &opening[i]);
+        for (int i = 0; i < 2; i++) copy_opening(&game.sides[i], &opening[i], game.phased);
         game.attacks = 0;
+        game.overflowed = false;
     }
     *rng = game.rng;
 }

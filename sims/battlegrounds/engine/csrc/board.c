@@ -18,7 +18,7 @@ static void open_side(Game *game, int index, const Seat *seat) {
     side->next_attacker = side->gap_count = side->fallen_count = side->kills = 0;
     side->expired = 0;
     side->wounded = 0;
-    side->may_have_taunt = false;
+    side->guards = 0;
     side->index = (uint8_t)index;
     side->seat = seat;
     side->owner = NULL;
@@ -30,9 +30,10 @@ static void open_side(Game *game, int index, const Seat *seat) {
         minion->side = (uint8_t)index;
         minion->origin = (uint8_t)i;
         side->hooks |= minion->hooks;
-        side->may_have_taunt |= minion->keywords & KW_TAUNT;
+        side->guards |= minion->keywords;
     }
     listen_to_hero(game->patch, side);
+    if (game->phased) open_scratch(side);
 }
 
 void open_game(Game *game, const Patch *patch, const Seat *first, const Seat *second, int tribes) {
@@ -42,6 +43,8 @@ void open_game(Game *game, const Patch *patch, const Seat *first, const Seat *se
     game->rng = (Rng){0};
     game->tribes = tribes;
     game->in_combat = second != NULL;
+    game->phased = second && patch->phased_combat;
+    game->overflowed = false;
     game->active = game->attacks = game->depth = 0;
     open_side(game, 0, first);
     open_side(game, 1, second);
@@ -75,7 +78,7 @@ Minion *place_minion(Side *side, const Minion *minion, int position) {
     side->line = (side->line & left) | (uint64_t)slot << (8 * position) | (side->line & ~left) << 8;
     side->count++;
     side->hooks |= minion->hooks;
-    side->may_have_taunt |= minion->keywords & KW_TAUNT;
+    side->guards |= minion->keywords;
     side->next_attacker += position < side->next_attacker;
     for (int i = 0; i < side->gap_count; i++)
         side->gaps[i].position += side->gaps[i].position > position;
@@ -95,19 +98,39 @@ void remove_minion(Side *side, int position) {
         side->gaps[i].position -= side->gaps[i].position > position;
 }
 
+/* A newcomer waits for the next round only if the turn has gone by the dead minion's place. */
+static void join_turn_order(Side *side, const Minion *placed, int position, const Minion *dead) {
+    Scratch *scratch = &side->scratch;
+    uint64_t bit = slot_bit(side, placed);
+    bool late =
+        dead &&
+        ((scratch->passed & slot_bit(side, dead)) ||
+         (position + 1 < side->count && (scratch->attacked >> slot_at(side, position + 1) & 1)));
+    scratch->attacked = late ? scratch->attacked | bit : scratch->attacked & ~bit;
+    scratch->passed &= ~bit;
+}
+
 static Minion *summon_one(Game *game, Side *side, const Minion *minion, const Minion *beside) {
     Gap *gap = beside && (beside->keywords & KW_GONE) ? gap_of(side, beside) : NULL;
     int position = gap ? gap->position : beside ? position_of(side, beside) + 1 : 0;
     if (!gap && position == 0) position = side->count;
     Minion *placed = place_minion(side, minion, position);
-    if (!placed) return NULL;
+    if (!placed) {
+        game->overflowed |= side->count < MAX_BOARD;
+        return NULL;
+    }
     /* This gap, and those of the minions that died to its right, stay right of the newcomer. */
     if (gap)
         for (; gap < side->gaps + side->gap_count; gap++)
             gap->position += gap->position == position;
+    if (game->phased) {
+        join_turn_order(side, placed, position, gap ? beside : NULL);
+        add_bonuses(game, placed, true);
+    }
     update_auras(game);
     note(game, EVENT_SUMMON, placed, NULL, 0);
     announce(game, side, ON_SUMMON, placed);
+    announce(game, side, ON_AFTER_SUMMON, placed);
     return placed;
 }
 
@@ -119,15 +142,18 @@ int summon(Game *game, Side *side, const Minion *minion, const Minion *beside, M
     return count;
 }
 
-/* A minion keeps MAX_GAINED different abilities, each any number of times up to 255. */
-void gain_ability(const Patch *patch, Minion *minion, int ability, int times) {
+/* A minion keeps MAX_GAINED different abilities, each up to 255 times. Returns false past that. */
+bool gain_ability(const Patch *patch, Minion *minion, int ability, int times) {
     for (Gained *gained = minion->gained; gained < minion->gained + MAX_GAINED; gained++) {
         if (gained->times && gained->ability != ability) continue;
         int trigger = patch->abilities[ability].trigger;
+        int total = gained->times + times;
         gained->ability = (uint8_t)ability;
-        gained->times = (uint8_t)min_int(gained->times + times, UINT8_MAX);
-        minion->hooks |= (uint32_t)HOOK(trigger);
+        gained->times = (uint8_t)min_int(total, UINT8_MAX);
+        minion->hooks |= HOOK(trigger);
+        if (trigger == ON_RALLY) minion->keywords |= KW_RALLY;
         if (trigger == ON_DEATHRATTLE) minion->keywords |= KW_DEATHRATTLE;
-        return;
+        return total <= UINT8_MAX;
     }
+    return false;
 }

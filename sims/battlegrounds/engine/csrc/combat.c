@@ -1,35 +1,47 @@
-/* One combat: attacks, damage and deaths. */
+/* One combat: its turns, attacks and damage. */
 #include "game.h"
+
+/* For a function whose `phased` is a constant, so that each kind of combat pays only for its own.
+ */
+#define INLINE static inline __attribute__((always_inline))
 
 typedef enum { HIT_NOTHING, HIT_SHIELD, HIT_HURT, HIT_KILL } Hit;
 
 /* What a hit can trigger: on any minion of a side, or on just the two that it is between. */
-static const uint64_t SIDE_HOOKS_ON_HITS = HOOK(ON_SHIELD_LOST) | HOOK(ON_KILL);
+static const uint64_t SIDE_HOOKS_ON_HITS =
+    HOOK(ON_SHIELD_LOST) | HOOK(ON_KILL) | HOOK(ON_FRIEND_DAMAGED) | HOOK(ON_DAMAGE_DEALT);
 static const uint64_t OWN_HOOKS_ON_HITS = HOOK(ON_DAMAGED) | HOOK(ON_FRENZY) | HOOK(ON_OVERKILL);
 
-static inline void run_if_hooked(Game *game, Minion *minion, int trigger, Minion *subject,
-                                 int detail) {
-    if (!(minion->hooks & HOOK(trigger))) return;
-    Context context = context_for(game, side_of(game, minion), minion, subject);
-    context.detail = detail;
-    run_own(&context, trigger);
-}
-
 /* Damage lands on all its victims before any of them reacts. `source` is NULL for a hero. */
-static inline Hit strike(Game *game, const Minion *source, Side *side, Minion *victim, int amount) {
+static inline Hit strike(Game *game, Minion *source, Side *side, Minion *victim, int amount) {
     if (amount <= 0) return HIT_NOTHING;
     if (victim->keywords & KW_DIVINE_SHIELD) {
+        if (UNLIKELY(victim->shield_hits)) {
+            if (++victim->level < victim->shield_hits) return HIT_NOTHING;
+            victim->level = 0;
+        }
         victim->keywords &= ~(uint32_t)KW_DIVINE_SHIELD;
         note(game, EVENT_SHIELD_LOST, victim, source, 0);
         return HIT_SHIELD;
     }
     bool was_alive = is_alive(victim);
     victim->health = max_int(victim->health - amount, -MAX_STAT);
-    if (source && (source->keywords & KW_POISONOUS)) victim->keywords |= KW_POISONED;
+    if (source && (source->keywords & (KW_POISONOUS | KW_VENOMOUS)))
+        victim->keywords |= KW_POISONED;
     note(game, EVENT_DAMAGE, victim, source, amount);
     bool killed = was_alive & !is_alive(victim);
     side->wounded |= (uint64_t)killed << (victim - side->slots);
+    side->struck_by[victim - side->slots] = source;
     return killed ? HIT_KILL : HIT_HURT;
+}
+
+/* Venomous is lost once it has done damage, to however many minions at once. */
+static void spend_venom(Game *game, Minion *source, const Hit *hits, int count) {
+    for (int i = 0; i < count && (source->keywords & KW_VENOMOUS); i++) {
+        if (hits[i] < HIT_HURT) continue;
+        source->keywords &= ~(uint32_t)KW_VENOMOUS;
+        announce(game, side_of(game, source), ON_VENOM_LOST, source);
+    }
 }
 
 static void react(Game *game, Minion *source, Minion *victim, Hit hit) {
@@ -43,6 +55,8 @@ static void react(Game *game, Minion *source, Minion *victim, Hit hit) {
         victim->keywords &= ~(uint32_t)KW_FRENZY;
         run_if_hooked(game, victim, ON_FRENZY, NULL, 0);
     }
+    announce(game, side_of(game, victim), ON_FRIEND_DAMAGED, victim);
+    if (source) announce(game, side_of(game, source), ON_DAMAGE_DEALT, source);
     if (hit != HIT_KILL || !source || source->side == victim->side) return;
     announce(game, side_of(game, source), ON_KILL, source);
     if (victim->health < 0 && source->side == game->active)
@@ -58,18 +72,9 @@ void deal_damage(Game *game, Minion *source, Minion **victims, int count, int am
     Hit hits[MAX_SELECTED];
     for (int i = 0; i < count; i++)
         hits[i] = strike(game, source, side_of(game, victims[i]), victims[i], amount);
+    if (source) spend_venom(game, source, hits, count);
     if (may_react(game, game->sides[0].hooks | game->sides[1].hooks))
         for (int i = 0; i < count; i++) react(game, source, victims[i], hits[i]);
-}
-
-/* A bit for each position. A wounded minion may since have been saved by a buff. */
-static inline unsigned dying_positions(Side *side) {
-    unsigned found = 0;
-    for (uint64_t left = side->wounded; left; left &= left - 1) {
-        int slot = __builtin_ctzll(left);
-        found |= (unsigned)!is_alive(&side->slots[slot]) << find_slot(side, slot);
-    }
-    return found & all_positions(side);
 }
 
 /* It reads a full board whatever the size, which is faster than a loop of varying length. */
@@ -79,78 +84,16 @@ static inline unsigned taunt_positions(Side *side) {
     for (int position = 0; position < MAX_BOARD; position++)
         found |= (unsigned)!!(minion_at(side, position)->keywords & KW_TAUNT) << position;
     found &= all_positions(side);
-    side->may_have_taunt = found;
+    if (!found) side->guards &= ~(uint32_t)KW_TAUNT;
     return found;
 }
 
-/* The minions that died together, and the union of their flags. */
-typedef struct {
-    Minion *minions[2 * MAX_BOARD];
-    int count;
-    uint32_t hooks, keywords;
-} Dead;
-
-/* Takes the dying out of the line, leaving a gap for each. */
-static inline void collect_dead(Game *game, Side *side, Dead *dead) {
-    if (!side->wounded) return;
-    unsigned left = dying_positions(side);
-    side->wounded = 0;
-    for (int removed = 0; left; left &= left - 1) {
-        int position = __builtin_ctz(left) - removed++;
-        Gap gap = {slot_at(side, position), (uint8_t)position};
-        Minion *minion = dead->minions[dead->count++] = &side->slots[gap.slot];
-        note(game, EVENT_DEATH, minion, NULL, 0);
-        dead->hooks |= minion->hooks;
-        dead->keywords |= minion->keywords;
-        if (side->fallen_count < SLOT_COUNT)
-            side->fallen[side->fallen_count++] = (uint16_t)(minion->card * 2 + is_golden(minion));
-        remove_minion(side, position);
-        side->gaps[side->gap_count++] = gap;
-    }
-}
-
-static void announce_death(Game *game, Minion *minion) {
-    Side *side = side_of(game, minion);
-    announce(game, side, ON_DEATH, minion);
-    if (UNLIKELY(side->enemy->hero_hooks & HOOK(ON_ENEMY_DEATH))) {
-        side->enemy->kills++;
-        tell_hero(game, side->enemy, ON_ENEMY_DEATH, minion, 0);
-    }
-}
-
-static void be_reborn(Game *game, const Minion *minion) {
-    Minion reborn = form_of(game->patch, minion)->printed, *summoned[MAX_BOARD];
-    reborn.health = 1;
-    reborn.keywords &= ~(uint32_t)KW_REBORN;
-    summon(game, side_of(game, minion), &reborn, minion, summoned);
-}
-
-/* Minions that die together all leave first. Whatever their deathrattles kill dies next. */
-static void resolve_deaths(Game *game) {
-    while (game->sides[0].wounded | game->sides[1].wounded) {
-        Side *first = &game->sides[game->active], *second = first->enemy;
-        int first_gaps = first->gap_count, second_gaps = second->gap_count;
-        Dead dead;
-        dead.count = 0;
-        dead.hooks = dead.keywords = 0;
-        collect_dead(game, first, &dead);
-        collect_dead(game, second, &dead);
-        update_auras(game);
-        if ((first->hooks | second->hooks) & (HOOK(ON_DEATH) | HOOK(ON_ENEMY_DEATH)))
-            for (int i = 0; i < dead.count; i++) announce_death(game, dead.minions[i]);
-        if ((dead.hooks & HOOK(ON_DEATHRATTLE)) ||
-            ((first->hooks | second->hooks) & HOOK(ON_AFTER_DEATH)))
-            for (int i = 0; i < dead.count; i++) {
-                Minion *minion = dead.minions[i];
-                if (minion->hooks & HOOK(ON_DEATHRATTLE)) run_deathrattles(game, minion);
-                announce(game, side_of(game, minion), ON_AFTER_DEATH, minion);
-            }
-        if (dead.keywords & KW_REBORN)
-            for (int i = 0; i < dead.count; i++)
-                if (dead.minions[i]->keywords & KW_REBORN) be_reborn(game, dead.minions[i]);
-        first->gap_count = first_gaps;
-        second->gap_count = second_gaps;
-    }
+static unsigned stealth_positions(Side *side) {
+    unsigned found = 0;
+    for (int position = 0; position < side->count; position++)
+        found |= (unsigned)!!(minion_at(side, position)->keywords & KW_STEALTH) << position;
+    if (!found) side->guards &= ~(uint32_t)KW_STEALTH;
+    return found;
 }
 
 static unsigned weakest_of(Side *side, unsigned positions) {
@@ -172,20 +115,21 @@ static inline int random_position(Rng *rng, unsigned positions) {
     return __builtin_ctzll(((counts | TOP_BITS) - wanted * EACH_BYTE) & TOP_BITS) / 8;
 }
 
-/* Returns a position in the defending line, or -1 if no one there is alive. */
+/* Returns a position in the defending line, or -1 if no one there can be attacked. */
 static inline int choose_target(Game *game, const Minion *attacker, Side *defenders) {
     bool weakest = attacker->keywords & KW_ATTACKS_WEAKEST;
-    if (defenders->count && !(defenders->may_have_taunt | weakest | defenders->wounded))
+    if (defenders->count && !((defenders->guards & GUARDS) | weakest | defenders->wounded))
         return rng_below(&game->rng, defenders->count);
     unsigned living = all_positions(defenders);
     if (UNLIKELY(defenders->wounded)) living &= ~dying_positions(defenders);
+    if (UNLIKELY(defenders->guards & KW_STEALTH)) living &= ~stealth_positions(defenders);
     if (!living) return -1;
     unsigned preferred =
         weakest ? weakest_of(defenders, living) : taunt_positions(defenders) & living;
     return random_position(&game->rng, preferred ? preferred : living);
 }
 
-static inline void exchange_blows(Game *game, Side *side, Minion *attacker, Minion *target) {
+INLINE void exchange_blows(Game *game, Side *side, Minion *attacker, Minion *target, bool phased) {
     Side *defenders = side->enemy;
     Minion *victims[3] = {target};
     Hit hits[3] = {strike(game, attacker, defenders, target, attacker->attack)};
@@ -197,8 +141,13 @@ static inline void exchange_blows(Game *game, Side *side, Minion *attacker, Mini
         for (int i = 1; i < count; i++)
             hits[i] = strike(game, attacker, defenders, victims[i], attacker->attack);
     }
-    Hit returned = strike(game, target, side, attacker, target->attack);
+    bool immune = phased && (attacker->keywords & KW_IMMUNE_ATTACKING);
+    Hit returned = strike(game, target, side, attacker, immune ? 0 : target->attack);
     int excess = max_int(0, -target->health);
+    if (phased && UNLIKELY((attacker->keywords | target->keywords) & KW_VENOMOUS)) {
+        spend_venom(game, attacker, hits, count);
+        spend_venom(game, target, &returned, 1);
+    }
     if (count > 1 || may_react(game, attacker->hooks | target->hooks)) {
         for (int i = 0; i < count; i++) react(game, attacker, victims[i], hits[i]);
         react(game, target, attacker, returned);
@@ -207,32 +156,59 @@ static inline void exchange_blows(Game *game, Side *side, Minion *attacker, Mini
         run_if_hooked(game, attacker, ON_ATTACK_KILL, target, excess);
 }
 
-static inline void attack(Game *game, Side *side, Minion *attacker) {
+/* `target` is NULL where the attacker chooses as usual. */
+INLINE void attack_as(Game *game, Side *side, Minion *attacker, Minion *target, bool phased) {
     Side *defenders = side->enemy;
-    int position = choose_target(game, attacker, defenders);
-    if (position < 0) return;
-    Minion *target = minion_at(defenders, position);
+    if (!target) {
+        int position = choose_target(game, attacker, defenders);
+        if (position < 0) return;
+        target = minion_at(defenders, position);
+    }
     game->attacks++;
     game->active = side->index;
     note(game, EVENT_ATTACK, attacker, target, 0);
     announce(game, side, ON_ATTACK, attacker);
+    if (phased) run_if_hooked(game, attacker, ON_RALLY, target, 0);
     announce(game, defenders, ON_ATTACKED, target);
-    exchange_blows(game, side, attacker, target);
+    /* A Rally may have killed the target already. */
+    if (!phased || (is_alive(target) && !(attacker->keywords & KW_GONE)))
+        exchange_blows(game, side, attacker, target, phased);
     run_if_hooked(game, attacker, ON_AFTER_ATTACK, NULL, 0);
+    if (phased) {
+        attacker->keywords &= ~(uint32_t)KW_STEALTH;
+        announce(game, side, ON_AFTER_FRIEND_ATTACK, attacker);
+    }
     if (side->wounded | defenders->wounded) resolve_deaths(game);
     if ((target->hooks & HOOK(ON_SURVIVED_ATTACK)) && is_alive(target))
         run_if_hooked(game, target, ON_SURVIVED_ATTACK, NULL, 0);
 }
 
-/* An attack out of turn, which leaves the order of attackers as it was. */
-void attack_at_once(Game *game, Minion *attacker) {
+static void attack(Game *game, Side *side, Minion *attacker) {
+    attack_as(game, side, attacker, NULL, false);
+}
+
+static void attack_phased(Game *game, Side *side, Minion *attacker, Minion *target) {
+    attack_as(game, side, attacker, target, true);
+}
+
+/* An attack out of turn, which leaves the order of attackers as it was. `target` may be NULL. */
+void attack_at_once(Game *game, Minion *attacker, Minion *target) {
     if (!game->in_combat || !is_alive(attacker) || attacker->attack <= 0) return;
-    if (game->depth == MAX_NESTED_ATTACKS) return;
+    if (game->attacks >= MAX_ATTACKS || (target && !is_alive(target))) return;
+    if (game->depth == MAX_NESTED_ATTACKS) {
+        game->overflowed = true;
+        return;
+    }
     int active = game->active;
     game->depth++;
-    attack(game, side_of(game, attacker), attacker);
+    if (game->phased) attack_phased(game, side_of(game, attacker), attacker, target);
+    else attack(game, side_of(game, attacker), attacker);
     game->depth--;
     game->active = active;
+}
+
+static inline int swings_of(const Minion *attacker) {
+    return attacker->keywords & KW_MEGA_WINDFURY ? 4 : attacker->keywords & KW_WINDFURY ? 2 : 1;
 }
 
 /* Returns false if no minion of the side can attack. */
@@ -245,41 +221,70 @@ static bool take_turn(Game *game, Side *side) {
     }
     Minion *attacker = minion_at(side, position);
     side->next_attacker = position + 1;
-    int swings = attacker->keywords & KW_MEGA_WINDFURY ? 4
-                 : attacker->keywords & KW_WINDFURY    ? 2
-                                                       : 1;
+    int swings = swings_of(attacker);
     do attack(game, side, attacker);
     while (--swings && is_alive(attacker));
     return true;
 }
 
-/* Hero powers go before minions, and a coin decides which side leads. */
-static void start_combat(Game *game) {
-    if (!((game->sides[0].hooks | game->sides[1].hooks) & HOOK(ON_COMBAT_START))) return;
-    int leader = rng_below(&game->rng, 2);
-    for (int step = 0; step < 4; step++) {
-        Side *side = &game->sides[game->active = leader ^ (step & 1)];
-        if (step < 2) tell_hero(game, side, ON_COMBAT_START, NULL, 0);
-        else tell_minions(game, side, ON_COMBAT_START, NULL);
-        resolve_deaths(game);
+/* The leftmost minion that has attack and has not had its turn in this round, or NULL. */
+static inline Minion *next_in_round(Side *side) {
+    Scratch *scratch = &side->scratch;
+    uint64_t line = side->line, to_the_left = 0;
+    for (int left = side->count; left > 0; left--, line >>= 8) {
+        uint64_t bit = (uint64_t)1 << (line & 0xFF);
+        Minion *minion = &side->slots[line & 0xFF];
+        if (!(scratch->attacked & bit) && minion->attack > 0) {
+            scratch->attacked |= to_the_left;
+            scratch->passed |= to_the_left;
+            return minion;
+        }
+        to_the_left |= bit;
     }
+    return NULL;
+}
+
+/* Stealth ends where it would stop the combat: nobody is left in sight who could go on with it. */
+static void reveal_if_stuck(Side *side) {
+    if (stealth_positions(side) != all_positions(side)) return;
+    bool can_attack = false;
+    for (int i = 0; i < side->count; i++) can_attack |= minion_at(side, i)->attack > 0;
+    bool both_hide = stealth_positions(side->enemy) == all_positions(side->enemy);
+    for (int i = 0; (both_hide || !can_attack) && i < side->count; i++)
+        minion_at(side, i)->keywords &= ~(uint32_t)KW_STEALTH;
+    for (int i = 0; both_hide && i < side->enemy->count; i++)
+        minion_at(side->enemy, i)->keywords &= ~(uint32_t)KW_STEALTH;
+}
+
+static bool take_phased_turn(Game *game, Side *side) {
+    if (UNLIKELY(side->enemy->guards & KW_STEALTH)) reveal_if_stuck(side->enemy);
+    Minion *attacker = next_in_round(side);
+    if (!attacker) {
+        side->scratch.attacked = side->scratch.passed = 0;
+        if (!(attacker = next_in_round(side))) return false;
+    }
+    int swings = swings_of(attacker);
+    do {
+        attack_phased(game, side, attacker, NULL);
+        if (UNLIKELY(side->scratch.waiting_count | side->enemy->scratch.waiting_count))
+            settle(game);
+    } while (--swings && is_alive(attacker));
+    side->scratch.attacked |= slot_bit(side, attacker);
+    return true;
 }
 
 static int damage_by(const Game *game, Side *winner) {
-    int damage = winner->seat->tier;
+    int damage = winner->seat->tier, cap = winner->enemy->seat->damage_cap;
     for (int position = 0; position < winner->count; position++)
         damage += game->patch->cards[minion_at(winner, position)->card].tier;
-    return damage;
+    return cap ? min_int(damage, cap) : damage;
 }
 
-/* Returns the damage that the first side deals, or minus what it takes. */
-int fight(Game *game) {
+INLINE int fight_as(Game *game, bool phased) {
     Side *first = &game->sides[0], *second = &game->sides[1];
-    int lead = first->count - second->count;
-    Side *side = (lead ? lead > 0 : rng_below(&game->rng, 2)) ? first : second;
-    start_combat(game);
+    Side *side = start_combat(game);
     for (int passes = 0; first->count && second->count; side = side->enemy) {
-        passes = take_turn(game, side) ? 0 : passes + 1;
+        passes = (phased ? take_phased_turn(game, side) : take_turn(game, side)) ? 0 : passes + 1;
         if (passes == 2 || game->attacks >= MAX_ATTACKS) return 0;
         first->free_slots |= first->dead_slots;
         second->free_slots |= second->dead_slots;
@@ -287,3 +292,6 @@ int fight(Game *game) {
     }
     return first->count ? damage_by(game, first) : second->count ? -damage_by(game, second) : 0;
 }
+
+/* Returns the damage that the first side deals, or minus what it takes. */
+int fight(Game *game) { return game->phased ? fight_as(game, true) : fight_as(game, false); }

@@ -12,6 +12,7 @@ typedef struct {
     Pending plan;
     const Minion *shown;
     int shown_count;
+    int tribe; /* that the card must have, or 0 */
 } Limits;
 
 static bool is_allowed(const Limits *limits, int card) {
@@ -29,6 +30,7 @@ static int weight_of(const Limits *limits, const Draw *draw, int card) {
     const Card *facts = &game->patch->cards[card];
     if (draw->tiered && (facts->tier < limits->plan.lowest || facts->tier > limits->plan.highest))
         return 0;
+    if (limits->tribe && !(facts->forms[0].printed.tribes & limits->tribe)) return 0;
     if (!in_lobby(facts, game->tribes) || !is_allowed(limits, card)) return 0;
     return draw->source == FROM_POOL && game->lobby ? game->lobby->pool[card] : 1;
 }
@@ -81,6 +83,17 @@ int list_pairs(Game *game, Side *side, uint16_t *cards) {
     return count;
 }
 
+static int commonest_tribe(const Game *game, Side *side) {
+    int commonest = 0, most = 0;
+    for (int left = game->patch->tribes; left; left &= left - 1) {
+        int tribe = left & -left, members = 0;
+        for (int i = 0; i < side->count; i++) members += !!(minion_at(side, i)->tribes & tribe);
+        if (members > most) commonest = tribe;
+        most = max_int(most, members);
+    }
+    return commonest;
+}
+
 /* Fixes what a draw depends on, so that a discovery can be shown later. */
 Pending plan_draw(Context *context, const Effect *effect) {
     const Draw *draw = &effect->draw;
@@ -99,7 +112,8 @@ bool draw_planned(Game *game, Side *side, Pending plan, const Minion *shown, int
                   Minion *drawn) {
     const Draw *draw = &game->patch->effects[plan.effect].draw;
     const Seat *seat = side->seat;
-    Limits limits = {game, seat, plan, shown, shown_count};
+    Limits limits = {game, seat, plan, shown, shown_count, 0};
+    if (draw->source == FROM_COMMON_TRIBE) limits.tribe = commonest_tribe(game, side);
     const Minion *original = NULL;
     int card = NO_CARD;
     if (draw->source == FROM_DEAD_PLAYER) {
@@ -110,6 +124,9 @@ bool draw_planned(Game *game, Side *side, Pending plan, const Minion *shown, int
     }
     if (draw->source == FROM_LAST_OPPONENT) {
         original = draw_from_warband(&limits, seat->seen, seat->seen_count, &game->rng);
+        if (original) card = original->card;
+    } else if (draw->source == FROM_WARBAND) {
+        original = draw_from_warband(&limits, seat->board, seat->board_count, &game->rng);
         if (original) card = original->card;
     } else if (draw->source == FROM_PAIR) {
         uint16_t pairs[MAX_BOARD + MAX_HAND];
@@ -122,23 +139,30 @@ bool draw_planned(Game *game, Side *side, Pending plan, const Minion *shown, int
     return card != NO_CARD;
 }
 
-static bool draw_fallen(const Patch *patch, const Side *side, int tribes, int nth, Minion *drawn) {
-    for (int i = 0; i < side->fallen_count; i++) {
-        const Minion *fallen = printed(patch, side->fallen[i] / 2, side->fallen[i] % 2);
-        if ((!tribes || (fallen->tribes & tribes)) && nth-- == 0) {
-            *drawn = *fallen;
-            return true;
+static bool draw_fallen(const Patch *patch, const Side *side, const Draw *draw, int nth,
+                        Minion *drawn) {
+    for (const Fallen *fallen = side->fallen; fallen < side->fallen + side->fallen_count;
+         fallen++) {
+        const Minion *card = printed(patch, fallen->card, fallen->golden);
+        if (!passes(&draw->of.filter, card, NULL) || nth-- > 0) continue;
+        *drawn = *card;
+        if (draw->source == FROM_FALLEN_WHOLE) {
+            drawn->attack = fallen->attack;
+            drawn->health = drawn->max_health = fallen->max_health;
+            drawn->keywords |= KW_CREATED | KW_ENTERED;
         }
+        return true;
     }
     return false;
 }
 
 static bool draw_copy(Context *context, const Draw *draw, Minion *drawn) {
     const Patch *patch = context->game->patch;
-    const Minion *original = select_one(context, &draw->of);
+    Minion *original = select_one(context, &draw->of);
     if (!original) return false;
-    if (draw->source == FROM_EXACT_COPY) {
+    if (draw->source == FROM_EXACT_COPY || draw->source == FROM_HAND) {
         *drawn = exact_copy(original);
+        if (draw->source == FROM_HAND) original->keywords |= KW_SUMMONED;
     } else if (draw->source == FROM_REVIVAL) {
         *drawn = form_of(patch, original)->printed;
         drawn->health = 1;
@@ -158,8 +182,13 @@ bool draw_card(Context *context, const Effect *effect, int nth, Minion *drawn) {
         return true;
     case FROM_PLAIN_COPY:
     case FROM_EXACT_COPY:
+    case FROM_HAND:
     case FROM_REVIVAL: return draw_copy(context, draw, drawn);
-    case FROM_FALLEN: return draw_fallen(patch, context->side, draw->tribes, nth, drawn);
+    case FROM_FALLEN:
+    case FROM_FALLEN_WHOLE: return draw_fallen(patch, context->side, draw, nth, drawn);
+    case FROM_DEITY:
+        *drawn = *printed(patch, context->side->seat->deity, context->side->seat->golden_deity);
+        return drawn->card != NO_CARD;
     default:
         return draw_planned(context->game, context->side, plan_draw(context, effect), NULL, 0,
                             drawn);

@@ -13,7 +13,9 @@
 #define TOP_BITS (0x80 * EACH_BYTE)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-enum { SLOT_COUNT = 64, MAX_SELECTED = 2 * MAX_BOARD, NOT_ONGOING = -1 };
+enum { SLOT_COUNT = 64, MAX_KEPT = 22, MAX_WAITING = 16, MAX_SELECTED = 32, NOT_ONGOING = -1 };
+/* The keywords that bear on whom an attacker may choose. */
+enum { GUARDS = KW_TAUNT | KW_STEALTH };
 /* Only contrived boards reach these limits. A combat that is cut off is a tie. */
 enum { MAX_ATTACKS = 10000, MAX_NESTED_ATTACKS = 100 };
 
@@ -21,6 +23,37 @@ enum { MAX_ATTACKS = 10000, MAX_NESTED_ATTACKS = 100 };
 typedef struct {
     uint8_t slot, position;
 } Gap;
+
+typedef struct {
+    uint16_t card;
+    bool golden;
+    int32_t attack, max_health;
+} Fallen;
+
+/* What a power or an ongoing card has in the place of a minion's `kept` and `counter`. */
+typedef struct {
+    uint32_t kept;
+    int16_t counter;
+} Memory;
+
+/* An OP_WHEN_SPACE that has yet to act. */
+typedef struct {
+    const Effect *effect;
+    Minion *self;
+    int ongoing;
+} Waiting;
+
+/* The part of a seat that a phased combat changes, and the turn order of that combat. */
+typedef struct {
+    int32_t counters[MAX_COUNTERS];
+    Memory memories[1 + MAX_ONGOING]; /* the power's, then each ongoing card's */
+    uint64_t attacked;                /* the slots of minions that have had their turn this round */
+    uint64_t passed;                  /* of those, the ones left of a later attacker */
+    int hand_count, kept_count, waiting_count;
+    bool yields;                       /* the first attack */
+    Minion cards[MAX_HAND + MAX_KEPT]; /* the hand, and from MAX_HAND the copies set aside */
+    Waiting waiting[MAX_WAITING];
+} Scratch;
 
 typedef struct Side {
     uint64_t line;       /* slot numbers from left to right, a byte each from the lowest */
@@ -30,16 +63,18 @@ typedef struct Side {
     uint64_t dead_slots; /* freed between attacks, when no effect can point to them */
     uint64_t wounded;    /* the slots of minions that may be dying */
     int count, next_attacker, gap_count, fallen_count;
-    int kills;           /* enemy deaths that the hero has been told of */
-    uint32_t expired;    /* a bit for each of the seat's ongoing cards */
-    bool may_have_taunt; /* cleared lazily */
+    int kills;        /* enemy deaths that the hero has been told of */
+    uint32_t expired; /* a bit for each of the seat's ongoing cards */
+    uint32_t guards;  /* holds the GUARDS that some minion here may have; pruned lazily */
     uint8_t index;
     const Seat *seat;
     Seat *owner; /* the same seat where changes last, and NULL in an imagined battle */
     struct Side *enemy;
     Minion slots[SLOT_COUNT]; /* restarting a battle copies only up to the last one used */
     Gap gaps[SLOT_COUNT];
-    uint16_t fallen[SLOT_COUNT]; /* the first deaths of the combat: card * 2 + golden */
+    Fallen fallen[SLOT_COUNT];     /* the first deaths of the combat */
+    Minion *struck_by[SLOT_COUNT]; /* by slot; set for a minion that has died */
+    Scratch scratch;
 } Side;
 
 typedef struct {
@@ -49,7 +84,9 @@ typedef struct {
     Rng rng;
     int tribes;
     bool in_combat;
-    int active; /* the side whose attack is under way */
+    bool phased;     /* a combat of a patch with `phased_combat` */
+    bool overflowed; /* see Tally */
+    int active;      /* the side whose attack is under way */
     int attacks, depth;
     Side sides[2];
 } Game;
@@ -60,7 +97,7 @@ typedef struct {
     Side *side;
     Minion *self; /* NULL for a power or an ongoing card */
     Minion *subject, *target, *it;
-    int detail; /* the excess damage of a kill, or the seat of a dead player */
+    int detail; /* a kill's excess damage, the attack before a buff, or a dead player's seat */
     int ongoing;
 } Context;
 
@@ -81,10 +118,22 @@ static inline int find_slot(const Side *side, int slot) {
     return __builtin_ctzll(((differences - EACH_BYTE) & ~differences & TOP_BITS) | 1ull << 63) / 8;
 }
 static inline unsigned all_positions(const Side *side) { return (1u << side->count) - 1; }
+static inline uint64_t slot_bit(const Side *side, const Minion *minion) {
+    return (uint64_t)1 << (minion - side->slots);
+}
 static inline Side *side_of(Game *game, const Minion *minion) { return &game->sides[minion->side]; }
 static inline bool is_golden(const Minion *minion) { return minion->keywords & KW_GOLDEN; }
 static inline bool is_alive(const Minion *minion) {
     return (minion->health > 0) & !(minion->keywords & (KW_POISONED | KW_GONE));
+}
+/* A bit for each position. A wounded minion may since have been saved by a buff. */
+static inline unsigned dying_positions(Side *side) {
+    unsigned found = 0;
+    for (uint64_t left = side->wounded; left; left &= left - 1) {
+        int slot = __builtin_ctzll(left);
+        found |= (unsigned)!is_alive(&side->slots[slot]) << find_slot(side, slot);
+    }
+    return found & all_positions(side);
 }
 static inline const Form *form_of(const Patch *patch, const Minion *minion) {
     return &patch->cards[minion->card].forms[is_golden(minion)];
@@ -95,10 +144,15 @@ static inline const Minion *printed(const Patch *patch, int card, bool golden) {
 static inline bool in_lobby(const Card *card, int tribes) {
     return !card->lobby_tribes || (card->lobby_tribes & tribes);
 }
+static inline bool is_of_kind(const Filter *filter, const Minion *minion) {
+    if (filter->kind == KIND_TRIBELESS) return !minion->tribes;
+    return (minion->card == filter->card) == (filter->kind == KIND_NAMED);
+}
 static inline bool passes(const Filter *filter, const Minion *minion, const Minion *self) {
     return (minion->keywords & (filter->having | filter->lacking)) == filter->having &&
            (!filter->tribes || (minion->tribes & filter->tribes)) &&
-           (filter->relation == IS_ANY || (filter->relation == IS_SELF) == (minion == self));
+           (filter->relation == IS_ANY || (filter->relation == IS_SELF) == (minion == self)) &&
+           (filter->kind == KIND_ANY || is_of_kind(filter, minion));
 }
 static inline void add_stats(Minion *minion, int attack, int health) {
     minion->attack = clamp(minion->attack + attack, 0, MAX_STAT);
@@ -118,7 +172,7 @@ Gap *gap_of(Side *side, const Minion *minion);
 Minion *place_minion(Side *side, const Minion *minion, int position);
 void remove_minion(Side *side, int position);
 int summon(Game *game, Side *side, const Minion *minion, const Minion *beside, Minion **summoned);
-void gain_ability(const Patch *patch, Minion *minion, int ability, int times);
+bool gain_ability(const Patch *patch, Minion *minion, int ability, int times);
 
 /* auras.c */
 void apply_auras(Game *game, bool already_displayed);
@@ -140,23 +194,48 @@ static inline int evaluate(Context *context, const Amount *amount) {
 /* triggers.c */
 void run_card(Context *context, const Form *form, int trigger);
 void run_own(Context *context, int trigger);
+void tell_hero_card(Context context, int trigger);
 void tell_hero(Game *game, Side *side, int trigger, Minion *subject, int detail);
 void tell_minions(Game *game, Side *side, int trigger, Minion *subject);
 void run_deathrattles(Game *game, Minion *minion);
 int ask_rule(Game *game, Side *side, int trigger);
 static inline void announce(Game *game, Side *side, int trigger, Minion *subject) {
     if (!(side->hooks & HOOK(trigger))) return;
-    if (trigger < 32) tell_minions(game, side, trigger, subject);
+    tell_minions(game, side, trigger, subject);
     if (side->hero_hooks & HOOK(trigger)) tell_hero(game, side, trigger, subject, 0);
+}
+static inline void run_if_hooked(Game *game, Minion *minion, int trigger, Minion *subject,
+                                 int detail) {
+    if (!(minion->hooks & HOOK(trigger))) return;
+    Context context = context_for(game, side_of(game, minion), minion, subject);
+    context.detail = detail;
+    run_own(&context, trigger);
+}
+/* The total of a standing rule such as ON_EXTRA_DEATHRATTLES. */
+static inline int total_under(Game *game, Side *side, int trigger) {
+    return side->hooks & HOOK(trigger) ? ask_rule(game, side, trigger) : 0;
 }
 /* How many times something happens under a standing rule such as ON_DEATHRATTLE_TIMES. */
 static inline int times_under(Game *game, Side *side, int trigger) {
     return side->hooks & HOOK(trigger) ? max_int(1, ask_rule(game, side, trigger)) : 1;
 }
 
-/* effects.c, seat_effects.c */
+/* effects.c, seat_effects.c, phased_effects.c */
+void buff_minion(Context *context, Minion *minion, int attack, int health, uint32_t keywords);
+void run_phased_effect(Context *context, const Effect *effect);
 void run_effects(Context *context, const Effect *effects, int count);
 void run_seat_effect(Context *context, const Effect *effect);
+
+/* scratch.c */
+void open_scratch(Side *side);
+void copy_scratch(Scratch *to, const Scratch *from);
+int16_t *own_counter(Context *context);
+uint32_t *own_kept(Context *context);
+void add_bonuses(Game *game, Minion *minion, bool on_board);
+void gain_card(Context *context, const Effect *effect);
+void keep_card(Context *context, Minion *minion);
+void wait_for_space(Context *context, const Effect *effect);
+void fill_space(Game *game);
 
 /* draws.c */
 Pending plan_draw(Context *context, const Effect *effect);
@@ -167,8 +246,15 @@ int list_pairs(Game *game, Side *side, uint16_t *cards);
 
 /* combat.c */
 void deal_damage(Game *game, Minion *source, Minion **victims, int count, int amount);
-void attack_at_once(Game *game, Minion *attacker);
+void attack_at_once(Game *game, Minion *attacker, Minion *target);
 int fight(Game *game);
+
+/* deaths.c */
+void resolve_deaths(Game *game);
+void settle(Game *game);
+
+/* opening.c */
+Side *start_combat(Game *game);
 
 /* battle.c */
 int fight_for_real(Lobby *lobby, Seat *first, Seat *second);

@@ -35,6 +35,32 @@ static int just(Minion *minion, Minion **group) {
     return minion != NULL;
 }
 
+/* Spells have no health, and are left out. */
+static int add_cards(Side *side, uint32_t cards, Minion **group, int count) {
+    for (; cards; cards &= cards - 1) {
+        Minion *card = &side->scratch.cards[__builtin_ctz(cards)];
+        if (card->health > 0) group[count++] = card;
+    }
+    return count;
+}
+
+static int gather_phased(Context *context, int kind, Minion **group) {
+    Side *side = context->side;
+    Minion *self = context->self;
+    uint32_t hand = (1u << side->scratch.hand_count) - 1;
+    int position;
+    switch (kind) {
+    case GROUP_LEFT_NEIGHBOUR:
+        position = position_of(side, self);
+        return position > 0 && just(minion_at(side, position - 1), group);
+    case GROUP_KILLER: return !is_alive(self) && just(side->struck_by[self - side->slots], group);
+    case GROUP_HAND: return add_cards(side, hand, group, 0);
+    case GROUP_FRIENDLY_OR_HAND: return add_cards(side, hand, group, add_line(side, group, 0));
+    case GROUP_KEPT: return add_cards(side, *own_kept(context), group, 0);
+    default: return 0;
+    }
+}
+
 static int gather(Context *context, int kind, Minion **group) {
     Side *side = context->side;
     switch (kind) {
@@ -49,7 +75,7 @@ static int gather(Context *context, int kind, Minion **group) {
     case GROUP_FRIENDLY_OR_TAVERN: return add_tavern(context, group, add_line(side, group, 0));
     case GROUP_NEIGHBOURS: return neighbours(context->game, context->self, group);
     case GROUP_SUBJECT_NEIGHBOURS: return neighbours(context->game, context->subject, group);
-    default: return 0;
+    default: return context->game->phased ? gather_phased(context, kind, group) : 0;
     }
 }
 
@@ -81,6 +107,60 @@ static int pick_each_tribe(Rng *rng, Minion **group, int count) {
     return picked_count;
 }
 
+enum { TRIBE_BITS = 16 };
+
+/* Finds the minion a tribe of its own, moving those with two tribes to their other if need be. */
+static bool claim_tribe(Minion **holders, Minion *minion, unsigned *tried) {
+    for (unsigned left; (left = minion->tribes & ~*tried);) {
+        int tribe = __builtin_ctz(left);
+        *tried |= 1u << tribe;
+        if (holders[tribe] && !claim_tribe(holders, holders[tribe], tried)) continue;
+        holders[tribe] = minion;
+        return true;
+    }
+    return false;
+}
+
+/* As pick_each_tribe, where a minion may have two: a random choice that covers the most tribes. */
+static int match_tribes(Rng *rng, Minion **group, int count) {
+    Minion *holders[TRIBE_BITS] = {0};
+    int picked = 0;
+    pick_random(rng, group, count, count - 1);
+    for (int i = 0; i < count; i++) {
+        unsigned tried = 0;
+        if (claim_tribe(holders, group[i], &tried)) group[picked++] = group[i];
+    }
+    return picked;
+}
+
+static int rank_of(const Patch *patch, const Minion *minion, int pick) {
+    switch (pick) {
+    case PICK_MOST_ATTACK: return minion->attack;
+    case PICK_LEAST_ATTACK: return -minion->attack;
+    case PICK_MOST_HEALTH: return minion->health;
+    case PICK_HIGHEST_TIER: return patch->cards[minion->card].tier;
+    default: return !(minion->keywords & KW_DIVINE_SHIELD);
+    }
+}
+
+static int pick_best(Game *game, const Selector *selector, Minion **group, int count) {
+    int limit = min_int(selector->limit, count);
+    for (int i = 0; i < limit; i++) {
+        int best = i, best_rank = INT32_MIN, ties = 0;
+        for (int j = i; j < count; j++) {
+            int rank = rank_of(game->patch, group[j], selector->pick);
+            if (rank < best_rank) continue;
+            ties = rank == best_rank ? ties + 1 : 1;
+            best_rank = rank;
+            if (ties == 1 || rng_below(&game->rng, ties) == 0) best = j;
+        }
+        Minion *picked = group[best];
+        group[best] = group[i];
+        group[i] = picked;
+    }
+    return limit;
+}
+
 /* Writes up to MAX_SELECTED. A whole group includes its dying minions, and a pick passes them by.
  */
 int select_minions(Context *context, const Selector *selector, Minion **selected) {
@@ -95,12 +175,14 @@ int select_minions(Context *context, const Selector *selector, Minion **selected
     Rng *rng = &context->game->rng;
     switch (selector->pick) {
     case PICK_RANDOM: return pick_random(rng, selected, count, selector->limit);
-    case PICK_LEFTMOST: return 1;
+    case PICK_LEFTMOST: return min_int(count, selector->limit);
     case PICK_RIGHTMOST: selected[0] = selected[count - 1]; return 1;
     case PICK_ENDS: selected[1] = selected[count - 1]; return min_int(count, 2);
     case PICK_EACH_TRIBE:
+        if (context->game->phased) return match_tribes(rng, selected, count);
         return pick_random(rng, selected, pick_each_tribe(rng, selected, count), selector->limit);
-    default: return count;
+    case PICK_ALL: return count;
+    default: return pick_best(context->game, selector, selected, count);
     }
 }
 
@@ -135,6 +217,8 @@ static int read_minions(Context *context, const Amount *amount) {
     case VAR_TRIBES: return selected[0]->tribes;
     case VAR_ATTACK:
     case VAR_HEALTH: return highest_stat(selected, count, amount->variable);
+    case VAR_MAX_HEALTH: return selected[0]->max_health;
+    case VAR_HALF_ATTACK: return (selected[0]->attack + 1) / 2;
     case VAR_TIER: return context->game->patch->cards[selected[0]->card].tier;
     case VAR_LEVEL: return selected[0]->level;
     default: return count;
@@ -146,6 +230,9 @@ int read_variable(Context *context, const Amount *amount) {
     uint16_t pairs[MAX_BOARD + MAX_HAND];
     switch (amount->variable) {
     case VAR_COUNTER: return *(const int16_t *)((const char *)seat + amount->counter);
+    case VAR_DECLARED: return context->side->scratch.counters[amount->counter];
+    case VAR_OWN: return *own_counter(context);
+    case VAR_RULE: return total_under(context->game, context->side, amount->counter);
     case VAR_EXCESS: return context->detail;
     case VAR_TURN: return context->game->lobby ? context->game->lobby->turn : 0;
     case VAR_IN_COMBAT: return context->game->in_combat;

@@ -29,8 +29,13 @@ void run_own(Context *context, int trigger) {
 void run_deathrattles(Game *game, Minion *minion) {
     Side *side = side_of(game, minion);
     Context context = context_for(game, side, minion, NULL);
-    for (int left = times_under(game, side, ON_DEATHRATTLE_TIMES); left > 0; left--)
+    int times = times_under(game, side, ON_DEATHRATTLE_TIMES);
+    for (times += total_under(game, side, ON_EXTRA_DEATHRATTLES); times > 0; times--) {
         run_own(&context, ON_DEATHRATTLE);
+        if (!game->phased) continue;
+        side->scratch.counters[game->patch->deathrattle_counter]++;
+        announce(game, side, ON_DEATHRATTLE_TRIGGERED, minion);
+    }
 }
 
 /* Those in the line when the event happens hear it, from left to right. */
@@ -48,7 +53,10 @@ void tell_minions(Game *game, Side *side, int trigger, Minion *subject) {
     if (!heard) side->hooks &= ~HOOK(trigger) | side->hero_hooks;
 }
 
-static void tell_card(Context context, int card, int trigger) {
+/* Tells the context's ongoing card, or the power where it has none. */
+void tell_hero_card(Context context, int trigger) {
+    const Seat *seat = context.side->seat;
+    int card = context.ongoing == NOT_ONGOING ? seat->power : seat->ongoing[context.ongoing];
     const Form *form = context.game->patch->cards[card].forms;
     if (!(form->hooks & HOOK(trigger))) return;
     if (UNLIKELY(context.game->trace)) {
@@ -61,21 +69,22 @@ static void tell_card(Context context, int card, int trigger) {
 void tell_hero(Game *game, Side *side, int trigger, Minion *subject, int detail) {
     Context context = context_for(game, side, NULL, subject);
     context.detail = detail;
-    tell_card(context, side->seat->power, trigger);
+    tell_hero_card(context, trigger);
     for (int i = 0, count = side->seat->ongoing_count; i < count; i++) {
         context.ongoing = i;
-        if (!(side->expired >> i & 1)) tell_card(context, side->seat->ongoing[i], trigger);
+        if (!(side->expired >> i & 1)) tell_hero_card(context, trigger);
     }
 }
 
-/* Multipliers of summons compound. Of any other rule, the strongest holds. */
+/* Multipliers of summons compound, and extras add up. Of any other rule, the strongest holds. */
 static int combine_rule(Context *context, const Form *form, int trigger, int value) {
     const Patch *patch = context->game->patch;
     const Ability *ability = &patch->abilities[form->first_ability];
     for (int left = form->ability_count; left > 0; left--, ability++) {
         if (ability->trigger != trigger) continue;
         int own = evaluate(context, &patch->effects[ability->first_effect].a);
-        value = trigger == ON_SUMMON_TIMES ? max_int(value, 1) * own : max_int(value, own);
+        if (trigger >= ON_EXTRA_DEATHRATTLES) value += own;
+        else value = trigger == ON_SUMMON_TIMES ? max_int(value, 1) * own : max_int(value, own);
     }
     return value;
 }
@@ -88,8 +97,10 @@ int ask_rule(Game *game, Side *side, int trigger) {
     if (side->hero_hooks & HOOK(trigger)) {
         const Seat *seat = side->seat;
         value = combine_rule(&context, patch->cards[seat->power].forms, trigger, value);
-        for (int i = 0; i < seat->ongoing_count; i++)
+        for (int i = 0; i < seat->ongoing_count; i++) {
+            context.ongoing = i;
             value = combine_rule(&context, patch->cards[seat->ongoing[i]].forms, trigger, value);
+        }
     }
     for (int position = 0; position < side->count; position++) {
         context.self = minion_at(side, position);

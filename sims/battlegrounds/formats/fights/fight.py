@@ -24,7 +24,7 @@ MAX_TURN: int = sizes.DEFAULT_LAST_TURN
 
 # What acts on a terminal, reorders its text or cannot be encoded. An emoji's joiners are harmless.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_TRIBES = {str(tribe.name).lower(): tribe for tribe in Tribe}
+_TRIBES = {str(tribe.name).lower(): tribe for tribe in Tribe.ALL}
 
 
 class Fight(NamedTuple):

@@ -107,15 +107,19 @@ void bg_step_episodes(const Setup *setup, Episode *episodes, const int64_t *slot
     }
 }
 
-void bg_observe_episodes(const Setup *setup, const Episode *episodes, const int64_t *slots,
+bool bg_observe_episodes(const Setup *setup, const Episode *episodes, const int64_t *slots,
                          int count, int32_t *features, float *values, int32_t *legal) {
+    bool whole = true;
     for (size_t i = 0; i < (size_t)count; i++) {
         const Episode *episode = &episodes[slots[i]];
         int32_t *row = legal + i * MAX_LEGAL, words[MAX_LEGAL];
-        describe_episode(setup, episode, features + i * MAX_FEATURES, values + i * MAX_FEATURES);
+        size_t start = i * MAX_FEATURES;
+        whole &= describe_episode(setup, episode, features + start, values + start);
         int legal_count = next_words(&episode->lobby, 0, &episode->unfinished, words);
         for (int j = 0; j < legal_count; j++) row[j] = setup->action_ids[words[j]];
+        whole &= legal_count < MAX_LEGAL;
     }
+    return whole;
 }
 
 int bg_next_word(const Setup *setup, const Episode *episode, Action action) {

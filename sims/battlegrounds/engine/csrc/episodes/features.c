@@ -11,9 +11,9 @@ typedef struct {
 } Row;
 
 static void put(Row *row, int family, int index, float value) {
-    if (value == 0 || row->count == MAX_FEATURES) return;
-    row->features[row->count] = row->ids[family * FAMILY_SIZE + index];
-    row->values[row->count++] = value;
+    if (value == 0 || row->count++ >= MAX_FEATURES) return;
+    row->features[row->count - 1] = row->ids[family * FAMILY_SIZE + index];
+    row->values[row->count - 1] = value;
 }
 
 /* Between -1 and 1, and a half at `half`. */
@@ -105,8 +105,8 @@ static void put_ongoing(Row *row, const Seat *seat) {
     put_cards(row, FACT_ONGOING, cards, seat->ongoing_count);
 }
 
-/* What matters least comes last, where a row that is full drops it. */
-void describe_episode(const Setup *setup, const Episode *episode, int32_t *features,
+/* What matters least comes last, where a full row drops it. Returns whether all fit. */
+bool describe_episode(const Setup *setup, const Episode *episode, int32_t *features,
                       float *values) {
     const Lobby *lobby = &episode->lobby;
     const Seat *seat = lobby->seats;
@@ -131,4 +131,5 @@ void describe_episode(const Setup *setup, const Episode *episode, int32_t *featu
     put_ongoing(&row, seat);
     for (int tribe = 0; tribe < TRIBE_COUNT; tribe++)
         if (!(lobby->tribes >> tribe & 1)) put(&row, FACT_TRIBE, tribe, 1);
+    return row.count <= MAX_FEATURES;
 }

@@ -10,6 +10,7 @@ typedef struct {
     int64_t damage_dealt_squared, damage_taken_squared;
     int64_t lethal_wins, lethal_losses;
     int64_t unfinished; /* ties that were cut off at the limit on attacks */
+    int64_t overflowed; /* battles in which something was dropped for want of room in the engine */
 } Tally;
 
 enum EventKind {
@@ -44,11 +45,13 @@ typedef struct {
 
 /* An empty seat at tier 1 with no hero, to describe one side of a battle in. */
 void bg_blank_seat(Seat *seat, const Patch *patch);
-/* Gives a minion one of Patch.abilities that can be gained. */
-void bg_gain_ability(const Patch *patch, Minion *minion, int ability);
+/* Gives a minion one of Patch.abilities that can be gained. Returns false if it has no room. */
+bool bg_gain_ability(const Patch *patch, Minion *minion, int ability);
 /* Takes the stats on the boards as displayed, and notes which part of them auras lend. With a
  * `second`, auras that reach across the table are taken as included too. It may be NULL. */
 void bg_adopt_auras(const Patch *patch, Seat *first, Seat *second);
+/* Adds the bonuses that a new minion of this seat has, on the board or else in hand. */
+void bg_add_bonuses(const Patch *patch, const Seat *seat, Minion *minion, bool on_board);
 
 /* Adds `battles` battles to the tally. Random summons come from `tribes`. */
 void bg_simulate(const Patch *patch, const Seat *first, const Seat *second, int tribes,

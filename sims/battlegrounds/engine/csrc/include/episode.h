@@ -123,8 +123,9 @@ void bg_start_episodes(const Setup *setup, Episode *episodes, const int64_t *slo
                        const int64_t *seeds);
 void bg_step_episodes(const Setup *setup, Episode *episodes, const int64_t *slots, int count,
                       const int64_t *actions, float *rewards, bool *over);
-/* `features` and `values` must come zeroed, and `legal` filled with -1. */
-void bg_observe_episodes(const Setup *setup, const Episode *episodes, const int64_t *slots,
+/* `features` and `values` must come zeroed, and `legal` filled with -1. Returns false if a row
+ * had too many features, or was filled with legal actions and so may lack some. */
+bool bg_observe_episodes(const Setup *setup, const Episode *episodes, const int64_t *slots,
                          int count, int32_t *features, float *values, int32_t *legal);
 void bg_ask_bot(const Setup *setup, const Episode *episodes, const int64_t *slots, int count,
                 int bot, int64_t *actions);

@@ -50,7 +50,7 @@ typedef struct {
     int8_t wager;           /* the seat backed to win this turn, or NO_SEAT */
     uint8_t met[MAX_SEATS]; /* the turn of the last battle with each seat, or 0 */
     uint16_t hero, power;
-    uint16_t ongoing[MAX_ONGOING]; /* secrets and lasting prizes */
+    uint16_t ongoing[MAX_ONGOING]; /* secrets, lasting prizes and trinkets */
     Pending pending[MAX_PENDING];
 
     /* Counters, which cards read and write by name. */
@@ -66,6 +66,13 @@ typedef struct {
     int16_t actions;                                      /* applied this turn */
     int16_t bought[ANY_TRIBE + 1], played[ANY_TRIBE + 1]; /* this turn, by tribe */
     int16_t offer_attack[ANY_TRIBE + 1], offer_health[ANY_TRIBE + 1];
+
+    /* What only a phased combat reads. */
+    int32_t counters[MAX_COUNTERS]; /* as the patch declares them */
+    int16_t armour;
+    int16_t damage_cap; /* the most that a battle costs this hero, or 0 for no limit */
+    uint16_t deity;
+    bool golden_deity;
 
     /* Both generators restart from `seed` each turn, so what a seat did earlier does not shift its
      * later draws, and random effects do not shift its offers. */
