@@ -41,7 +41,14 @@ def load_dataset(
     from arenalab.learning.dataset import build_dataset
 
     chunks = selection.chunks()
-    return build_dataset(selection.spec, chunks, n_steps=n_steps, discount=discount, seed=seed)
+    return build_dataset(
+        selection.spec,
+        chunks,
+        n_steps=n_steps,
+        discount=discount,
+        seed=seed,
+        lineage=selection.lineage(),
+    )
 
 
 def export(

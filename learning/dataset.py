@@ -1,6 +1,7 @@
 """Logged episodes for a researcher's own d3rlpy algorithm."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from arenalab.learning.logs import read_logs
 from arenalab.learning.masked.buffer import MaskedDataset
@@ -16,6 +17,7 @@ def build_dataset(
     n_steps: int = 1,
     discount: float = 0.99,
     seed: int = 0,
+    lineage: Mapping[str, Any] | None = None,
 ) -> MaskedDataset:
     """A d3rlpy data set, whose batches `seed` decides.
 
@@ -24,4 +26,6 @@ def build_dataset(
     """
     LearnerSettings.parse({"n_steps": n_steps, "discount": discount}, "data set")
     table = read_logs(spec, episodes)
-    return MaskedDataset(spec, table, n_steps=n_steps, discount=discount, seed=seed)
+    return MaskedDataset(
+        spec, table, n_steps=n_steps, discount=discount, seed=seed, lineage=lineage or {}
+    )

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from arenalab.learning.network import QNetwork
+from arenalab.learning.network import ILLEGAL_Q, QNetwork
 from arenalab.learning.runtime import torch_threads
 from arenalab.learning.settings import NetworkSettings
 from arenalab.learning.tensor_file import TensorFormat
@@ -20,6 +20,9 @@ from arenalab.sims.simulator import Integers, Observations, Policy
 from arenalab.sims.spec import Spec, Term, Vocabulary
 
 MODEL_FORMAT = TensorFormat("model", version=1)
+BCQ_KEY = "action_flexibility"
+"""With this in its config, a model's last network is a cloned policy, and it plays only actions
+whose probability there is above this share of the highest."""
 
 
 class Model:
@@ -52,7 +55,11 @@ class Model:
         """A score for each entry of a batch's `legal`, and -inf for its padding."""
         seen = self._precise[0].read(features, values, legal)
         with torch.inference_mode(), torch_threads(1):
-            scores = torch.stack([network(seen) for network in self._precise]).mean(dim=0)
+            each = torch.stack([network(seen) for network in self._precise])
+            scores = each.mean(dim=0)
+            if BCQ_KEY in self.config:
+                shares = (each[-1] - each[-1].amax(dim=1, keepdim=True)).exp()
+                scores = each[:-1].mean(dim=0).where(shares > self.config[BCQ_KEY], ILLEGAL_Q)
         return np.where(legal >= 0, scores.numpy(), -np.inf).astype(np.float32)
 
     def policy(self, spec: Spec) -> Policy:

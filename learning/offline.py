@@ -11,9 +11,14 @@ from torch import nn
 from arenalab.learning.annealing import Annealing
 from arenalab.learning.checkpoint import CHECKPOINTS, Checkpoint
 from arenalab.learning.dataset import build_dataset
-from arenalab.learning.masked.algorithms import Algorithm, build_evaluator, build_learner
+from arenalab.learning.masked.algorithms import (
+    Algorithm,
+    build_evaluator,
+    build_learner,
+    optimizer_of,
+)
 from arenalab.learning.masked.buffer import MaskedDataset, mini_batch
-from arenalab.learning.model import Model
+from arenalab.learning.model import BCQ_KEY, Model
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OfflineSettings
 from arenalab.learning.shrinkage import shrink_features
@@ -90,7 +95,7 @@ def train_offline(
                 report(done)
         learner.finish()
         model = dataset.model(learner.algorithm)
-        model.config = config
+        model.config = config | {key: model.config[key] for key in {BCQ_KEY} & set(model.config)}
 
         estimate = None
         if settings.fqe_updates:
@@ -109,7 +114,7 @@ class _Trainer(nn.Module):
         self.algorithm = algorithm
         self.parts = nn.ModuleDict(modules.get_torch_modules())
         self.annealing = Annealing(self.parts, settings)
-        self.optimizer: torch.optim.Optimizer = modules.optim.optim
+        self.optimizer = optimizer_of(algorithm)
         self._settings = settings
         self._updates = updates
 
@@ -120,7 +125,7 @@ class _Trainer(nn.Module):
         self.annealing.after_update(self.parts, self.optimizer, done, done / self._updates)
         return {
             name: losses[name]
-            for name in ("loss", "td_loss", "conservative_loss")
+            for name in ("loss", "td_loss", "conservative_loss", "critic_loss", "actor_loss")
             if name in losses
         }
 

@@ -132,8 +132,8 @@ PAPER_DQN = OnlineSettings(
 class OfflineSettings(LearnerSettings):
     """Masked learning from logs with d3rlpy."""
 
-    algorithm: Literal["bc", "dqn", "cql"] = "cql"
-    """Behaviour cloning, double DQN, or conservative Q-learning."""
+    algorithm: Literal["bc", "dqn", "cql", "bcq", "sac"] = "cql"
+    """Behaviour cloning, double DQN, conservative or batch-constrained Q-learning, or SAC."""
     updates: int = Field(default=4000, ge=1)
     """Gradient steps."""
     learning_rate: float = Field(default=0.004, gt=0)
@@ -141,7 +141,7 @@ class OfflineSettings(LearnerSettings):
     adam_epsilon: float = Field(default=0.002, gt=0)
     """Lower than online, as the gradients of a log-probability are smaller than a value's."""
     alpha: float = Field(default=0.1, ge=0)
-    """The weight of CQL's penalty on actions that the logs do not take."""
+    """The weight of CQL's penalty on actions that the logs do not take, or SAC's temperature."""
     zero_rewards: bool = False
     """Learn as if every reward were 0: the control that tells learning from imitation."""
     fqe_updates: int = Field(default=0, ge=0)

@@ -32,6 +32,7 @@ class GameEnv(gym.Env[Observation, int]):
         self, scenario: Scenario, *, strict: bool = False, render_mode: str | None = None
     ) -> None:
         self.render_mode = _checked_render_mode(render_mode)
+        self.scenario = scenario
         self._strict = strict
         self._simulator = scenario.open(1)
         self.game_spec = self._simulator.spec

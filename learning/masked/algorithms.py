@@ -1,25 +1,27 @@
 """The d3rlpy algorithms that `OfflineSettings` describe."""
 
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
+import torch
 from d3rlpy.algos import DiscreteCQLConfig, DoubleDQNConfig, QLearningAlgoBase
 from d3rlpy.ope import DiscreteFQE, FQEConfig
+from d3rlpy.optimizers import OptimizerWrapper
 
 from arenalab.learning.masked.buffer import MaskedDataset
-from arenalab.learning.masked.cloning import MaskedBCConfig
 from arenalab.learning.masked.factories import (
     FusedAdamFactory,
-    MaskedEncoderFactory,
     MaskedQFunctionFactory,
 )
-from arenalab.learning.network import QNetwork
+from arenalab.learning.masked.policies import MaskedBCConfig, MaskedBCQConfig, MaskedSACConfig
 from arenalab.learning.settings import OfflineSettings
 
 Algorithm: TypeAlias = QLearningAlgoBase[Any, Any]
 
 # A value travels one action back with each copy, and fights are tens of actions long.
 _FQE_TARGET_INTERVAL = 10
+_BCQ_LOGIT_PENALTY = 0.01  # d3rlpy's 0.5 keeps the cloned policy too flat to rule anything out
 
 
 def build_learner(dataset: MaskedDataset, settings: OfflineSettings, device: str) -> Algorithm:
@@ -39,7 +41,20 @@ def build_learner(dataset: MaskedDataset, settings: OfflineSettings, device: str
             learner = DoubleDQNConfig(**shared, **q_learning).create(device)
         case "cql":
             learner = DiscreteCQLConfig(**shared, **q_learning, alpha=settings.alpha).create(device)
+        case "bcq":
+            config = MaskedBCQConfig(**shared, **q_learning, beta=_BCQ_LOGIT_PENALTY)
+            learner = config.create(device)
+        case "sac":
+            return _build_sac(dataset, settings, q_learning, device)
     return _built(learner, dataset)
+
+
+def optimizer_of(algorithm: Algorithm) -> torch.optim.Optimizer:
+    """The one optimiser of an algorithm that was built here."""
+    modules: Any = algorithm.impl.modules  # type: ignore[union-attr]
+    wrapper = modules.critic_optim if hasattr(modules, "critic_optim") else modules.optim
+    optimizer: torch.optim.Optimizer = wrapper.optim
+    return optimizer
 
 
 def build_evaluator(
@@ -55,9 +70,41 @@ def build_evaluator(
     return _built(DiscreteFQE(learner, config, device), dataset)
 
 
+class _SharedOptimizer(OptimizerWrapper):
+    """Drops all gradients before each step, which then moves only the networks of its loss."""
+
+    def zero_grad(self) -> None:
+        self.optim.zero_grad(set_to_none=True)
+
+
+def _build_sac(
+    dataset: MaskedDataset, settings: OfflineSettings, q_learning: dict[str, Any], device: str
+) -> Algorithm:
+    """At a fixed temperature, and with one optimiser for checkpoints and annealing to act on."""
+    shared = _shared_config(dataset, settings)
+    encoder = shared.pop("encoder_factory")
+    config = MaskedSACConfig(
+        actor_encoder_factory=encoder,
+        critic_encoder_factory=encoder,
+        critic_optim_factory=shared.pop("optim_factory"),
+        critic_learning_rate=shared.pop("learning_rate"),
+        initial_temperature=settings.alpha,
+        temp_learning_rate=0,
+        **shared,
+        **q_learning,
+    )
+    learner = _built(config.create(device), dataset)
+    impl: Any = learner.impl
+    optimizer = optimizer_of(learner)
+    optimizer.add_param_group({"params": list(impl.modules.policy.parameters())})
+    both = _SharedOptimizer(list(impl.modules.policy.parameters()), optimizer, compiled=False)
+    impl._modules = replace(impl.modules, actor_optim=both, critic_optim=both)
+    return learner
+
+
 def _shared_config(dataset: MaskedDataset, settings: OfflineSettings) -> dict[str, Any]:
     return {
-        "encoder_factory": MaskedEncoderFactory.of(dataset.spec.vocabulary, settings),
+        "encoder_factory": dataset.encoder_factory(settings),
         "optim_factory": FusedAdamFactory(eps=settings.adam_epsilon),
         "batch_size": settings.batch_size,
         "learning_rate": settings.learning_rate,
@@ -68,9 +115,4 @@ def _shared_config(dataset: MaskedDataset, settings: OfflineSettings) -> dict[st
 def _built(algorithm: Algorithm, dataset: MaskedDataset) -> Algorithm:
     info = dataset.dataset_info
     algorithm.create_impl(info.observation_signature.shape, info.action_size)
-    sample = dataset.table.sample_observations(dataset.rng)
-    for group in algorithm.impl.modules.get_torch_modules().values():  # type: ignore[union-attr]
-        for module in group.modules():
-            if isinstance(module, QNetwork):
-                module.calibrate(*sample)
     return algorithm

@@ -1,11 +1,11 @@
 """Logged episodes as a d3rlpy replay buffer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from d3rlpy.algos import QLearningAlgoBase
+import torch
 from d3rlpy.constants import ActionSpace
 from d3rlpy.dataset import (
     Episode,
@@ -15,25 +15,32 @@ from d3rlpy.dataset import (
     Signature,
     TransitionMiniBatch,
 )
-from d3rlpy.models.torch import CategoricalPolicy, DiscreteQFunction
 from numpy.typing import NDArray
+from torch import Tensor
 
-from arenalab.learning.masked.cloning import MaskedBCConfig, MaskedImitator
-from arenalab.learning.masked.factories import (
-    MaskedEncoderFactory,
-    MaskedQFunction,
-    MaskedQFunctionFactory,
-)
-from arenalab.learning.model import Model
-from arenalab.learning.network import QNetwork
-from arenalab.learning.settings import NetworkSettings
-from arenalab.learning.transitions import Batch, Transitions
+from arenalab.learning.masked.factories import Sample
+from arenalab.learning.masked.learners import MaskedLearners
+from arenalab.learning.transitions import Batch, ObservationArrays, Transitions
 from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import named_seed
 from arenalab.sims.spec import Spec
 
 
-class MaskedDataset(ReplayBuffer):
+class TorchBatch(NamedTuple):
+    """Transitions as tensors. A Q target is `returns + discounts * V(next_observations)`."""
+
+    observations: tuple[Tensor, ...]
+    """The features, their values and the legal action ids."""
+    choices: Tensor
+    """The place of the logged action in `legal`, which is its column in a network's scores."""
+    returns: Tensor
+    next_observations: tuple[Tensor, ...]
+    terminated: Tensor
+    discounts: Tensor
+    """The discount to the power of the actions spanned, and 0 where the episode terminated."""
+
+
+class MaskedDataset(ReplayBuffer, MaskedLearners):
     """A d3rlpy data set, with factories that mask an algorithm, and `model` to get its policy.
 
     algo = DiscreteCQLConfig(**dataset.factories(), target_update_interval=100).create()
@@ -42,9 +49,18 @@ class MaskedDataset(ReplayBuffer):
     """
 
     def __init__(
-        self, spec: Spec, table: Transitions, *, n_steps: int, discount: float, seed: int
+        self,
+        spec: Spec,
+        table: Transitions,
+        *,
+        n_steps: int,
+        discount: float,
+        seed: int,
+        lineage: Mapping[str, Any],
     ) -> None:
-        self.spec = spec
+        self.spec = self.game_spec = spec
+        self.lineage = lineage
+        self._seed = seed
         self.table = table
         self.rng = np.random.default_rng(named_seed("batches", seed))
         self._n_steps, self._discount = n_steps, discount
@@ -63,39 +79,23 @@ class MaskedDataset(ReplayBuffer):
             cache_size=1,
         )
 
-    def factories(self, **network: Any) -> dict[str, Any]:
-        """The `encoder_factory` and `q_func_factory` for a Q-learning algorithm's config.
+    def sample(self, batch_size: int, device: str | torch.device = "cpu") -> TorchBatch:
+        """Random transitions for plain torch. Observations stay on the CPU, where they are read."""
+        batch = self.table.sample(self.rng, batch_size, self._n_steps, self._discount)
+        discounts = (self._discount**batch.lengths * ~batch.terminated).astype(np.float32)
 
-        `network` takes the keys of `NetworkSettings`, such as `hidden=(256, 128)`.
-        """
-        return {
-            "encoder_factory": self._encoder_factory(network),
-            "q_func_factory": MaskedQFunctionFactory(),
-        }
+        def tensors(seen: ObservationArrays) -> tuple[Tensor, ...]:
+            features, values, legal = map(torch.from_numpy, seen)
+            return features.long(), values.float(), legal.long()
 
-    def cloning_config(self, **config: Any) -> MaskedBCConfig:
-        """Stands in for `DiscreteBCConfig(**config)`, which cannot be masked by factories."""
-        return MaskedBCConfig(**{"encoder_factory": self._encoder_factory({}), **config})
-
-    def model(self, algorithm: QLearningAlgoBase[Any, Any]) -> Model:
-        """The greedy player of a trained algorithm, to evaluate or to save."""
-        name = type(algorithm).__name__
-        if algorithm.impl is None:
-            raise InputError(f"This {name} has not been trained: call its fit first.")
-        groups = algorithm.impl.modules.get_torch_modules()
-        heads = [module for group in groups.values() for module in group.modules()]
-        for head in heads:
-            masked = isinstance(head, MaskedQFunction | MaskedImitator)
-            if isinstance(head, DiscreteQFunction | CategoricalPolicy) and not masked:
-                raise InputError(
-                    f"This {name} has a {type(head).__name__}, which ignores the legal actions. "
-                    "Use an algorithm that acts by its Q-functions, with **dataset.factories(), "
-                    "or dataset.cloning_config()."
-                )
-        acting = groups["q_funcs" if "q_funcs" in groups else "imitator"]
-        networks = [module for module in acting.modules() if isinstance(module, QNetwork)]
-        config = {"learner": algorithm.config.get_type(), **algorithm.config.serialize_to_dict()}
-        return Model(self.spec, networks, config)
+        return TorchBatch(
+            observations=tensors(batch.observations),
+            choices=torch.as_tensor(batch.choices, device=device),
+            returns=torch.as_tensor(batch.returns, device=device),
+            next_observations=tensors(batch.next_observations),
+            terminated=torch.as_tensor(batch.terminated, device=device),
+            discounts=torch.as_tensor(discounts, device=device),
+        )
 
     @property
     def first_rows(self) -> NDArray[np.int64]:
@@ -106,9 +106,9 @@ class MaskedDataset(ReplayBuffer):
         """As d3rlpy's, but drawn in one go and with the data set's own generator."""
         return mini_batch(self.table.sample(self.rng, batch_size, self._n_steps, self._discount))
 
-    def _encoder_factory(self, network: dict[str, Any]) -> MaskedEncoderFactory:
-        shape = NetworkSettings.parse(network, "factories")
-        return MaskedEncoderFactory.of(self.spec.vocabulary, shape)
+    def _draw_sample(self) -> Sample:
+        rng = np.random.default_rng(named_seed("standardisation", self._seed))
+        return self.table.sample_observations(rng)
 
 
 def mini_batch(batch: Batch) -> TransitionMiniBatch:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+import numpy as np
 import torch
 from d3rlpy.models.encoders import EncoderFactory, register_encoder_factory
 from d3rlpy.models.q_functions import QFunctionFactory, register_q_func_factory
@@ -17,27 +18,38 @@ from d3rlpy.models.torch.q_functions.base import QFunctionOutput
 from d3rlpy.models.torch.q_functions.utility import compute_reduce
 from d3rlpy.optimizers.optimizers import OptimizerFactory, register_optimizer_factory
 from d3rlpy.types import Shape, TorchObservation
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from arenalab.learning.masked.scorer import Scorer
 from arenalab.learning.network import QNetwork, td_loss
 from arenalab.learning.settings import NetworkSettings
 from arenalab.sims.errors import InputError
-from arenalab.sims.spec import Vocabulary
+from arenalab.sims.spec import Spec, Vocabulary
 
 # d3rlpy prints and stores its factories as JSON, so they name a vocabulary instead of holding it.
 _VOCABULARIES: dict[str, Vocabulary] = {}
 
+Sample = tuple[NDArray[np.integer], NDArray[np.floating]]
+"""The features and values of some observations."""
 
-class MaskedEncoder(Encoder):
-    """Encodes an observation as the scores of its legal actions."""
 
-    def __init__(self, network: QNetwork) -> None:
-        super().__init__()
-        self.network = network
+def unmasked_head(algorithm: str) -> InputError:
+    """The refusal of an algorithm that could choose an illegal action."""
+    return InputError(
+        f"{algorithm} has a head that ignores the legal actions. Make its config with the data "
+        "set's config(), as in data.config(d3rlpy.algos.DiscreteBCQConfig)."
+    )
+
+
+class MaskedEncoder(Scorer, Encoder):
+    """Encodes an observation as the scores of its legal actions. Masked heads call `score`."""
 
     def forward(self, x: TorchObservation) -> Tensor:
-        scores: Tensor = self.network(self.network.read(*(part.cpu().numpy() for part in x)))
-        return scores
+        """d3rlpy calls this to measure the output, and to train a layer that knows no mask."""
+        if torch.is_grad_enabled():
+            raise unmasked_head("This algorithm")
+        return self.score(x)
 
 
 @dataclass
@@ -46,18 +58,29 @@ class MaskedEncoderFactory(EncoderFactory):
 
     vocabulary_id: str = ""
     network: dict[str, Any] = field(default_factory=dict)
+    widths: list[int] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # No field, so it is not stored: a saved algorithm's weights hold its standardisation.
+        self._sample: Sample | None = None
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, settings: NetworkSettings) -> Self:
-        """The factory of networks with this shape."""
-        _VOCABULARIES[vocabulary.id] = vocabulary
-        return cls(vocabulary.id, settings.network().model_dump(mode="json"))
+    def of(cls, spec: Spec, settings: NetworkSettings, sample: Sample) -> Self:
+        """The factory of networks with this shape, standardised by the sample."""
+        _VOCABULARIES[spec.vocabulary.id] = spec.vocabulary
+        widths = [spec.max_features, spec.max_features, spec.max_legal]
+        factory = cls(spec.vocabulary.id, settings.network().model_dump(mode="json"), widths)
+        factory._sample = sample
+        return factory
 
     def create(self, observation_shape: Shape) -> MaskedEncoder:
         if self.vocabulary_id not in _VOCABULARIES:
             raise InputError("Load the data set that this algorithm was made for first.")
         shape = NetworkSettings.parse(self.network, "encoder_factory")
-        return MaskedEncoder(QNetwork(_VOCABULARIES[self.vocabulary_id], shape))
+        network = QNetwork(_VOCABULARIES[self.vocabulary_id], shape)
+        if self._sample is not None:
+            network.calibrate(*self._sample)
+        return MaskedEncoder(network, self.widths)
 
     @staticmethod
     def get_type() -> str:
@@ -67,12 +90,12 @@ class MaskedEncoderFactory(EncoderFactory):
 class MaskedQFunction(DiscreteQFunction):
     """Passes on the encoder's scores, where d3rlpy's own would add a layer that knows no mask."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: MaskedEncoder) -> None:
         super().__init__()
         self._encoder = encoder
 
     def forward(self, x: TorchObservation) -> QFunctionOutput:
-        return QFunctionOutput(q_value=self._encoder(x), quantiles=None, taus=None)
+        return QFunctionOutput(q_value=self._encoder.score(x), quantiles=None, taus=None)
 
     @property
     def encoder(self) -> Encoder:
