@@ -1,27 +1,25 @@
 """What to do in a position, and what comes of it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from numbers import Real
 from typing import Any
 
-from arenalab.sims.battlegrounds.advice.futures import odds_after, reseeded
+from arenalab.sims.battlegrounds.advice.futures import Judge, margin, reseeded
 from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
 from arenalab.sims.battlegrounds.advice.odds.odds import Odds
-from arenalab.sims.battlegrounds.advice.seating import take_seat
-from arenalab.sims.battlegrounds.engine import sizes
-from arenalab.sims.battlegrounds.engine.lobby import Kind, Seat
+from arenalab.sims.battlegrounds.advice.own_line import own_moves
+from arenalab.sims.battlegrounds.advice.plans import BATTLES_TO_ORDER, Plan, judged, make_plans
+from arenalab.sims.battlegrounds.advice.seating import possible_opponents, take_seat
+from arenalab.sims.battlegrounds.advice.summaries import summarise
+from arenalab.sims.battlegrounds.engine.lines import after
 from arenalab.sims.battlegrounds.engine.position import make_warbands
-from arenalab.sims.battlegrounds.engine.search import Line, Search
-from arenalab.sims.battlegrounds.engine.warband import Warband
+from arenalab.sims.battlegrounds.engine.value.network import Network
 from arenalab.sims.battlegrounds.formats.fights.fields import as_whole_number, refuse, shown
-from arenalab.sims.battlegrounds.formats.fights.fight import Fight
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_SECONDS, MAX_SEED
 from arenalab.sims.battlegrounds.formats.fights.minions import short_form
-from arenalab.sims.battlegrounds.players.search import ValueSearch
-from arenalab.sims.battlegrounds.players.search.planning import plan_turn
+from arenalab.sims.battlegrounds.formats.fights.position import Question
 
-_SEARCH = ValueSearch(battles=100_000)
-_BATTLES_TO_ORDER = 6000  # for a line that the search left unfinished
+_EFFORT_A_SECOND, _LEAST_EFFORT = 0.5, 0.1  # the search has the other half of the time
 
 
 @dataclass(frozen=True)
@@ -34,43 +32,63 @@ class Option:
     board: list[str]
     """The best order after these moves, in the short form. After a random move, an example."""
     odds: Odds
-    """Of the coming battle. The scripted expert plays whatever these moves leave of the turn."""
+    """Of the coming battle. The network plays whatever these moves leave of the turn."""
     expected_place: float
-    """The search's estimate of the final place in the lobby, by which options are ranked."""
+    """The estimate of the final place in the lobby."""
+    place_error: float = field(default=0.0, kw_only=True)
+    """Half of its 95% interval, from sampling alone."""
+    summary: str = field(default="", kw_only=True)
+    """One sentence: what the plan does, and what it gains and costs."""
 
 
 @dataclass(frozen=True)
 class Advice(Option):
-    """The best option, and the next best."""
+    """The plan to follow, and the best of the others."""
 
     alternatives: list[Option]
     assumed: list[str]
     """What was taken for the keys that the position left out."""
+    own_line: Option | None = None
+    """The position's `line`, judged on the same luck."""
 
     def to_dict(self) -> dict[str, Any]:
         """As `arenalab advise --json` prints it."""
         return asdict(self)
 
 
-def advise(fight: Fight, seconds: float | None = None, seed: int = 0) -> Advice:
+def advise(
+    question: Question, seconds: float | None = None, seed: int = 0, network: Network | None = None
+) -> Advice:
     """Without `seconds` the search counts battles, so that a seed always gives the same advice."""
     seed = as_whole_number(seed, "seed", 0, MAX_SEED)
     if seconds is not None and not (isinstance(seconds, Real) and 0 < seconds <= MAX_SECONDS):
         refuse("seconds", f"must be above 0 and at most {MAX_SECONDS}, not {shown(seconds)}.")
-    seat, assumed = take_seat(fight)
+    seat, assumed = take_seat(question)
+    fight = question.fight
     known = make_warbands(fight.patch, fight.player, fight.opponent)[1] if fight.opponent else None
-    plan = plan_turn(_SEARCH, seat, opponent=known, seed=seed, seconds=seconds)
-    best, *others = (_option(seat, line, known, seed) for line in (plan.best, *plan.alternatives))
-    return Advice(**vars(best), alternatives=others, assumed=assumed)
-
-
-def _option(start: Seat, line: Line, known: Warband | None, seed: int) -> Option:
-    seat = reseeded(start, seed)
-    moves = tell_moves(seat, line.moves)
-    ends_turn = line.moves[-1].kind == Kind.END_TURN
-    ordered = (
-        seat if ends_turn else seat.reordered(Search(seat, known, seed, _BATTLES_TO_ORDER).order())
+    effort = max(_LEAST_EFFORT, seconds * _EFFORT_A_SECOND) if seconds else 1
+    judge = Judge(reseeded(seat, seed), seed, effort, known, possible_opponents(question), network)
+    own = judged(judge, own_moves(judge, question)) if question.line else None
+    best, *others = make_plans(judge, seconds=(seconds or 0) / 2)
+    return Advice(
+        **vars(_option(judge, best, others[0] if others else None, "the next plan")),
+        alternatives=[_option(judge, plan, best, "the advice") for plan in others],
+        assumed=assumed,
+        own_line=_option(judge, own, best, "the advice") if own else None,
     )
-    board = [short_form(minion) for minion in ordered.board]
-    place = min(max(-line.value, 1.0), float(sizes.MAX_SEATS))  # the estimate itself is unbounded
-    return Option(moves, ends_turn, board, odds_after(start, line.moves, known, seed), place)
+
+
+def _option(judge: Judge, plan: Plan, other: Plan | None, name_of_other: str) -> Option:
+    seat = after(judge.seat)
+    moves = tell_moves(seat, plan.moves)
+    battles = judge.scaled(BATTLES_TO_ORDER) // 3
+    ordered = seat if plan.ends_turn else seat.reordered(judge.order(plan.moves, battles))
+    return Option(
+        moves,
+        plan.ends_turn,
+        [short_form(minion) for minion in ordered.board],
+        plan.outlook.odds(),
+        plan.outlook.place,
+        place_error=margin(plan.outlook.places),
+        summary=summarise(judge.seat, plan, moves, other, name_of_other),
+    )

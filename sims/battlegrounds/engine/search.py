@@ -53,6 +53,8 @@ class Search(NamedTuple):
     seconds: float = 0
     other_healths: tuple[int, ...] = ()
     """For a seat that is alone in its lobby: of each other player left, with 0 for one unknown."""
+    opponents: CData | None = None
+    """An `OpponentPool *` to take the place of the typical warbands."""
 
     def by_value(self, network: Network) -> Plan:
         return self._plan(lib.bg_search, network.c, network=network)
@@ -79,7 +81,7 @@ class Search(NamedTuple):
         seat, search = self.seat, ffi.new("Search *")
         search.ratings = compile_ratings(seat.patch)
         heroes = bool(seat.hero) or seat.lobby.turn == 0
-        search.opponents = (
+        search.opponents = self.opponents or (
             played_pool(network, heroes) if network else opponent_pool(seat.patch, heroes)
         )
         if self.other_healths:

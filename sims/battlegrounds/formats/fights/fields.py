@@ -142,6 +142,8 @@ def validate(validator: SchemaValidator, given: object, source: str, is_row: boo
     except ValidationError as error:
         first = error.errors()[0]
     path = ", ".join(key if isinstance(key, str) else f"card {key + 1}" for key in first["loc"])
+    path = path.replace("others, card", "others, player").replace("line, card", "line, move")
+    path = path.replace("heroes, card", "heroes, hero")
     suffix = f", {path}" if is_row else f": {path.replace('board, card', 'minion')}"
     place = source + suffix if path else source
     if first["type"] == "value_error":

@@ -11,6 +11,14 @@ from arenalab.sims.battlegrounds.formats.fights.fields import as_text, shown, sp
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
 from arenalab.sims.errors import InputError, did_you_mean
 
+_NICKNAMES = {"afk": "Kay", "kael": "Kael'thas", "kalec": "Kalecgos", "rag": "Ragnaros"}
+
+
+def name_words(text: str) -> list[str]:
+    """The spelling of each word, so that `Sneed's` is `sneed` and `Yogg-Saron` is two."""
+    plain = re.sub("(?i)['\N{RIGHT SINGLE QUOTATION MARK}]s\\b", "", text)
+    return [word for word in map(spelling, re.split(r"[\s/-]", plain)) if word]
+
 
 class CardNames:
     """A card goes by its name, the part of that before a comma, or the id of either form."""
@@ -34,6 +42,8 @@ class CardNames:
     def find(self, value: object, *types: str) -> Facts:
         text = as_text(value)
         card = self._cards.get(spelling(text))
+        if card is None or card.type not in types:
+            card = self._by_everyday_name(text, types) or card
         if card is None:
             hint = self.suggest(text, types)
             raise InputError(f"no {types[0]} {shown(text)} in patch {self.patch.version}.{hint}")
@@ -41,8 +51,15 @@ class CardNames:
             raise InputError(f'"{card.name}" is a {card.type}, not a {types[0]}.')
         return card
 
+    def _by_everyday_name(self, text: str, types: Collection[str]) -> Facts | None:
+        """The only card whose name has these words in a row: `Rafaam`, `Lich King` or `Hydra`."""
+        wanted = f" {' '.join(name_words(_NICKNAMES.get(spelling(text), text)))} "
+        cards = [card for card in self.patch.cards if card.type in types]
+        found = {c.name: c for c in cards if wanted in f" {' '.join(name_words(c.name))} "}
+        return found.popitem()[1] if len(found) == 1 else None
+
     def suggest(self, text: str, types: Collection[str]) -> str:
-        """As `did_you_mean`. Players also shorten names, to `Baron` or `Hydra`."""
+        """As `did_you_mean`. A shortened name may fit several cards, as `Golem` does."""
         names = [name for card_type in types for name in self.patch.names(card_type)]
         word = spelling(text)
         holding = [name for name in names if word in map(spelling, re.split("[ -]", name))]

@@ -32,7 +32,7 @@ def test_on_the_first_turn_it_buys_and_plays_a_minion():
     advice = advised(
         {"turn": 1, "tier": 1, "tavern": ["Vulgar Homunculus", "Scallywag", "Wrath Weaver"]}
     )
-    assert [move.action for move in advice.moves if move.action != "freeze"] == [
+    assert [move.action for move in advice.moves if move.action not in ("freeze", "arrange")] == [
         "buy",
         "play",
         "end_turn",
@@ -66,7 +66,7 @@ def test_advice_stops_where_the_player_must_look_again_and_the_odds_play_on():
     assert ([move.action for move in advice.moves], advice.ends_turn) == (["refresh"], False)
     assert "ask again" in "\n".join(report(position, advice))
     assert advice.board == []
-    assert advice.odds.damage_taken < odds_with_no_minions(turn=4).damage_taken - 0.5
+    assert advice.odds.intervals["damage_taken"][1] < odds_with_no_minions(turn=4).damage_taken
 
 
 def test_intervals_widen_where_the_odds_hang_on_what_a_refresh_brings():

@@ -55,7 +55,7 @@ def test_every_minion_is_read_back_from_its_short_form():
         ("Kabom Bot", 'here: no minion "Kabom Bot" in patch 20.0.2. Did you mean "Kaboom Bot"?'),
         ("golden Imp Gang Bos 3/3 taunt", 'Did you mean "Imp Gang Boss"?'),
         ("Bolvar Fireblod", 'Did you mean "Bolvar, Fireblood"?'),
-        ("Hydra", 'Did you mean "Cave Hydra"?'),
+        ("Golem", 'Did you mean "Harvest Golem" or'),
         ("Rat Pack 4/4 tuant", 'unknown word "tuant" beside Rat Pack. Did you mean "taunt"?'),
         ("Rat Pack divine sheild", 'Did you mean "divine shield"?'),
         ("goldn Rat Pack", 'Did you mean "golden"?'),

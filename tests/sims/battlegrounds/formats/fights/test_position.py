@@ -58,6 +58,7 @@ def test_what_is_left_out_is_guessed_aloud():
         "gold: 8",
         "health: 40",
         "upgrade_cost: 7",
+        "players_left: as is typical of turn 6",
     ]
     assert seated(turn=2, tier=1).c.upgrade_cost == 4
     assert seated(turn=2, tier=1, hero="Millhouse Manastorm").c.upgrade_cost == 5

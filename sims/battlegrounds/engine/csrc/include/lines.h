@@ -1,0 +1,33 @@
+/* What advice asks about one line of moves: what comes of it, and in which orders it can be made. */
+#pragma once
+#include "search.h"
+#pragma GCC visibility push(default)
+
+/* One way in which the rest of the turn and its battles can go. */
+typedef struct {
+    Tally tally;
+    double place; /* the expected one, from here */
+} Future;
+
+/* A move by the cards that it names, so that it keeps its meaning in another order. */
+typedef struct {
+    uint16_t kind, card, target; /* NO_CARD where there is none */
+    bool targets_offer;
+} Intent;
+
+/* Whether a legal move has one result, after which the player can go on without looking. */
+bool bg_is_certain(const Lobby *lobby, int seat, Action move);
+
+/* Makes the moves while they are legal, lets the network play what is left of the turn, and fights
+ * `search->battles` battles, once for each future. The nth future of every line has the same luck.
+ */
+void bg_sample_futures(const Lobby *lobby, int seat, const Search *search, const Network *network,
+                       const Action *moves, int move_count, Future *futures, int count);
+
+/* Writes the orders of the intents that leave the most stats, best first, one for each result.
+ * Every move is certain, unless `last_stays`: then the last intent comes last and may be any.
+ * Returns how many it wrote, or -1 without memory. */
+int bg_reorder_moves(const Lobby *lobby, int seat, const Intent *intents, int count,
+                     bool last_stays, Line *lines, int capacity);
+
+#pragma GCC visibility pop
