@@ -79,7 +79,7 @@ def _execute(
     with open_instance(store.home) as instance:
         mirror_games(instance, store)
         (key,) = add(instance, [partition])
-        whole = len(assets) == len(job.asset_layer.executable_asset_keys)
+        whole = set(assets) == set(job.asset_layer.executable_asset_keys)
         result = job.execute_in_process(
             partition_key=key,
             asset_selection=None if whole else assets,

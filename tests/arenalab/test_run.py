@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from arenalab.assets.keys import asset_name
+from arenalab.warehouse.run_log import attempts
 from tests.commands import COMMAND, SMOKE_DAY, arenalab, environment, sql, wait_for
 
 TINY = """
@@ -126,6 +127,8 @@ def test_a_stopped_run_leaves_no_process_and_goes_on_from_where_it_was(home, tmp
     assert sql("FROM batches WHERE asset = 'nethack_behaviour_episodes'") == [before]
     policies = sql("SELECT DISTINCT policy FROM nethack_results ORDER BY 1")
     assert [row["policy"] for row in policies] == ["baseline", "expert", "first"]
+    assert [attempt.status for attempt in attempts(home)] == ["interrupted", "killed", "succeeded"]
+    assert "Its process was killed" not in (home / "reports" / "tiny.html").read_text()
 
 
 def is_alive(process):
