@@ -34,7 +34,11 @@ def train(lab: Lab, stage: Stage, learners: Sequence[AnyLearner]) -> None:
         ready = [learner for learner in waiting if pending.isdisjoint(learner.start)]
         waiting = [learner for learner in waiting if learner not in ready]
         tasks = [_prepare(lab, stage, learner) for learner in ready]
-        lab.workers.run(stage, [Task(partial(run_training, task), task.cost) for task in tasks])
+        work = [
+            Task(partial(run_training, task), task.cost, f"learner {task.learner.player.policy}")
+            for task in tasks
+        ]
+        lab.workers.run(stage, work)
 
 
 def _is_due(lab: Lab, learner: AnyLearner) -> bool:
