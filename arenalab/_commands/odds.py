@@ -13,6 +13,8 @@ a fight:
       - golden Kaboom Bot 6/6 divine shield
       - Alleycat
   opponent: {tier: 2, board: [Harvest Golem]}    # or `typical`, with `turn: 5`
+
+A fight is of patch 20.0.2. For today's cards, trinkets and Dark Gifts, add `patch: 37.0.0`.
 """
 
 import argparse

@@ -83,6 +83,12 @@ def read_facts(path: Path) -> list[Facts]:
     return [_read_card(row) for row in table["cards"]]
 
 
+def read_declared_texts(folder: Path) -> dict[str, str]:
+    """By card id, the digest of the text that the patch's declarations were written for."""
+    path = folder / "declared_texts.json"
+    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
 def _read_card(row: dict[str, Any]) -> Facts:
     for side in ("plain", "golden"):
         if side in row:

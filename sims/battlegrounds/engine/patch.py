@@ -7,6 +7,7 @@ from functools import cache
 from arenalab.sims.battlegrounds import cards
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.language.declarations import CardSet
+from arenalab.sims.battlegrounds.cards.traits import Keyword
 from arenalab.sims.battlegrounds.engine.compiler import Tables
 from arenalab.sims.battlegrounds.engine.native import CData
 from arenalab.sims.errors import InputError, did_you_mean
@@ -26,6 +27,7 @@ class Patch:
         playable = {card.id for card in self.cards}
         self.lacking_behaviour = [card for card in card_set.facts if card.id not in playable]
         self.counters = card_set.counters
+        self.improving = card_set.improving
         self.not_modelled = card_set.not_modelled
         """The ids of cards that can be played, though what they do in combat is left out."""
         self._by_type = {
@@ -53,6 +55,9 @@ class Patch:
                 f"patch {self.version} has combat only, so it gives the odds and the best order of "
                 f"a fight. For {purpose}, there is only patch {DEFAULT_PATCH}."
             )
+
+    def keywords_of_gift(self, name: str) -> Keyword:
+        return Keyword(self.c.cards[self.find(name, "gift")].forms[0].printed.keywords)
 
     def is_golden_id(self, name: str) -> bool:
         golden_id = self.cards[self._by_key.get(_key(name), 0)].golden.id

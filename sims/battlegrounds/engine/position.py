@@ -12,6 +12,7 @@ from arenalab.sims.battlegrounds.engine.warband import Warband
 from arenalab.sims.errors import InputError
 
 DEITY_CARD = "Secret Deity"  # the card that counts the deaths, and wakes the Deity
+TURN_COUNTER = "_turn"  # for the powers that unlock on a turn; without it they are unlocked
 
 
 class Position(NamedTuple):
@@ -150,9 +151,9 @@ def _fill_scratch_seat(side: Position, warband: Warband) -> None:
     if side.deity:
         deity = make_minion(patch, side.deity)
         state.deity, state.golden_deity = deity.card, bool(deity.keywords & lib.KW_GOLDEN)
-        counters |= {"deity_attack": deity.attack, "deity_health": deity.health}
+        counters |= {"_deity_attack": deity.attack, "_deity_health": deity.health}
         ongoing.append(patch.find(DEITY_CARD, "secret"))
-    ongoing += state.ongoing[0 : state.ongoing_count]
+    ongoing.extend(state.ongoing[0 : state.ongoing_count])
     if len(ongoing) > lib.MAX_ONGOING:
         raise InputError(f"a side has room for {lib.MAX_ONGOING} trinkets, secrets and Deities.")
     state.ongoing, state.ongoing_count = ongoing, len(ongoing)

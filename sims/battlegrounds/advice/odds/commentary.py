@@ -1,9 +1,11 @@
 """One battle, told in words."""
 
+from itertools import zip_longest
 from typing import Literal
 
 from arenalab.sims.battlegrounds.cards.traits import Keyword
 from arenalab.sims.battlegrounds.engine.battle import TRIGGERS, Event, EventCard, Matchup, Trace
+from arenalab.sims.battlegrounds.engine.position import DEITY_CARD
 from arenalab.sims.battlegrounds.engine.warband import Warband
 from arenalab.sims.battlegrounds.formats.fights.minions import keyword_words, short_form
 
@@ -15,7 +17,13 @@ _ABILITIES = {
     TRIGGERS["overkill"]: "Overkill",
     TRIGGERS["frenzy"]: "Frenzy",
     TRIGGERS["combat_start"]: "Start of Combat",
+    TRIGGERS["combat_start_in_hand"]: "Start of Combat",
+    TRIGGERS["rally"]: "Rally",
+    TRIGGERS["avenge"]: "Avenge",
 }
+# These are heard far more often than they act, so they are told only with what they do.
+_MOSTLY_IDLE = {TRIGGERS[name] for name in ("avenge", "buffed", "died", "damage_dealt")}
+_OF_THE_HERO = {"power": "hero power ", "secret": "secret ", "trinket": "trinket "}
 
 
 def sample_battle(matchup: Matchup, outcome: Outcome, battles: int, seed: int) -> list[str] | None:
@@ -34,7 +42,9 @@ def _board(warband: Warband, owner: str) -> str:
 def _tell(trace: Trace) -> list[str]:
     """A line for each attack, with what follows from it indented below."""
     lines, attacks = [], 0
-    for event in trace.events:
+    for event, following in zip_longest(trace.events, trace.events[1:]):
+        if _is_idle(event, following):
+            continue
         attacks += event.kind == "attack"
         margin = f"{attacks}." if event.kind == "attack" else ""
         sentence = _sentence(event)
@@ -42,6 +52,13 @@ def _tell(trace: Trace) -> list[str]:
     if trace.events_left_out:
         lines.append(f"({trace.events_left_out:,} more events are left out.)")
     return lines
+
+
+def _is_idle(event: Event, following: Event | None) -> bool:
+    is_counting = event.actor.card.name == DEITY_CARD
+    if event.kind != "trigger" or not (event.amount in _MOSTLY_IDLE or is_counting):
+        return False
+    return following is None or following.kind not in ("buff", "summon")
 
 
 def _sentence(event: Event) -> str:
@@ -73,7 +90,7 @@ def _sentence(event: Event) -> str:
 
 def _name(actor: EventCard) -> str:
     card = actor.card
-    kind = {"power": "hero power ", "secret": "secret "}.get(card.type, "")
+    kind = _OF_THE_HERO.get(card.type, "")
     golden = "golden " if actor.keywords & Keyword.GOLDEN else ""
     return f"{_OWNERS[actor.side]} {kind}{golden}{card.name}"
 

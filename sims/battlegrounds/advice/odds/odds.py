@@ -1,6 +1,6 @@
 """The odds of a fight."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from math import sqrt
 from typing import Any, get_args
 
@@ -8,7 +8,7 @@ from arenalab.sims.battlegrounds.advice.odds.commentary import Outcome, sample_b
 from arenalab.sims.battlegrounds.advice.odds.orders import best_order, score
 from arenalab.sims.battlegrounds.engine.battle import Matchup, Progress, Tally
 from arenalab.sims.battlegrounds.engine.opponents import typical_opponents
-from arenalab.sims.battlegrounds.engine.position import make_warbands
+from arenalab.sims.battlegrounds.engine.position import make_warbands, not_modelled
 from arenalab.sims.battlegrounds.formats.fights.fields import as_whole_number, one_of
 from arenalab.sims.battlegrounds.formats.fights.fight import Fight
 from arenalab.sims.battlegrounds.formats.fights.limits import DEFAULT_BATTLES, MAX_BATTLES, MAX_SEED
@@ -40,6 +40,10 @@ class Odds:
     best_order: "BestOrder | None" = None
     sample: list[str] | None = None
     """The lines of a battle with the outcome asked for, or None if no battle had it."""
+    not_modelled: list[str] = field(default_factory=list)
+    """The fight's cards that act in combat, and whose effects these odds leave out."""
+    overflowed: int = 0
+    """Battles in which an effect was dropped, as it passed one of the engine's limits."""
 
     def to_dict(self) -> dict[str, Any]:
         """As `arenalab odds --json` prints it."""
@@ -77,6 +81,7 @@ def fight_odds(
     return replace(
         odds_of(tally),
         id=fight.id,
+        not_modelled=not_modelled(fight.patch, *filter(None, (fight.player, fight.opponent))),
         best_order=_reorder(matchup, tally, seed) if reorder else None,
         sample=sample_battle(matchup, outcome, battles, seed) if counts.get(outcome) else None,
     )
@@ -115,6 +120,7 @@ def odds_of(tally: Tally) -> Odds:
         intervals=intervals,
         battles=battles,
         unfinished=tally.unfinished,
+        overflowed=tally.overflowed,
     )
 
 

@@ -36,6 +36,12 @@ def odds_table(fight: Fight, odds: Odds) -> list[str]:
         rows.append(_rate(odds, "lethal_loss", "lethal loss"))
     if odds.unfinished:
         rows.append(f"  {odds.unfinished:,} battles were too long to finish, and count as ties.")
+    if odds.overflowed:
+        rows.append(
+            f"  {odds.overflowed:,} battles passed a limit of the engine, and lost an effect."
+        )
+    if odds.not_modelled:
+        rows.append(f"  Not modelled, so left out of these odds: {'; '.join(odds.not_modelled)}.")
     return rows
 
 

@@ -29,6 +29,7 @@ class CardSet(NamedTuple):
     declarations: list[Declaration]
     counters: tuple[str, ...] = ()  # that a player brings into a phased combat
     tribe_abilities: Mapping[Tribe, Ability] = MappingProxyType({})  # for each of its minions
+    improving: tuple[str, ...] = ()  # the minions whose own counter is their improvements
     not_modelled: frozenset[str] = frozenset()  # ids of cards whose effect is left out
 
 

@@ -58,6 +58,7 @@ friend_or_offer = Selector("friendly_or_tavern")
 # Only a phased combat has these.
 each = target  # within `for_each`
 defender = subject  # of a Rally
+other_than_each = Selector("friendly_but_target")
 left_neighbour = Selector("left_neighbour")
 killer = Selector("killer")
 hand = Selector("hand")  # its minions

@@ -48,8 +48,12 @@ static int gather_phased(Context *context, int kind, Minion **group) {
     Side *side = context->side;
     Minion *self = context->self;
     uint32_t hand = (1u << side->scratch.hand_count) - 1;
-    int position;
+    int position, count = 0;
     switch (kind) {
+    case GROUP_FRIENDLY_BUT_TARGET:
+        for (position = 0; position < side->count; position++)
+            count += (group[count] = minion_at(side, position)) != context->target;
+        return count;
     case GROUP_LEFT_NEIGHBOUR:
         position = position_of(side, self);
         return position > 0 && just(minion_at(side, position - 1), group);

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from operator import or_
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from pydantic_core import CoreSchema, SchemaValidator, core_schema
 from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, known_patches, load_patch
-from arenalab.sims.battlegrounds.engine.position import Position
+from arenalab.sims.battlegrounds.engine.position import TURN_COUNTER, Position
 from arenalab.sims.battlegrounds.formats.fights import fields
 from arenalab.sims.battlegrounds.formats.fights.documents import read_documents
 from arenalab.sims.battlegrounds.formats.fights.fields import Fields, refuse, require, spelling
@@ -24,7 +24,6 @@ MAX_TURN: int = sizes.DEFAULT_LAST_TURN
 
 # What acts on a terminal, reorders its text or cannot be encoded. An emoji's joiners are harmless.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_TRIBES = {str(tribe.name).lower(): tribe for tribe in Tribe.ALL}
 
 
 class Fight(NamedTuple):
@@ -45,8 +44,24 @@ def read_fights(path: Path) -> list[Fight]:
 def parse_fight(given: object, source: str) -> Fight:
     """`source` starts the message of an `InputError`."""
     keys = _unwrap(given, source)
-    fight: Fight = fields.validate(_validator(read_patch(keys, source)), keys, source)
+    names = read_patch(keys, source)
+    try:
+        fight: Fight = fields.validate(_validator(names), keys, source)
+    except InputError as error:
+        other = _other_patch_that_reads(keys, names.patch)
+        if other and other not in str(error):
+            raise InputError(
+                f"{error} The fight is one of patch {other}: write `patch: {other}`."
+            ) from None
+        raise
     return fight
+
+
+def _other_patch_that_reads(keys: object, patch: Patch) -> str | None:
+    others = (version for version in known_patches() if version != patch.version)
+    return next(
+        (v for v in others if _validator(card_names(load_patch(v))).isinstance_python(keys)), None
+    )
 
 
 def read_patch(given: object, source: str) -> CardNames:
@@ -60,10 +75,11 @@ def read_patch(given: object, source: str) -> CardNames:
 
 def lobby_keys(names: CardNames) -> dict[str, CoreSchema]:
     """The keys that a fight shares with a position."""
+    tribes = names.patch.rules.tribes
     return {
         "opponent": fields.around(_read_opponent, side_schema(names)),
         "turn": fields.whole_number(1, MAX_TURN),
-        "tribes": fields.after(_read_tribes, fields.list_of(sizes.TRIBE_COUNT)),
+        "tribes": fields.after(partial(_read_tribes, tribes), fields.list_of(len(tribes))),
         "patch": core_schema.any_schema(),
     }
 
@@ -71,13 +87,14 @@ def lobby_keys(names: CardNames) -> dict[str, CoreSchema]:
 def make_fight(patch: Patch, player: Position, values: Fields) -> Fight:
     """From `lobby_keys`."""
     opponent = None if values.get("opponent") == "typical" else values.get("opponent")
-    tribes = values.get("tribes") or Tribe.ALL
+    tribes = values.get("tribes") or patch.rules.tribes
     return Fight(patch, player, opponent, values.get("turn"), tribes, values.get("id"))
 
 
-def read_tribe(given: object) -> Tribe:
+def read_tribe(given: object, among: Tribe = Tribe.ALL) -> Tribe:
     """`Mechs` is as good as `mech`."""
-    return _TRIBES[fields.one_of(fields.as_text(given).rstrip("sS"), "", "tribe", _TRIBES)]
+    tribes = {str(tribe.name).lower(): tribe for tribe in among}
+    return tribes[fields.one_of(fields.as_text(given).rstrip("sS"), "", "tribe", tribes)]
 
 
 @cache
@@ -86,11 +103,31 @@ def _validator(names: CardNames) -> SchemaValidator:
         player = require(values, "player")
         hint = "If you do not know them, write `opponent: typical` and the turn."
         if require(values, "opponent", hint) == "typical":
+            names.patch.require_tavern("typical opponents")
             require(values, "turn", "It says which opponents are typical.")
-        return make_fight(names.patch, player, values)
+        if values.get("players_left"):
+            require(values, "turn", "The two together give the cap on damage.")
+        fight = make_fight(names.patch, player, values)
+        return _on_its_turn(fight, values.get("players_left") or sizes.MAX_SEATS)
 
     keys = {"player": side_schema(names), **lobby_keys(names), "id": fields.read_by(_read_id)}
+    if names.patch.rules.damage_caps:
+        keys["players_left"] = fields.whole_number(2, sizes.MAX_SEATS)
     return SchemaValidator(fields.group(keys, read))
+
+
+def _on_its_turn(fight: Fight, players_left: int) -> Fight:
+    """The turn decides the cap on damage, and whether a power is unlocked."""
+    if not (fight.turn and fight.opponent and fight.patch.rules.phased_combat):
+        return fight
+    cap = fight.patch.rules.damage_cap(fight.turn, players_left)
+    player, opponent = (
+        side._replace(
+            damage_cap=cap, counters=(*dict(side.counters).items(), (TURN_COUNTER, fight.turn))
+        )
+        for side in (fight.player, fight.opponent)
+    )
+    return fight._replace(player=player, opponent=opponent)
 
 
 def _read_opponent(given: object, read_side: Any) -> object:
@@ -101,8 +138,8 @@ def _read_opponent(given: object, read_side: Any) -> object:
     )
 
 
-def _read_tribes(words: list[object]) -> Tribe:
-    return reduce(or_, map(read_tribe, words), NO_TRIBE)
+def _read_tribes(among: Tribe, words: list[object]) -> Tribe:
+    return reduce(or_, (read_tribe(word, among) for word in words), NO_TRIBE)
 
 
 def _read_id(given: object) -> str:
@@ -119,7 +156,7 @@ def _unwrap(given: Any, place: str) -> Any:
     record = {spelling(str(key)): value for key, value in given.items()}
     if "fight" not in record:
         return given
-    for key in ("player", "opponent", "turn", "tribes", "patch"):
+    for key in ("player", "opponent", "turn", "tribes", "patch", "playersleft"):
         if key in record:
             refuse(place, f'"{key}" belongs under "fight", where there is that key.')
     if not isinstance(record["fight"], Mapping):

@@ -6,6 +6,7 @@ MAX_DEPTH = 20
 MAX_YAML_VALUES = 500_000  # an alias counts as all that it stands for
 MAX_TEXT = 200
 MAX_HEALTH = 1000  # of a hero
+MAX_TRINKETS = 6
 
 DEFAULT_BATTLES = 10_000
 MAX_BATTLES = 10_000_000

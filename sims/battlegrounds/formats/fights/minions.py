@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from typing import Any
 
 from pydantic_core import CoreSchema, SchemaValidator
@@ -11,6 +12,7 @@ from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, VISIBLE_KEYWORDS, Keyword
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.minion import DEATHRATTLES, Minion
+from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.formats.fights import fields
 from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require, spelling
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
@@ -19,6 +21,9 @@ from arenalab.sims.errors import InputError, did_you_mean
 KEYWORDS = {str(keyword.name).lower(): keyword for keyword in VISIBLE_KEYWORDS}
 
 _MOST_WORDS = 30
+_MOST_GIFTS = 4
+_MOST_IMPROVEMENTS = 10_000
+_IMPROVED = re.compile(r"\bimproved\s+(\d{1,9})\b", re.IGNORECASE)
 _MARKS = {spelling(word): word for word in ("golden", *KEYWORDS, *DEATHRATTLES)}
 _STATS = re.compile(r"(?<![^\s(\[,:])(-?[\d.]*\d)\s*/\s*(-?[\d.]*\d)(?![^\s)\],;:])")
 
@@ -37,6 +42,7 @@ def card_schema(names: CardNames, *types: str) -> CoreSchema:
             raise InputError(
                 f"only a minion has stats, keywords or a golden form, and {name} is none."
             )
+        _refuse_foreign_traits(card, names.patch)
         return card
 
     keys = {
@@ -47,6 +53,10 @@ def card_schema(names: CardNames, *types: str) -> CoreSchema:
         "keywords": _words_schema("keyword", KEYWORDS),
         "deathrattles": _words_schema("deathrattle", DEATHRATTLES),
     }
+    if names.patch.rules.phased_combat:
+        gift = fields.read_by(lambda name: names.find(name, "gift").name)
+        keys["gifts"] = fields.list_of(_MOST_GIFTS, gift)
+        keys["improvements"] = fields.whole_number(0, _MOST_IMPROVEMENTS)
     return fields.around(
         read, fields.group(keys, partial(_read_long, names, types), names.rejoin_keys)
     )
@@ -56,6 +66,15 @@ def read_card(given: object, place: str, names: CardNames) -> Minion:
     """One minion, in either form."""
     card: Minion = fields.validate(SchemaValidator(card_schema(names, "minion")), given, place)
     return card
+
+
+def _refuse_foreign_traits(card: Minion, patch: Patch) -> None:
+    if foreign := (card.keywords or NO_KEYWORDS) & ~patch.rules.keywords:
+        raise InputError(f"no minion of patch {patch.version} can have{keyword_words(foreign)}.")
+    if card.deathrattles and not patch.rules.has_tavern:
+        raise InputError(f"patch {patch.version} has no {card.deathrattles[0]} to gain.")
+    if card.improvements and card.name not in patch.improving:
+        raise InputError(f"{card.name} has no improvements. Only {', '.join(patch.improving)} do.")
 
 
 def _words_schema(kind: str, known: Iterable[str]) -> CoreSchema:
@@ -70,11 +89,14 @@ def _read_long(names: CardNames, types: tuple[str, ...], values: Fields) -> Mini
     golden = bool(values.get("golden")) or _is_golden_id(card, values["name"])
     if golden and values.get("golden") is False:
         raise InputError(f"the id is that of a golden {card.name}, but golden is false.")
-    keywords = _printed_keywords(card, golden) if values.get("keywords") is None else NO_KEYWORDS
+    gifts, keywords = tuple(values.get("gifts") or ()), NO_KEYWORDS
+    if values.get("keywords") is None:
+        keywords = _printed_keywords(card, golden) | _given_keywords(gifts, names.patch)
     for word in values.get("keywords") or ():
         keywords |= KEYWORDS[word]
     stats, deathrattles = (values.get("attack"), values.get("health")), values.get("deathrattles")
-    return Minion(card.name, *stats, golden, keywords, tuple(deathrattles or ()))
+    minion = Minion(card.name, *stats, golden, keywords, tuple(deathrattles or ()))
+    return minion._replace(gifts=gifts, improvements=values.get("improvements") or 0)
 
 
 def _read_short(given: object, names: CardNames, types: tuple[str, ...]) -> Minion:
@@ -85,17 +107,36 @@ def _read_short(given: object, names: CardNames, types: tuple[str, ...]) -> Mini
         text = f"{text[: stats.start()]} {text[stats.end() :]}"
     if "/" in text:
         raise InputError('write the stats once, as attack/health: "Rat Pack 4/4".')
+    improvements = 0
+    if names.patch.rules.phased_combat and (improved := _IMPROVED.search(text)):
+        improvements = fields.as_whole_number(improved[1], "improved", 0, _MOST_IMPROVEMENTS)
+        text = _IMPROVED.sub(" ", text, count=1)
     marks, words = _split_marks(text)
+    words, gifts = _split_gifts(words, names)
     if not words:
         raise InputError("the name is missing. Keywords follow it with no comma in between.")
     _refuse_stray_words(words, names, types)
     card = names.find(" ".join(words), *types)
     golden = "golden" in marks or _is_golden_id(card, " ".join(words))
-    keywords = _printed_keywords(card, golden)
+    keywords = _printed_keywords(card, golden) | _given_keywords(gifts, names.patch)
     for mark in marks:
         keywords |= KEYWORDS.get(mark, NO_KEYWORDS)
     deathrattles = tuple(mark for mark in marks if mark in DEATHRATTLES)
-    return Minion(card.name, attack, health, golden, keywords, deathrattles)
+    return Minion(
+        card.name, attack, health, golden, keywords, deathrattles, None, gifts, improvements
+    )
+
+
+def _split_gifts(words: list[str], names: CardNames) -> tuple[list[str], tuple[str, ...]]:
+    """Of `Wolf Pup with Hostility and Golemancy`, the words of the name, and the gifts."""
+    spelt = list(map(spelling, words))
+    if "with" not in spelt or not names.patch.names("gift"):
+        return words, ()
+    start = spelt.index("with")
+    gifts = re.split(r"(?i) and ", " ".join(words[start + 1 :]))
+    if len(gifts) > _MOST_GIFTS:
+        raise InputError(f"a minion has room for {_MOST_GIFTS} gifts, not {len(gifts)}.")
+    return words[:start], tuple(names.find(gift, "gift").name for gift in gifts)
 
 
 def _split_marks(text: str) -> tuple[list[str], list[str]]:
@@ -115,7 +156,7 @@ def _split_marks(text: str) -> tuple[list[str], list[str]]:
 def _refuse_stray_words(words: list[str], names: CardNames, types: tuple[str, ...]) -> None:
     """Where a right name has other words beside it, it is those that the message is about."""
     text = " ".join(words)
-    if names.get(text, types):
+    if names.get(text, types) or names.other_patch_with(text, types):
         return
     for length in range(len(words) - 1, 0, -1):
         for start in range(len(words) - length + 1):
@@ -141,12 +182,19 @@ def _printed_keywords(card: Facts, golden: bool) -> Keyword:
     return (card.golden if golden else card.plain).keywords & VISIBLE_KEYWORDS
 
 
+def _given_keywords(gifts: Iterable[str], patch: Patch) -> Keyword:
+    return reduce(or_, map(patch.keywords_of_gift, gifts), NO_KEYWORDS) & VISIBLE_KEYWORDS
+
+
 def short_form(minion: Minion) -> str:
     """An engine's card as a player would write it. A spell is only its name."""
     name = f"{'golden ' * minion.golden}{minion.name}"
     stats = f" {minion.attack}/{minion.health}" if minion.health else ""
     gained = "".join(f" {word}" * minion.deathrattles.count(word) for word in DEATHRATTLES)
-    return f"{name}{stats}{keyword_words(minion.keywords or 0)}{gained.replace('_', ' ')}"
+    improved = f" improved {minion.improvements}" if minion.improvements else ""
+    gifts = f" with {' and '.join(minion.gifts)}" if minion.gifts else ""
+    keywords = keyword_words(minion.keywords or 0)
+    return f"{name}{stats}{keywords}{gained.replace('_', ' ')}{improved}{gifts}"
 
 
 def keyword_words(keywords: int) -> str:

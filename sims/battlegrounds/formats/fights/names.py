@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from arenalab.sims.battlegrounds.cards.facts import Facts
-from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.engine.patch import Patch, known_patches, load_patch
 from arenalab.sims.battlegrounds.formats.fights.fields import as_text, shown, spelling
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
 from arenalab.sims.errors import InputError, did_you_mean
@@ -26,26 +26,26 @@ class CardNames:
     def __init__(self, patch: Patch) -> None:
         self.patch = patch
         cards = patch.cards[1:]
-        self._cards = {spelling(card.name.partition(",")[0]): card for card in cards} | {
-            spelling(name): card
+        self._by_type = {(c.type, spelling(c.name.partition(",")[0])): c for c in cards} | {
+            (card.type, spelling(name)): card
             for card in cards
             for name in (card.name, card.id, card.golden.id)
             if name
         }
+        self._cards = {key: card for (_, key), card in self._by_type.items()}
         halves = [card.name.split(",", 1) for card in cards if "," in card.name]
         self._halves = [(spelling(head), spelling(tail)) for head, tail in halves]
 
     def get(self, text: str, types: Collection[str]) -> Facts | None:
-        card = self._cards.get(spelling(text))
-        return card if card and card.type in types else None
+        found = (self._by_type.get((card_type, spelling(text))) for card_type in types)
+        return next(filter(None, found), None)
 
     def find(self, value: object, *types: str) -> Facts:
         text = as_text(value)
-        card = self._cards.get(spelling(text))
-        if card is None or card.type not in types:
-            card = self._by_everyday_name(text, types) or card
+        card = self.get(text, types) or self._by_everyday_name(text, types)
+        card = card or self._cards.get(spelling(text))
         if card is None:
-            hint = self.suggest(text, types)
+            hint = self.other_patch_with(text, types) or self.suggest(text, types)
             raise InputError(f"no {types[0]} {shown(text)} in patch {self.patch.version}.{hint}")
         if card.type not in types:
             raise InputError(f'"{card.name}" is a {card.type}, not a {types[0]}.')
@@ -58,11 +58,19 @@ class CardNames:
         found = {c.name: c for c in cards if wanted in f" {' '.join(name_words(c.name))} "}
         return found.popitem()[1] if len(found) == 1 else None
 
+    def other_patch_with(self, text: str, types: Collection[str]) -> str:
+        """A sentence that says which other patch has the card, if one does."""
+        for version in known_patches():
+            if version != self.patch.version and card_names(load_patch(version)).get(text, types):
+                return f" It is in patch {version}. For a fight there, write `patch: {version}`."
+        return ""
+
     def suggest(self, text: str, types: Collection[str]) -> str:
         """As `did_you_mean`. A shortened name may fit several cards, as `Golem` does."""
         names = [name for card_type in types for name in self.patch.names(card_type)]
         word = spelling(text)
         holding = [name for name in names if word in map(spelling, re.split("[ -]", name))]
+        holding = [name for name in names if spelling(name.partition("(")[0]) == word] or holding
         if not 1 <= len(holding) <= 4:
             return did_you_mean(text, names)
         return " Did you mean " + " or ".join(f'"{name}"' for name in holding) + "?"

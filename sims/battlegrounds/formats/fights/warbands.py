@@ -1,22 +1,26 @@
 """One side of a fight, from a player's keys."""
 
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
 from pydantic_core import CoreSchema
 
+from arenalab.sims.battlegrounds.cards.traits import Keyword
 from arenalab.sims.battlegrounds.engine import sizes
+from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.position import Position
 from arenalab.sims.battlegrounds.formats.fights import fields
-from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require
-from arenalab.sims.battlegrounds.formats.fights.limits import MAX_HEALTH
-from arenalab.sims.battlegrounds.formats.fights.minions import cards_schema
+from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require, spelling
+from arenalab.sims.battlegrounds.formats.fights.limits import MAX_HEALTH, MAX_TRINKETS
+from arenalab.sims.battlegrounds.formats.fights.minions import card_schema, cards_schema
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
 from arenalab.sims.errors import InputError
 
 
 def warband_keys(names: CardNames) -> dict[str, CoreSchema]:
-    def named(card_type: str) -> CoreSchema:
-        return fields.read_by(lambda name: names.find(name, card_type).name)
-
-    return {
+    named = partial(_named, names)
+    keys = {
         "tier": fields.whole_number(1, sizes.MAX_TIER),
         "board": cards_schema(names, sizes.MAX_BOARD, "minion"),
         "hero": named("hero"),
@@ -25,14 +29,40 @@ def warband_keys(names: CardNames) -> dict[str, CoreSchema]:
         "power_used": fields.FLAG,
         "secrets": fields.after(tuple, fields.list_of(sizes.MAX_ONGOING, named("secret"))),
     }
+    return keys | _phased_keys(names) if names.patch.rules.phased_combat else keys
 
 
-def read_warband(values: Fields) -> Position:
+def _named(names: CardNames, card_type: str) -> CoreSchema:
+    return fields.read_by(lambda name: names.find(name, card_type).name)
+
+
+def _phased_keys(names: CardNames) -> dict[str, CoreSchema]:
+    def check_deity(minion: Minion) -> Minion:
+        deities = [c.name for c in names.patch.cards if Keyword.DEITY in c.plain.keywords]
+        if minion.name not in deities:
+            raise InputError(f"must be {' or '.join(deities)}, not {minion.name}.")
+        return minion
+
+    def given_counters(values: Fields) -> tuple[tuple[str, int], ...]:
+        return tuple((name, value) for name, value in values.items() if value)
+
+    count = fields.whole_number(0, sizes.MAX_STAT)
+    counters = {name: count for name in names.patch.counters if not name.startswith("_")}
+    return {
+        "armour": fields.whole_number(0, MAX_HEALTH),
+        "hand": cards_schema(names, sizes.MAX_HAND, "minion", "spell"),
+        "trinkets": fields.after(tuple, fields.list_of(MAX_TRINKETS, _named(names, "trinket"))),
+        "deity": fields.after(check_deity, card_schema(names, "minion")),
+        "counters": fields.group(counters, given_counters),
+    }
+
+
+def read_warband(values: Fields, *, spells_stack: bool = False) -> Position:
     """From `warband_keys`, and any other keys that name a field of a position."""
     require(values, "tier", "It is the tavern tier, which counts toward damage.")
     given = {key: values[key] for key in Position._fields if values.get(key) is not None}
     warband = Position(**given)
-    if len(set(warband.secrets)) < len(warband.secrets):
+    if len(set(warband.secrets)) < len(warband.secrets) and not spells_stack:
         raise InputError("a player cannot have the same secret twice.")
     if warband.power_used and not warband.power:
         require(values, "hero", "Without it, power_used means nothing.")
@@ -45,6 +75,17 @@ def side_schema(names: CardNames) -> CoreSchema:
     def read(values: Fields) -> Position:
         if "board" not in values:
             require(values, "board", "Write `board: []` for an empty one.")
-        return read_warband(values)
+        patch = names.patch
+        if values.get("hero") and values.get("health") is None and values.get("armour") is None:
+            values["armour"] = patch.cards[patch.find(values["hero"], "hero")].armour
+        side = read_warband(values, spells_stack=patch.rules.phased_combat)
+        if len(side.trinkets) + len(side.secrets) + bool(side.deity) > sizes.MAX_ONGOING:
+            raise InputError(f"has room for {sizes.MAX_ONGOING} trinkets, secrets and Deities.")
+        return side
 
-    return fields.group(warband_keys(names), read, names.rejoin_keys)
+    def mend(given: Mapping[Any, Any]) -> dict[Any, Any]:
+        keys = names.rejoin_keys(given)
+        american = [key for key in keys if spelling(str(key)) == "armor" and "armour" not in keys]
+        return {"armour" if key in american else key: value for key, value in keys.items()}
+
+    return fields.group(warband_keys(names), read, mend)

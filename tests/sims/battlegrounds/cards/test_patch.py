@@ -20,6 +20,10 @@ from arenalab.sims.battlegrounds.engine.patch import known_patches, load_patch
 def test_no_card_lacks_behaviour(version):
     patch = load_patch(version)
     assert [card.name for card in patch.lacking_behaviour] == []
+
+
+def test_no_card_with_a_text_is_idle():
+    patch = load_patch("20.0.2")
     idle = [
         card.name
         for index, card in enumerate(patch.cards)
