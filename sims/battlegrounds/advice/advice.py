@@ -8,7 +8,7 @@ from arenalab.sims.battlegrounds.advice.futures import Judge, margin, reseeded
 from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
 from arenalab.sims.battlegrounds.advice.odds.odds import Odds
 from arenalab.sims.battlegrounds.advice.own_line import own_moves
-from arenalab.sims.battlegrounds.advice.plans import BATTLES_TO_ORDER, Plan, judged, make_plans
+from arenalab.sims.battlegrounds.advice.plans import Plan, judged, make_plans
 from arenalab.sims.battlegrounds.advice.seating import possible_opponents, take_seat
 from arenalab.sims.battlegrounds.advice.summaries import summarise
 from arenalab.sims.battlegrounds.engine.lines import after
@@ -81,12 +81,10 @@ def advise(
 def _option(judge: Judge, plan: Plan, other: Plan | None, name_of_other: str) -> Option:
     seat = after(judge.seat)
     moves = tell_moves(seat, plan.moves)
-    battles = judge.scaled(BATTLES_TO_ORDER) // 3
-    ordered = seat if plan.ends_turn else seat.reordered(judge.order(plan.moves, battles))
     return Option(
         moves,
         plan.ends_turn,
-        [short_form(minion) for minion in ordered.board],
+        [short_form(minion) for minion in (plan.order or seat).board],
         plan.outlook.odds(),
         plan.outlook.place,
         place_error=margin(plan.outlook.places),

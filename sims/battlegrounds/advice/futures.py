@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from math import sqrt
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ NETWORK_ERROR = 0.1
 END_TURN, FREEZE = Action(Kind.END_TURN), Action(Kind.FREEZE)
 
 _WEIGHT_OF_DEATH, _WEIGHT_OF_DAMAGE = 4, 0.02  # beside 1 for a loss
-_BATTLES_A_FUTURE = 32
+_BATTLES_A_FUTURE, _BATTLES_TO_LINE_UP = 32, 4500
 _FUTURES_OF_A_GLANCE, _BATTLES_OF_A_GLANCE = 16, 32
 
 
@@ -69,9 +70,9 @@ class Outlook(NamedTuple):
 
     @property
     def safety(self) -> Samples:
-        """Wins less losses. Death counts far more, and damage decides a foregone result."""
-        damage = self.mean_of("damage_taken") - self.mean_of("damage_dealt") / 2
+        """Wins less losses. Death counts far more, and damage decides between sure losses."""
         results = self.mean_of("wins") - self.mean_of("losses")
+        damage = self.mean_of("damage_taken")
         return results - _WEIGHT_OF_DEATH * self.deaths - _WEIGHT_OF_DAMAGE * damage
 
     @property
@@ -122,13 +123,25 @@ class Judge:
     def scaled(self, count: int, least: int = 1) -> int:
         return max(least, round(count * self.effort))
 
-    def outlook(self, moves: Moves, futures: int, battles: int, purpose: str) -> Outlook:
+    def outlook(
+        self, moves: Moves, futures: int, battles: int, purpose: str, order: Warband | None = None
+    ) -> Outlook:
         """The network plays whatever the moves leave of the turn. A purpose has its own luck."""
         seat, kinds = self.seat, {move.kind for move in moves}
         if is_too_early_for_power(seat) and not kinds & {Kind.POWER, Kind.END_TURN}:
             seat = without_power(seat)
         search = self._search(seat, battles, purpose)
-        return Outlook(*sample_futures(search, self._network(), moves, futures))
+        return Outlook(*sample_futures(search, self._network(), moves, futures, order))
+
+    def lined_up(self, moves: Moves) -> Warband | None:
+        """The minions so far in a good order of battle. None if the moves end the turn."""
+        seat = after(self.seat)
+        for move in takewhile(seat.is_legal, moves):
+            seat.apply(move)
+        if seat.ready:
+            return None
+        search = self._search(seat, self.scaled(_BATTLES_TO_LINE_UP), "order")
+        return seat.reordered(search.order())
 
     def glance(self, draft: Draft) -> Outlook:
         """A cheap outlook, with the scripted expert's order of battle."""
@@ -206,7 +219,10 @@ def places_after(
     A line that ends the turn keeps its own order of battle. The network finishes any other.
     """
     judge = Judge(seat, seed)
-    outlooks = [judge.outlook(tuple(line), futures, _BATTLES_A_FUTURE, "place") for line in lines]
+    outlooks = [
+        judge.outlook(moves, futures, _BATTLES_A_FUTURE, "place", judge.lined_up(moves))
+        for moves in map(tuple, lines)
+    ]
     return np.array([outlook.places for outlook in outlooks])
 
 

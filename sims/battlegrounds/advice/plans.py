@@ -25,6 +25,7 @@ from arenalab.sims.battlegrounds.engine.lines import (
     minion_cost,
 )
 from arenalab.sims.battlegrounds.engine.lobby import Kind, Seat
+from arenalab.sims.battlegrounds.engine.warband import Warband
 
 MOST_PLANS = 4
 BATTLES_TO_ORDER = 9000
@@ -32,7 +33,7 @@ BATTLES_TO_ORDER = 9000
 _FUTURES, _BATTLES_A_FUTURE = 64, 64
 _MOST_TIDIED = 8
 _LAST_STANDS, _DEATHS_OF_A_LAST_STAND = 2, 0.05
-_LEAST_SAFETY = 0.06  # that makes a line the safer one: three points of win chance
+_LEAST_SAFETY = 0.1  # that makes a line the safer one: five points of win chance
 _LEAST_DEATHS = 0.01  # that count as a difference
 _MOST_EXTRA_DEATHS = 0.1  # that a better place can make up for
 
@@ -42,6 +43,8 @@ class Plan(NamedTuple):
 
     moves: Moves
     outlook: Outlook
+    order: Warband | None = None
+    """For a line that stops at a random move, the minions so far in their order of battle."""
 
     @property
     def ends_turn(self) -> bool:
@@ -72,8 +75,8 @@ def make_plans(judge: Judge, wanted: int = MOST_PLANS, seconds: float = 0) -> li
 
 def judged(judge: Judge, moves: Moves) -> Plan:
     """On other luck than that which chose the moves."""
-    futures = judge.scaled(_FUTURES, least=8)
-    return Plan(moves, judge.outlook(moves, futures, _BATTLES_A_FUTURE, "verdict"))
+    futures, order = judge.scaled(_FUTURES, least=8), judge.lined_up(moves)
+    return Plan(moves, judge.outlook(moves, futures, _BATTLES_A_FUTURE, "verdict", order), order)
 
 
 def choose(seat: Seat, plans: Sequence[Plan], still: Plan | None) -> Plan:

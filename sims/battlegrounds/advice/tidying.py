@@ -15,53 +15,64 @@ from arenalab.sims.battlegrounds.advice.futures import (
 )
 from arenalab.sims.battlegrounds.advice.holdings import Holdings
 from arenalab.sims.battlegrounds.cards.traits import Keyword
-from arenalab.sims.battlegrounds.engine.lines import Intent, Moves, after, intents_of, reorderings
+from arenalab.sims.battlegrounds.engine.lines import (
+    FEW_STATES,
+    Intent,
+    Moves,
+    after,
+    intents_of,
+    reorderings,
+)
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
 
 _MOST_REPAIRS = 20
-_ORDERS_FOUGHT = 3
+_ORDERS_FOUGHT = 4
+_ALL_STATES = 32_000  # enough for every order of all but the longest lines
 _LEAST_SAFETY = 0.04  # that justifies a sale or an idle minion: two points of win chance
 _LEAST_PLACES = 0.02  # that justify a freeze, or a hero power that changes no card
 _WORTH_HOLDING = Keyword.BATTLECRY | Keyword.GOLDEN | Keyword.MAGNETIC  # may gain by waiting
 
 
 def tidied(judge: Judge, draft: Draft) -> Draft:
-    draft = _in_best_order(judge, draft)
+    """Each repair may allow another, so it goes on until none is left."""
     seen = {draft}
     for _ in range(_MOST_REPAIRS):
-        repairs = (new for mend in (_shorter, _with_hand_played) for new in mend(judge, draft))
-        ordered = (_in_best_order(judge, new) for new in repairs)
-        repaired = next((new for new in ordered if new not in seen), None)
-        if repaired is None:
+        mends = (_shorter, _with_hand_played, _in_better_order)
+        repairs = (new for mend in mends for new in mend(judge, draft) if new not in seen)
+        if (repaired := next(repairs, None)) is None:
             break
         seen.add(draft := repaired)
     return draft
 
 
 def _holdings(judge: Judge, draft: Draft) -> Holdings:
-    """Before any random move, unless that is a battlecry or the like, whose size is no luck."""
+    """Before a refresh. Any other random move is made, as its size may depend on the order."""
     refreshes = not draft.ends_turn and draft.moves[-1].kind == Kind.REFRESH
     return Holdings.of(after(judge.seat, draft.moves[:-1] if refreshes else draft.moves))
 
 
-def _orders(judge: Judge, intents: Sequence[Intent], ends_turn: bool) -> list[Draft]:
-    drafts = map(judge.draft, reorderings(judge.seat, intents, last_stays=not ends_turn))
+def _orders(
+    judge: Judge, intents: Sequence[Intent], ends_turn: bool, states: int = FEW_STATES
+) -> list[Draft]:
+    drafts = map(judge.draft, reorderings(judge.seat, intents, not ends_turn, states))
     count = sum(intent.kind != Kind.FREEZE for intent in intents)
     return [draft for draft in drafts if len(draft.moves) >= count]
 
 
-def _in_best_order(judge: Judge, draft: Draft) -> Draft:
+def _in_better_order(judge: Judge, draft: Draft) -> Iterator[Draft]:
     """An order that another beats card for card is out, and battles choose among the rest."""
-    orders = [draft, *_orders(judge, intents_of(judge.seat, draft.moves), draft.ends_turn)]
+    intents = intents_of(judge.seat, draft.moves)
+    states = judge.scaled(_ALL_STATES, least=_ALL_STATES // 4)
+    orders = [draft, *_orders(judge, intents, draft.ends_turn, states)]
     results = {order: _holdings(judge, order) for order in orders}
     unbeaten: list[Draft] = []
     for order, result in results.items():
         is_repeat = any(results[kept].covers(result) for kept in unbeaten)
         if not is_repeat and not any(other.beats(result) for other in results.values()):
             unbeaten.append(order)
-    if len(unbeaten) == 1:
-        return unbeaten[0]
-    return max(unbeaten[: 1 + _ORDERS_FOUGHT], key=lambda order: judge.glance(order).merit)
+    if len(unbeaten) > 1:
+        unbeaten = [max(unbeaten[:_ORDERS_FOUGHT], key=lambda order: judge.glance(order).merit)]
+    yield unbeaten[0]
 
 
 def _shorter(judge: Judge, draft: Draft) -> Iterator[Draft]:

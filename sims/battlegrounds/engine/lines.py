@@ -19,8 +19,12 @@ from arenalab.sims.battlegrounds.engine.native import ffi, lib
 from arenalab.sims.battlegrounds.engine.ratings import compile_ratings
 from arenalab.sims.battlegrounds.engine.search import Search
 from arenalab.sims.battlegrounds.engine.value.network import Network
+from arenalab.sims.battlegrounds.engine.warband import Warband
 
 Moves = tuple[Action, ...]
+
+FEW_STATES = 300
+"""Enough to find a legal order of some moves near the given one."""
 
 _MOST_ORDERS = 8
 _FUTURE = np.dtype([("tally", np.int64, len(Tally._fields)), ("place", np.float64)])
@@ -70,11 +74,23 @@ def intents_of(start: Seat, moves: Sequence[Action]) -> list[Intent]:
     return intents
 
 
-def reorderings(seat: Seat, intents: Sequence[Intent], last_stays: bool) -> list[Moves]:
-    """The legal orders that leave the most stats, best first. Only a last move may be random."""
+def reorderings(
+    seat: Seat, intents: Sequence[Intent], last_stays: bool, states: int = FEW_STATES
+) -> list[Moves]:
+    """The legal orders that leave the most stats, best first. Only a last move may be random.
+
+    It stops at this many states, having tried the orders that start most like the given one.
+    """
     lines = ffi.new("Line[]", _MOST_ORDERS)
     count = lib.bg_reorder_moves(
-        seat.lobby.c, seat.index, list(intents), len(intents), last_stays, lines, _MOST_ORDERS
+        seat.lobby.c,
+        seat.index,
+        list(intents),
+        len(intents),
+        last_stays,
+        states,
+        lines,
+        _MOST_ORDERS,
     )
     if count < 0:
         raise MemoryError("There is no memory to try the orders of a line's moves.")
@@ -82,11 +98,18 @@ def reorderings(seat: Seat, intents: Sequence[Intent], last_stays: bool) -> list
 
 
 def sample_futures(
-    search: Search, network: Network, moves: Sequence[Action], count: int
+    search: Search, network: Network, moves: Sequence[Action], count: int, order: Warband | None
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """The expected place in each future, and a row with the fields of its battles' `Tally`."""
+    """The expected place in each future, and a row with the fields of its battles' `Tally`.
+
+    Where the network ends the turn, it keeps the minions of `order` in that order.
+    """
+    board = order.c.board[0 : order.c.board_count] if order else ()
+    cards = ffi.new(f"uint16_t[{lib.MAX_BOARD}]", [minion.card for minion in board])
     futures = ffi.new("Future[]", count)
-    lib.bg_sample_futures(*search._arguments(), network.c, list(moves), len(moves), futures, count)
+    lib.bg_sample_futures(
+        *search._arguments(), network.c, list(moves), len(moves), cards, futures, count
+    )
     rows = np.frombuffer(ffi.buffer(futures), _FUTURE)
     return rows["place"].copy(), rows["tally"].copy()
 

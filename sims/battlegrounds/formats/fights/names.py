@@ -54,9 +54,11 @@ class CardNames:
     def _by_everyday_name(self, text: str, types: Collection[str]) -> Facts | None:
         """The only card whose name has these words in a row: `Rafaam`, `Lich King` or `Hydra`."""
         wanted = f" {' '.join(name_words(_NICKNAMES.get(spelling(text), text)))} "
-        cards = [card for card in self.patch.cards if card.type in types]
-        found = {c.name: c for c in cards if wanted in f" {' '.join(name_words(c.name))} "}
-        return found.popitem()[1] if len(found) == 1 else None
+        for card_type in types:  # in a hand, `Brann` is the minion and not his Blessing
+            cards = [card for card in self.patch.cards if card.type == card_type]
+            if found := {c.name: c for c in cards if wanted in f" {' '.join(name_words(c.name))} "}:
+                return found.popitem()[1] if len(found) == 1 else None
+        return None
 
     def other_patch_with(self, text: str, types: Collection[str]) -> str:
         """A sentence that says which other patch has the card, if one does."""

@@ -33,10 +33,11 @@ _VERBS = {
     "end": Kind.END_TURN,
 }
 _WITH_A_CARD = (Kind.BUY, Kind.SELL, Kind.PLAY, Kind.MAGNETISE, Kind.CHOOSE)
-_BETWEEN_MOVES = re.compile(rf"\n|[,;.] *(?=(?:{'|'.join(_VERBS)})\b)", re.IGNORECASE)
+_BETWEEN_MOVES = re.compile(rf"\n|[,;.] {{0,9}}(?=(?:{'|'.join(_VERBS)})\b)", re.IGNORECASE)
+_NUMBERING = re.compile(r"^ {0,9}\d{1,2}[.)]", re.MULTILINE)
 _MOVE = re.compile(r"(?:\d+[.)] ?)?([^\W_]*)[ :_]*(.*?)(?: That makes a triple\.)?")
 _PLACE = re.compile(r",? in place (\d)\b", re.IGNORECASE)
-_AIM = re.compile(r"(?:^|,? )(?:on|onto|aimed at) (your |bob.?s )?", re.IGNORECASE)
+_AIM = re.compile(r",? (?:on|onto|aimed at) (your |bob.?s )?", re.IGNORECASE)
 
 
 class WrittenMove(NamedTuple):
@@ -54,7 +55,9 @@ def line_schema(names: CardNames) -> CoreSchema:
     """A list of moves, or one text with commas, semicolons or line breaks between them."""
 
     def split(given: object) -> object:
-        return _BETWEEN_MOVES.split(given, maxsplit=MAX_TEXT) if isinstance(given, str) else given
+        if not isinstance(given, str):
+            return given
+        return _BETWEEN_MOVES.split(_NUMBERING.sub("", given), maxsplit=MAX_TEXT)
 
     move = fields.read_by(lambda given: _read_move(given, names))
     moves = fields.list_of(_MOST_MOVES, move, names.rejoin_items)
@@ -74,7 +77,8 @@ def _read_move(given: object, names: CardNames) -> WrittenMove:
         order = names.rejoin_items([name.strip() for name in listed if fields.spelling(name)])
         return WrittenMove(kind, order=tuple(order))
     place = _PLACE.search(rest)
-    card, *aim = _AIM.split(_PLACE.sub("", rest), maxsplit=1)
+    # A card's name may start with "On", but nothing needs to come before a power's target.
+    card, *aim = _AIM.split(" " * (kind == Kind.POWER) + _PLACE.sub("", rest), maxsplit=1)
     owner, target = aim or ("", "")
     if kind in _WITH_A_CARD and not fields.spelling(card):
         raise InputError(f'says no card. Write "{match[1]}" and then its name.')

@@ -95,3 +95,53 @@ def test_every_hero_gets_advice_whose_moves_can_be_made(sized):
 def test_an_impossible_time_is_refused(seconds):
     with pytest.raises(InputError, match="seconds: must be above 0 and at most 60"):
         advised(LATE, seconds=seconds)
+
+
+def test_a_last_stand_sells_what_does_not_fight_for_what_does():
+    ours = ["Brann", "Lightfang", "Hydra 30/30", "Deflect-o-Bot 28/26", "Bronze Warden 26/24"]
+    ours += ["Imp Gang Boss 22/26 taunt", "Cyclone 24/20"]
+    theirs = ["Razorgore 70/75", "Kalecgos 35/45", "Emissary 40/40", "Scalebane 38/38"]
+    theirs += ["Glyph Guardian 30/38", "Hangry Dragon 30/30"]
+    position = {"turn": 14, "tier": 5, "health": 3, "gold": 4, "board": ours}
+    position["tavern"] = ["Deadly Spore", "Selfless Hero", "Alleycat", "Nomi", "Hangry Dragon"]
+    advice = advised(position | {"opponent": {"tier": 6, "health": 5, "board": theirs}})
+    assert advice.odds.lethal_loss < 0.27
+
+
+def test_a_power_that_works_once_is_kept_early_unless_it_saves_the_hero():
+    position = {"turn": 3, "tier": 2, "hero": "Reno", "gold": 0, "tavern": []}
+    position |= {"board": ["Vulgar Homunculus"], "opponent": {"tier": 2, "board": ["Rat 4/4"]}}
+    assert "power" not in [move.action for move in advised(position).moves]
+    assert "power" in [move.action for move in advised(position | {"health": 1}).moves]
+
+
+def test_each_plan_says_what_it_gains_and_costs():
+    position = {"turn": 2, "tier": 1, "board": ["Rat"], "tavern": ["Vulgar Homunculus"]}
+    advice = advised(position)
+    (levelling,) = [o for o in (advice, *advice.alternatives) if o.moves[0].action == "upgrade"]
+    assert levelling.summary.startswith("Levels to tier 2")
+    assert any("a tavern tier" in option.summary for option in advice.alternatives)
+
+
+def test_every_hero_on_offer_gets_a_place():
+    question = parse_position({"heroes": ["Rafaam", "Kragg", "Finley", "Yogg-Saron"]}, "p")
+    advice = advise(question)
+    options = [advice, *advice.alternatives]
+    assert sorted(option.moves[0].card for option in options) == sorted(question.heroes)
+    assert [o.expected_place for o in options] == sorted(o.expected_place for o in options)
+    assert all(hero in "\n".join(report(question, advice)) for hero in question.heroes)
+
+
+def test_the_players_left_bound_the_place():
+    doomed = {"turn": 9, "tier": 3, "health": 1, "gold": 0, "tavern": []}
+    for keys, place in [({"players_left": 3}, 3), ({"others": [20, 3, 9, 40]}, 5)]:
+        assert advised(doomed | keys).expected_place == pytest.approx(place, abs=0.01)
+
+
+def test_boards_last_seen_take_the_place_of_typical_ones_until_they_are_stale():
+    position = {"turn": 9, "tier": 3, "gold": 0, "tavern": [], "board": ["Rat 9/9"]}
+    rival = {"health": 2, "tier": 2, "board": ["Imp"]}
+    fresh, stale = (advised(position | {"others": [rival | {"seen_on": t}]}) for t in (7, 2))
+    assert (fresh.odds.lethal_win, fresh.expected_place) == (1, 1)
+    assert stale.odds.win < 0.1
+    assert "seen over 3 turns ago" in stale.assumed[-1]

@@ -20,14 +20,17 @@ bool bg_is_certain(const Lobby *lobby, int seat, Action move);
 
 /* Makes the moves while they are legal, lets the network play what is left of the turn, and fights
  * `search->battles` battles, once for each future. The nth future of every line has the same luck.
- */
+ * Where the network ends the turn, the cards of `order` (MAX_BOARD of them, padded with NO_CARD)
+ * keep that order among themselves, and newcomers stand where the expert would put them. */
 void bg_sample_futures(const Lobby *lobby, int seat, const Search *search, const Network *network,
-                       const Action *moves, int move_count, Future *futures, int count);
+                       const Action *moves, int move_count, const uint16_t *order,
+                       Future *futures, int count);
 
 /* Writes the orders of the intents that leave the most stats, best first, one for each result.
  * Every move is certain, unless `last_stays`: then the last intent comes last and may be any.
+ * Past `states` states it stops, having tried the orders that start most like the given one.
  * Returns how many it wrote, or -1 without memory. */
 int bg_reorder_moves(const Lobby *lobby, int seat, const Intent *intents, int count,
-                     bool last_stays, Line *lines, int capacity);
+                     bool last_stays, int states, Line *lines, int capacity);
 
 #pragma GCC visibility pop

@@ -6,8 +6,6 @@
 
 enum {
     CERTAINTY_DRAWS = 16,
-    MAX_STATES = 1 << 14, /* a longer line is searched only in part, nearest its own order first */
-    KEY_PLACES = 2 * MAX_STATES,
     WORTH_OF_KEYWORD = 2, /* in points of attack or health */
     WORTH_OF_SPELL = 2
 };
@@ -17,8 +15,9 @@ typedef struct {
     int count;
     bool last_stays;
     Line path, *lines;
-    int line_count, capacity, states;
-    uint64_t keys[KEY_PLACES]; /* an open-addressed set; 0 is a free place */
+    int line_count, capacity, states_left;
+    size_t key_places;
+    uint64_t keys[]; /* an open-addressed set; 0 is a free place */
 } Reordering;
 
 static bool drew(const Seat *before, const Seat *after) {
@@ -63,11 +62,11 @@ static int material(const Seat *seat) {
 static bool is_new(Reordering *search, const Seat *seat, uint32_t made) {
     uint64_t rest = (uint64_t)made << 32 | (uint64_t)material(seat) << 8 | seat->power_counter;
     uint64_t key = unordered_key(seat, true) ^ rng_next(&(Rng){rest});
-    size_t place = key % KEY_PLACES;
-    for (; search->keys[place]; place = (place + 1) % KEY_PLACES)
+    size_t place = key % search->key_places;
+    for (; search->keys[place]; place = (place + 1) % search->key_places)
         if (search->keys[place] == key) return false;
     search->keys[place] = key;
-    search->states++;
+    search->states_left--;
     return true;
 }
 
@@ -83,7 +82,7 @@ static void keep_line(Reordering *search, const Seat *seat) {
 static void explore(Reordering *search, const Lobby *state, uint32_t made);
 
 static void try_move(Reordering *search, const Lobby *state, uint32_t made, Action move) {
-    if (search->states == MAX_STATES || !bg_is_legal(state, 0, move)) return;
+    if (!search->states_left || !bg_is_legal(state, 0, move)) return;
     Lobby next;
     memcpy(&next, state, SOLO_SIZE);
     bg_apply(&next, 0, move);
@@ -145,10 +144,13 @@ static void explore(Reordering *search, const Lobby *state, uint32_t made) {
 }
 
 int bg_reorder_moves(const Lobby *lobby, int seat, const Intent *intents, int count,
-                     bool last_stays, Line *lines, int capacity) {
+                     bool last_stays, int states, Line *lines, int capacity) {
     if (count > MAX_PLAN) return 0;
-    Reordering *search = calloc(1, sizeof *search);
+    size_t key_places = 2 * (size_t)states;
+    Reordering *search = calloc(1, sizeof *search + key_places * sizeof(uint64_t));
     if (!search) return -1;
+    search->key_places = key_places;
+    search->states_left = states;
     search->intents = intents;
     search->count = count;
     search->last_stays = last_stays;

@@ -69,6 +69,21 @@ def test_a_heros_opening_gift_is_not_given_again():
     assert seated(hero="Sir Finley Mrrgglton", power="Bloodfury").power == "Bloodfury"
 
 
+@pytest.mark.parametrize(
+    ("written", "hero"),
+    [
+        ("Rafaam", "Arch-Villain Rafaam"),
+        ("kragg", "Skycap'n Kragg"),
+        ("Lich King", "The Lich King"),
+        ("Brann", "Dinotamer Brann"),
+        ("AFK", "A. F. Kay"),
+    ],
+)
+def test_everyday_names_are_accepted(written, hero):
+    seat = seated(hero=written, board=["golden Brann 9/9", "Sneed"])
+    assert (seat.hero, names(seat.board)) == (hero, ["Brann Bronzebeard", "Sneed's Old Shredder"])
+
+
 def test_the_rat_kings_tribe_is_the_written_one_or_none():
     assert seated(hero="The Rat King").c.power_counter == 0
     assert seated(hero="The Rat King", power_counter="Mechs").c.power_counter == Tribe.MECH
@@ -94,6 +109,13 @@ def test_a_triple_reward_in_hand_discovers_from_the_next_tier():
         ({"board": ["Rat", "Rat"], "hand": ["Rat"]}, "would be one golden Rat"),
         ({"player": {"tier": 2}}, "both under player and beside it"),
         ({"opponent": {"board": []}}, 'p: opponent: "tier" is missing'),
+        ({"others": [20, 0]}, "p: others, player 2, health: must be a whole number from 1"),
+        ({"others": [{"board": ["Rat"]}]}, 'others, player 1: "tier" is missing'),
+        ({"others": [{"tier": 1, "board": [], "seen_on": 7}]}, "seen on turn 7 by turn 6"),
+        ({"others": [9, 9], "players_left": 2}, "make 3 players, and 2 are left"),
+        ({"heroes": ["Rafaam", "Kragg"]}, "chosen before the first turn, so leave out"),
+        ({"heroes": ["Rafaam"]}, "needs two or more"),
+        ({"hero": "Lord"}, 'Did you mean "Lord Barov" or'),
     ],
 )
 def test_a_mistake_names_its_place_and_cause(change, message):
