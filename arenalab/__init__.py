@@ -12,8 +12,10 @@ from arenalab._registration import register as _register
 
 if TYPE_CHECKING:
     from arenalab._battlegrounds import advise, odds
+    from arenalab._comparison import compare
     from arenalab._data import connect, export, load_dataset
     from arenalab._policies import Evaluation, ModelPolicy, evaluate, load_policy
+    from arenalab.analysis.nethack.comparison import Comparison
     from arenalab.sims.battlegrounds.advice.advice import Advice, Option
     from arenalab.sims.battlegrounds.advice.moves import Move
     from arenalab.sims.battlegrounds.advice.odds.odds import BestOrder, Odds
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Advice",
     "BestOrder",
+    "Comparison",
     "DenseObservation",
     "DenseVectorObservation",
     "Evaluation",
@@ -33,6 +36,7 @@ __all__ = [
     "Odds",
     "Option",
     "advise",
+    "compare",
     "connect",
     "evaluate",
     "export",
@@ -44,6 +48,7 @@ __all__ = [
 _MODULES = {
     "Advice": "arenalab.sims.battlegrounds.advice.advice",
     "BestOrder": "arenalab.sims.battlegrounds.advice.odds.odds",
+    "Comparison": "arenalab.analysis.nethack.comparison",
     "DenseObservation": "arenalab.sims.dense",
     "DenseVectorObservation": "arenalab.sims.dense",
     "Evaluation": "arenalab._policies",
@@ -54,6 +59,7 @@ _MODULES = {
     "Odds": "arenalab.sims.battlegrounds.advice.odds.odds",
     "Option": "arenalab.sims.battlegrounds.advice.advice",
     "advise": "arenalab._battlegrounds",
+    "compare": "arenalab._comparison",
     "connect": "arenalab._data",
     "evaluate": "arenalab._policies",
     "export": "arenalab._data",

@@ -53,7 +53,7 @@ def train_own(
         if settings.zero_rewards:
             table.rewards[:] = 0
         data = TrainingData(
-            spec, table, n_steps=settings.n_steps, discount=settings.discount, seed=seed
+            spec, table, n_steps=settings.n_steps, discount=settings.discount, seed=seed, lineage={}
         )
         data.curve = Curve(monitor)
         data.report = lambda step: progress(min(step, settings.updates), settings.updates)
