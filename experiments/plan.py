@@ -139,7 +139,8 @@ class GamePlan:
 
     def learners_of(self, asset: str) -> list[OnlineLearner | OfflineLearner]:
         """The learners that this asset trains."""
-        return [learner for learner in (*self.online, *self.offline) if learner.asset == asset]
+        learners: list[OnlineLearner | OfflineLearner] = [*self.online, *self.offline]
+        return [learner for learner in learners if learner.asset == asset]
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def champion_id(lab: Lab, game: str, scenario: str) -> str | None:
         if trial.scenario.name == scenario and trial.selection_episodes:
             with trial.scenario.open(1) as simulator:
                 holder = defender(lab.store, lab.partition, simulator.scenario_id)
-            return holder and holder.model_id
+            return holder.model_id if holder else None
     return None
 
 

@@ -103,8 +103,8 @@ def _start(lab: Lab, stage: Stage, learner: AnyLearner) -> Path | None:
         if source.name == CHAMPION:
             if model_id := champion_id(lab, learner.scenario.game, source.scenario):
                 return lab.store.home / model_file(model_id)
-        elif path := _trained_in_this_run(lab, stage, source):
-            return path
+        elif trained := _trained_in_this_run(lab, stage, source):
+            return trained
     if learner.start:
         who = f"{learner.player.policy} in {learner.scenario.name}"
         progress_log.info("%s: %s has no model to start from, so starts anew.", stage.asset, who)

@@ -21,7 +21,7 @@ def sweep(variant: str, keys: Keys, seeds: int, place: Place) -> Iterator[tuple[
             raise InputError(f"{place / '.'.join(path)}: list one value or more, each once.")
     if (size := seeds * prod(map(len, axes.values()))) > MAX_GRID:
         raise InputError(f"{place}: makes {size:,} trainings, and the limit is {MAX_GRID}.")
-    for *point, seed in product(*axes.values(), range(seeds)):
+    for point, seed in product(product(*axes.values()), range(seeds)):
         chosen, words = keys, [] if variant == "default" else [variant]
         for path, value in zip(axes, point, strict=True):
             words += [_label(path, value)] if len(axes[path]) > 1 else []
