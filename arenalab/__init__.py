@@ -13,9 +13,12 @@ from arenalab._registration import register as _register
 if TYPE_CHECKING:
     from arenalab._battlegrounds import advise, odds
     from arenalab._comparison import compare
-    from arenalab._data import connect, export, load_dataset
-    from arenalab._policies import Evaluation, ModelPolicy, evaluate, load_policy
+    from arenalab._data import connect, load_dataset
+    from arenalab._exports import MadeDataset, export, make_datasets
+    from arenalab._policies import Evaluation, ModelPolicy, Unmapped, evaluate, load_policy
+    from arenalab._tools import pettingzoo_env, sb3_vec_env
     from arenalab.analysis.nethack.comparison import Comparison
+    from arenalab.learning.masked.online import D3rlpyEnv
     from arenalab.sims.battlegrounds.advice.advice import Advice, Option
     from arenalab.sims.battlegrounds.advice.moves import Move
     from arenalab.sims.battlegrounds.advice.odds.odds import BestOrder, Odds
@@ -26,15 +29,18 @@ __all__ = [
     "Advice",
     "BestOrder",
     "Comparison",
+    "D3rlpyEnv",
     "DenseObservation",
     "DenseVectorObservation",
     "Evaluation",
     "IllegalActionError",
     "InputError",
+    "MadeDataset",
     "ModelPolicy",
     "Move",
     "Odds",
     "Option",
+    "Unmapped",
     "advise",
     "compare",
     "connect",
@@ -42,30 +48,39 @@ __all__ = [
     "export",
     "load_dataset",
     "load_policy",
+    "make_datasets",
     "odds",
+    "pettingzoo_env",
+    "sb3_vec_env",
 ]
 
 _MODULES = {
     "Advice": "arenalab.sims.battlegrounds.advice.advice",
     "BestOrder": "arenalab.sims.battlegrounds.advice.odds.odds",
     "Comparison": "arenalab.analysis.nethack.comparison",
+    "D3rlpyEnv": "arenalab.learning.masked.online",
     "DenseObservation": "arenalab.sims.dense",
     "DenseVectorObservation": "arenalab.sims.dense",
     "Evaluation": "arenalab._policies",
     "IllegalActionError": "arenalab.sims.errors",
     "InputError": "arenalab.sims.errors",
+    "MadeDataset": "arenalab._exports",
     "ModelPolicy": "arenalab._policies",
     "Move": "arenalab.sims.battlegrounds.advice.moves",
     "Odds": "arenalab.sims.battlegrounds.advice.odds.odds",
     "Option": "arenalab.sims.battlegrounds.advice.advice",
+    "Unmapped": "arenalab._policies",
     "advise": "arenalab._battlegrounds",
     "compare": "arenalab._comparison",
     "connect": "arenalab._data",
     "evaluate": "arenalab._policies",
-    "export": "arenalab._data",
+    "export": "arenalab._exports",
     "load_dataset": "arenalab._data",
     "load_policy": "arenalab._policies",
+    "make_datasets": "arenalab._exports",
     "odds": "arenalab._battlegrounds",
+    "pettingzoo_env": "arenalab._tools",
+    "sb3_vec_env": "arenalab._tools",
 }
 
 _register()

@@ -1,18 +1,27 @@
 """The public calls that read the warehouse."""
 
+import json
 import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
+from arenalab.sims.episodes import Episodes
 from arenalab.sims.errors import InputError
-from arenalab.warehouse.export import export_parquet
-from arenalab.warehouse.selection import EpisodeFilter, Selection, select
+from arenalab.sims.spec import Spec
+from arenalab.warehouse.export_reading import read_parquet
+from arenalab.warehouse.selection import EpisodeFilter, select
 from arenalab.warehouse.store import Connection, Warehouse
 
 if TYPE_CHECKING:
     from arenalab.learning.masked.buffer import MaskedDataset
 
 Folder = str | os.PathLike[str]
+_Logs = tuple[Spec, Iterable[Episodes], dict[str, Any]]
+
+EXPORT_RECORD = "export.json"
+"""Beside a Parquet export's tables: its filter and reference scores."""
 
 
 def connect(home: Folder | None = None) -> Connection:
@@ -21,7 +30,7 @@ def connect(home: Folder | None = None) -> Connection:
 
 
 def load_dataset(
-    scenario: str,
+    scenario: Folder,
     *,
     n_steps: int = 1,
     discount: float = 0.99,
@@ -29,49 +38,48 @@ def load_dataset(
     home: Folder | None = None,
     **filters: Any,
 ) -> "MaskedDataset":
-    """A scenario's published episodes as a d3rlpy data set.
+    """A scenario's published episodes, or an export by its path or Minari id, as a data set.
 
     Its `factories()` are the arguments that make a d3rlpy config respect the legal actions, and
     its `model(algorithm)` turns the trained algorithm into a model for `load_policy`. `filters`
     are the keys of a profile's `data` table. A transition spans `n_steps` actions, whose rewards
     are summed with `discount`, and `seed` decides the batches.
     """
-    selection = _select(scenario, filters, home)
+    spec, chunks, lineage = _published_or_exported(scenario, filters, home)
 
     from arenalab.learning.dataset import build_dataset
 
-    chunks = selection.chunks()
     return build_dataset(
-        selection.spec,
-        chunks,
-        n_steps=n_steps,
-        discount=discount,
-        seed=seed,
-        lineage=selection.lineage(),
+        spec, chunks, n_steps=n_steps, discount=discount, seed=seed, lineage=lineage
     )
 
 
-def export(
-    destination: Folder,
-    scenario: str,
-    *,
-    format: Literal["minari", "parquet"] = "minari",
-    home: Folder | None = None,
-    **filters: Any,
-) -> int:
-    """Write a scenario's published episodes into a new folder, and return how many they are."""
-    if format not in ("minari", "parquet"):
-        raise InputError(f'The formats are minari and parquet, not "{format}".')
-    selection, folder = _select(scenario, filters, home), Path(destination).expanduser()
-    if format == "parquet":
-        return export_parquet(selection, folder)
-
-    from arenalab._environments import environment_spec
-    from arenalab.learning.export import export_minari
-
-    environment = environment_spec(selection.scenario)
-    return export_minari(selection.spec, selection.chunks(), folder, environment)
+def _published_or_exported(source: Folder, filters: dict[str, Any], home: Folder | None) -> _Logs:
+    """A published scenario comes before a folder of the same name."""
+    folder = Path(source).expanduser()
+    if isinstance(source, str) and re.fullmatch(r"\w+", source):
+        try:
+            selection = select(Warehouse(home), source, EpisodeFilter.parse(filters, "filter"))
+        except InputError:
+            if filters or not folder.is_dir():
+                raise
+        else:
+            return selection.spec, selection.chunks(), selection.lineage()
+    if filters:
+        raise InputError(f"An export is read whole. Give {', '.join(filters)} when you export.")
+    return _exported(folder)
 
 
-def _select(scenario: str, filters: dict[str, Any], home: Folder | None) -> Selection:
-    return select(Warehouse(home), scenario, EpisodeFilter.parse(filters, "filter"))
+def _exported(folder: Path) -> _Logs:
+    if (folder / "episodes.parquet").exists():
+        episodes, record = read_parquet(folder), folder / EXPORT_RECORD
+        lineage = json.loads(record.read_text()) if record.exists() else {}
+        return episodes.spec, [episodes], {"export": folder.resolve().name} | lineage
+
+    from arenalab.learning.export import minari_folder
+    from arenalab.learning.export_reading import read_minari
+
+    for found in (folder, minari_folder() / folder):
+        if (found / "data" / "metadata.json").exists():
+            return read_minari(found)
+    raise InputError(f"{folder} is no export: it has no data/metadata.json or episodes.parquet.")

@@ -7,16 +7,22 @@ import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
 from arenalab._registration import ENVIRONMENT_IDS
-from arenalab.sims.environments import GameEnv, GameVectorEnv
+from arenalab.sims.dense import DenseVectorObservation
+from arenalab.sims.environments import DenseGameEnv, GameEnv, GameVectorEnv
 from arenalab.sims.games import base_scenario, named_scenario
 from arenalab.sims.simulator import Scenario
 
 
 def single(
-    scenario: str, strict: bool = False, render_mode: str | None = None, **settings: Any
+    scenario: str,
+    strict: bool = False,
+    render_mode: str | None = None,
+    dense: bool = False,
+    **settings: Any,
 ) -> GameEnv:
     """One game. `settings` override the scenario's own."""
-    return GameEnv(named_scenario(scenario, settings), strict=strict, render_mode=render_mode)
+    kind = DenseGameEnv if dense else GameEnv
+    return kind(named_scenario(scenario, settings), strict=strict, render_mode=render_mode)
 
 
 def batched(
@@ -24,11 +30,13 @@ def batched(
     num_envs: int,
     strict: bool = False,
     render_mode: str | None = None,
+    dense: bool = False,
     **settings: Any,
-) -> GameVectorEnv:
+) -> GameVectorEnv | DenseVectorObservation:
     """A batch of games. `settings` override the scenario's own."""
     chosen = named_scenario(scenario, settings)
-    return GameVectorEnv(chosen, num_envs, strict=strict, render_mode=render_mode)
+    games = GameVectorEnv(chosen, num_envs, strict=strict, render_mode=render_mode)
+    return DenseVectorObservation(games) if dense else games
 
 
 single.metadata = GameEnv.metadata  # type: ignore[attr-defined]  # Gymnasium looks here for render modes

@@ -3,9 +3,10 @@
 import json
 import os
 import re
+import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arenalab.sims import user_policies
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.errors import InputError
 from arenalab.sims.games import named_scenario
@@ -21,12 +23,37 @@ from arenalab.sims.rollout import play
 from arenalab.sims.seeds import MAX_EPISODES, episode_seeds
 from arenalab.sims.simulator import ENGINE_ERROR, Policy, Simulator
 from arenalab.sims.spec import Spec
-from arenalab.sims.user_policies import adapt
 
 if TYPE_CHECKING:
     from arenalab.learning.model import Model
 
 _SLOTS = 256
+_NAMES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Unmapped:
+    """The names of a scenario's terms that an adapted model was not trained with."""
+
+    features: tuple[str, ...] = ()
+    """Nothing is known of these, and they are ignored."""
+    actions: tuple[str, ...] = ()
+    """Nothing is known of these, and they score as the mean action does."""
+    features_by_parts: tuple[str, ...] = ()
+    actions_by_parts: tuple[str, ...] = ()
+    """These stand for the parts that they share with known terms, such as a monster's traits."""
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def __str__(self) -> str:
+        listed = [
+            f"{kind.replace('_', ' ')} ({len(names)}): {', '.join(names[:_NAMES_SHOWN])}"
+            + ", ..." * (len(names) > _NAMES_SHOWN)
+            for kind, names in vars(self).items()
+            if names
+        ]
+        return "; ".join(listed) or "none"
 
 
 class ModelPolicy:
@@ -34,8 +61,12 @@ class ModelPolicy:
 
     batched = True
 
-    def __init__(self, model: "Model") -> None:
-        self._model = model
+    def __init__(
+        self, model: "Model", *, adapts: bool = False, unmapped: "Unmapped | None" = None
+    ) -> None:
+        self._adapts = adapts
+        self.unmapped = unmapped or Unmapped()
+        self._model = self._trained = model
         self.game_spec: Spec = model.spec
         self.config: Mapping[str, Any] = model.config
         self.lineage: Mapping[str, Any] = model.lineage
@@ -63,23 +94,44 @@ class ModelPolicy:
         """Write the model's file."""
         self._model.save(path)
 
+    def _fitted(self, spec: Spec) -> "ModelPolicy":
+        """This policy for a scenario: adapted to it if that was asked for, or else checked."""
+        if not self._adapts or spec.vocabulary.id == self.game_spec.vocabulary.id:
+            self._model.policy(spec)
+            return self
+
+        from arenalab.learning.adaptation import adapt_model
+
+        # From the model as it was trained, as an adaptation drops the terms that it does not need.
+        made = adapt_model(self._trained, spec)
+        features, actions = made.features, made.actions
+        unmapped = Unmapped(
+            features.unmapped, actions.unmapped, features.by_parts, actions.by_parts
+        )
+        if unmapped:
+            warnings.warn(f"New to this model in {spec.scenario}: {unmapped}.", stacklevel=3)
+        fitted = ModelPolicy(made.model, adapts=True, unmapped=unmapped)
+        fitted._trained = self._trained
+        return fitted
+
 
 def load_policy(
     model: "str | os.PathLike[str] | Model",
     env: Any = None,
     *,
+    adapt: bool = False,
     home: str | os.PathLike[str] | None = None,
 ) -> ModelPolicy:
     """A model as a policy: by its `model_id`, its file, or from a data set's `model`.
 
     Given the Gymnasium environment that it is meant for, a model that does not fit is refused.
+    With `adapt` it is mapped by name onto `env`, and onto the scenario of each `evaluate`.
     """
     from arenalab.learning.model import Model
 
     loaded = model if isinstance(model, Model) else Model.load(_model_file(model, home))
-    if env is not None:
-        loaded.policy(env.unwrapped.game_spec)
-    return ModelPolicy(loaded)
+    policy = ModelPolicy(loaded, adapts=adapt)
+    return policy if env is None else policy._fitted(env.unwrapped.game_spec)
 
 
 @dataclass(frozen=True)
@@ -96,6 +148,8 @@ class Evaluation:
     ci_low: float
     ci_high: float
     """The ends of the 95% Wilson interval of `win_rate`."""
+    unmapped: Unmapped = field(default_factory=Unmapped)
+    """What was new to an adapted model."""
 
 
 def evaluate(
@@ -119,6 +173,8 @@ def evaluate(
         played.extend(chunk.summaries.to_pylist())
 
     with named_scenario(scenario, settings).open(min(_SLOTS, episodes)) as simulator:
+        if isinstance(policy, ModelPolicy):
+            policy = policy._fitted(simulator.spec)
         seeds = episode_seeds("evaluation", seed, day="")[:episodes]
         play(simulator, _bind(policy, simulator), seeds, keep)
     counted = [row for row in played if row["outcome"] != ENGINE_ERROR]
@@ -135,6 +191,7 @@ def evaluate(
         win_rate=outcomes["win"] / len(counted),
         ci_low=ci_low,
         ci_high=ci_high,
+        unmapped=policy.unmapped if isinstance(policy, ModelPolicy) else Unmapped(),
     )
 
 
@@ -143,7 +200,7 @@ def _bind(policy: str | Callable[..., Any], simulator: Simulator) -> Policy:
         return policy._model.policy(simulator.spec)
     if isinstance(policy, str):
         return simulator.scripted_policy(policy)
-    return adapt(policy, simulator.spec)
+    return user_policies.adapt(policy, simulator.spec)
 
 
 def _model_file(model: str | os.PathLike[str], home: str | os.PathLike[str] | None) -> Path:

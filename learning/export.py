@@ -1,81 +1,167 @@
 """Logged episodes as a Minari data set."""
 
+import hashlib
+import json
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import minari
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_storage import MinariStorage
+from minari.namespace import create_namespace, list_local_namespaces
 
 from arenalab.learning.logs import read_chunk, unpack, without_engine_errors
-from arenalab.sims.environments import spaces
+from arenalab.sims.environments import Observation, dense_space, densify, spaces
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.errors import InputError
 from arenalab.sims.folders import new_folder
+from arenalab.sims.replay import shown_observations
+from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec
+
+_DATASET_ID = re.compile(r"([-\w][-\w/]*[-\w]/)?[-\w]+-v(0|[1-9]\d*)")
 
 
 def export_minari(
-    spec: Spec, episodes: Iterable[Episodes], destination: Path, env_spec: EnvSpec | None = None
+    spec: Spec,
+    episodes: Iterable[Episodes],
+    destination: Path,
+    env_spec: EnvSpec | None = None,
+    *,
+    scenario: Scenario | None = None,
+    dense: bool = False,
+    metadata: Mapping[str, Any] | None = None,
 ) -> int:
     """Write a new folder that `minari.MinariDataset(destination / "data")` opens.
 
     Returns the number of episodes; those that an engine lost are left out. The folder appears
-    whole or not at all. With `env_spec` the data set can recover its environment.
+    whole or not at all. With `env_spec` the data set can recover its environment. With `scenario`
+    the episodes are played again, for observations in the environment's own layout. Every column
+    of the summaries is stored with its episode.
     """
+    dataset_id = dataset_id_of(destination)
+    observation_space, action_space = spaces(spec)
     with new_folder(destination) as draft:
-        storage = MinariStorage.new(draft / "data", *spaces(spec), env_spec, jpeg_encoding=False)
-        storage.update_metadata(
-            {
-                "dataset_id": _dataset_id(destination.resolve().name),
-                "minari_version": minari.__version__,
-                "description": f"ArenaLab episodes of {spec.game} {spec.scenario}.",
-                "engine_version": spec.engine_version,
-                "vocabulary_id": spec.vocabulary.id,
-                "feature_names": [term.name for term in spec.vocabulary.features],
-                "action_names": [term.name for term in spec.vocabulary.actions],
-            }
+        shown = dense_space(spec) if dense else observation_space
+        storage = MinariStorage.new(
+            draft / "data", shown, action_space, env_spec, jpeg_encoding=False
         )
+        checksum = hashlib.sha256()
         for chunk in map(without_engine_errors, episodes):
             before = storage.total_episodes
-            storage.update_episodes(_buffers(spec, chunk, before))
-            facts = chunk.summaries.select(["opponent", "outcome"]).to_pylist()
+            seen = _observations(spec, chunk, scenario)
+            storage.update_episodes(_buffers(spec, chunk, seen, before, dense))
+            facts = [
+                {name: "" if fact is None else fact for name, fact in row.items()}
+                for row in chunk.summaries.drop_columns(["seed", "steps"]).to_pylist()
+            ]
             storage.update_episode_metadata(facts, range(before, storage.total_episodes))
+            for column in (chunk.summaries["seed"], chunk.steps["action"], chunk.steps["reward"]):
+                checksum.update(column.fill_null(0).to_numpy().tobytes())
+            for rows in seen.values():
+                checksum.update(rows.tobytes())
         if not (count := int(storage.total_episodes)):
             raise InputError(f"There are no {spec.game} {spec.scenario} episodes to export.")
+        identity = {"dataset_id": dataset_id, "checksum": checksum.hexdigest(), "dense": dense}
+        storage.update_metadata(_described(spec) | identity | dict(metadata or {}))
+    namespace = dataset_id.rpartition("/")[0]
+    if namespace and namespace not in list_local_namespaces():
+        create_namespace(namespace)
     return count
 
 
-def _dataset_id(folder: str) -> str:
-    name = re.sub(r"[^-\w]", "_", folder)
-    return name if re.fullmatch(r".+-v\d+", name) else f"{name}-v0"
+def minari_folder() -> Path:
+    """Where Minari keeps its data sets. Its own function for this would create the folder."""
+    return Path(os.environ.get("MINARI_DATASETS_PATH") or Path.home() / ".minari" / "datasets")
 
 
-def _buffers(spec: Spec, chunk: Episodes, first_id: int) -> Iterator[EpisodeBuffer]:
+def dataset_id_of(destination: Path) -> str:
+    """In Minari's folder the path is the id, and a wrong one breaks the listing of every set."""
+    path, root = destination.resolve(), minari_folder().resolve()
+    if not path.is_relative_to(root):
+        name = re.sub(r"[^-\w]", "_", path.name)
+        return name if _DATASET_ID.fullmatch(name) else f"{name}-v0"
+    inside = path.relative_to(root)
+    if not _DATASET_ID.fullmatch(str(inside)) or "data" in inside.parts:
+        raise InputError(
+            f'In Minari\'s folder, "{inside}" must be an id such as "expert-v0" or '
+            '"lab/expert-v0": letters, digits, "-" and "_", and a version at the end. '
+            'A namespace has two characters or more, and is not "data".'
+        )
+    for parent in inside.parents:
+        if (root / parent / "data").exists():
+            raise InputError(
+                f"{root / parent} is a data set, and Minari would list none within it."
+            )
+    return str(inside)
+
+
+def _described(spec: Spec) -> dict[str, Any]:
+    features, actions = spec.vocabulary.features, spec.vocabulary.actions
+    return {
+        "minari_version": minari.__version__,
+        "description": f"ArenaLab episodes of {spec.game} {spec.scenario}.",
+        "engine_version": spec.engine_version,
+        "vocabulary_id": spec.vocabulary.id,
+        "feature_names": [term.name for term in features],
+        "action_names": [term.name for term in actions],
+        # As text, which Minari's listings and documentation pages pass over.
+        "parts": json.dumps([[term.parts for term in terms] for terms in (features, actions)]),
+        "game_spec": {name: fact for name, fact in vars(spec).items() if name != "vocabulary"},
+    }
+
+
+def _observations(spec: Spec, chunk: Episodes, scenario: Scenario | None) -> Observation:
     table = read_chunk(spec, chunk)
     # The table holds values at half precision, and an export must be exact.
     values = np.zeros(table.values.shape, np.float32)
     unpack(chunk.steps["feature_values"], values)
+    stored = {
+        "features": table.features.astype(np.int32),
+        "values": values,
+        "legal": table.legal.astype(np.int32),
+    }
+    if scenario is None or not len(values):
+        return stored
+    shown = shown_observations(scenario, chunk)
+    same = np.array_equal(shown["legal"], stored["legal"]) and all(
+        np.array_equal(shown[name][shown["values"] != 0], stored[name][values != 0])
+        for name in ("features", "values")
+    )
+    if not same:
+        raise InputError(
+            f"Some {spec.scenario} episodes do not play again as they were stored. "
+            "The Parquet format exports them as they are."
+        )
+    return shown
+
+
+def _buffers(
+    spec: Spec, chunk: Episodes, observations: Observation, first_id: int, dense: bool
+) -> Iterator[EpisodeBuffer]:
     actions = chunk.steps["action"].fill_null(-1).to_numpy().astype(np.int64)
-    truncated = chunk.steps["truncated"].to_numpy()
+    rewards = chunk.steps["reward"].fill_null(0).to_numpy()
+    terminated, truncated = (chunk.steps[name].to_numpy() for name in ("terminated", "truncated"))
     first = 0
     for index, summary in enumerate(chunk.summaries.select(["seed", "steps"]).to_pylist()):
         after = first + summary["steps"] + 1
-        seen, acted, reached = slice(first, after), slice(first, after - 1), slice(first + 1, after)
+        acted, reached = slice(first, after - 1), slice(first + 1, after)
+        seen: Any = {name: rows[first:after] for name, rows in observations.items()}
         yield EpisodeBuffer(
             id=first_id + index,
             seed=summary["seed"],
-            observations={
-                "features": table.features[seen].astype(np.int32),
-                "values": values[seen],
-                "legal": table.legal[seen].astype(np.int32),
-            },
+            # d3rlpy joins all episodes' observations end to end, and pairs them with the actions
+            # by position. A last observation would shift every later episode by one.
+            observations=densify(seen, len(spec.vocabulary.features))[:-1] if dense else seen,
             actions=actions[acted].tolist(),
-            rewards=table.rewards[acted].tolist(),
-            terminations=table.terminated[reached].tolist(),
+            rewards=rewards[acted].tolist(),
+            terminations=terminated[reached].tolist(),
             truncations=truncated[reached].tolist(),
+            infos=seen if dense else {},
         )
         first = after

@@ -8,7 +8,7 @@ from gymnasium.vector import VectorEnv, VectorObservationWrapper
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from arenalab.sims.environments import Observation
+from arenalab.sims.environments import Observation, densify
 from arenalab.sims.simulator import Flags
 
 Dense = NDArray[np.float32]
@@ -27,7 +27,7 @@ class DenseObservation(
 
     def observation(self, observation: Observation) -> Dense:
         """The dense form of a sparse observation."""
-        return _densify(observation, self._width)
+        return densify(observation, self._width)
 
     def action_masks(self) -> Flags:
         """Whether each action id is legal now."""
@@ -45,7 +45,7 @@ class DenseVectorObservation(VectorObservationWrapper):
 
     def observations(self, observations: Any) -> Any:
         """The dense form of a batch of sparse observations."""
-        return _densify(observations, self._width)
+        return densify(observations, self._width)
 
     def action_masks(self) -> Flags:
         """Whether each action id is legal now, a row for each game."""
@@ -54,11 +54,3 @@ class DenseVectorObservation(VectorObservationWrapper):
 
 def _width(env: Any) -> int:
     return len(env.game_spec.vocabulary.features)
-
-
-def _densify(observation: Observation, width: int) -> Dense:
-    values = observation["values"]
-    dense = np.zeros((*values.shape[:-1], width), np.float32)
-    present = np.nonzero(values)
-    dense[(*present[:-1], observation["features"][present])] = values[present]
-    return dense

@@ -1,6 +1,7 @@
 """Gymnasium's single and batched environments, over any game's simulator."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any, ClassVar, Self
 
@@ -26,12 +27,15 @@ _NEXT_STEP = getattr(gym.vector, "AutoresetMode", str)("NextStep")
 class GameEnv(gym.Env[Observation, int]):
     """One game. `reset(seed=s)` starts the episode that has seed `s` in the warehouse."""
 
-    metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 4}  # type: ignore[misc]
+    metadata: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+        "render_modes": ["ansi", "rgb_array"],
+        "render_fps": 4,
+    }
 
     def __init__(
         self, scenario: Scenario, *, strict: bool = False, render_mode: str | None = None
     ) -> None:
-        self.render_mode = _checked_render_mode(render_mode)
+        self.render_mode = checked_render_mode(render_mode)
         self.scenario = scenario
         self._strict = strict
         self._simulator = scenario.open(1)
@@ -42,9 +46,10 @@ class GameEnv(gym.Env[Observation, int]):
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
         """Start an episode. `info` has its `seed`."""
+        warn_of_options(options)
         super().reset(seed=seed)
         seed = _next_seed(self.np_random) if seed is None else seed
-        return as_dict(self._simulator.reset([0], [seed]), 0), {"seed": seed}
+        return self._shown(self._simulator.reset([0], [seed])), {"seed": seed}
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, Info]:
         """Act. `info` has `illegal`, and at the end `outcome`, `opponent` and `details`."""
@@ -55,7 +60,7 @@ class GameEnv(gym.Env[Observation, int]):
         info: Info = {"illegal": bool(step.illegal[0])}
         if terminated or truncated:
             info |= vars(self._simulator.ending(0))
-        return as_dict(step.observations, 0), float(step.rewards[0]), terminated, truncated, info
+        return self._shown(step.observations), float(step.rewards[0]), terminated, truncated, info
 
     def action_masks(self) -> Flags:
         """Whether each action id is legal now."""
@@ -67,11 +72,11 @@ class GameEnv(gym.Env[Observation, int]):
 
     def restore(self, snapshot: bytes) -> Observation:
         """Go on from a `snapshot` of this or another environment of the same scenario."""
-        return as_dict(self._simulator.restore(0, snapshot), 0)
+        return self._shown(self._simulator.restore(0, snapshot))
 
-    def render(self) -> str | None:  # type: ignore[override]
-        """What the player sees, as text, if `render_mode` is `ansi`."""
-        return self._simulator.render(0) if self.render_mode else None
+    def render(self) -> Any:
+        """What the player sees, as text or as a picture, by `render_mode`."""
+        return _rendered_slot(self.render_mode, self._simulator, 0)
 
     def close(self) -> None:
         """Stop the engine."""
@@ -85,6 +90,20 @@ class GameEnv(gym.Env[Observation, int]):
         if self._simulator.observations.running[0]:
             clone.restore(self.snapshot())
         return clone
+
+    def _shown(self, observations: Observations) -> Observation:
+        return as_dict(observations, 0)
+
+
+class DenseGameEnv(GameEnv):
+    """Shows one value for every feature, without a wrapper that a library might strip off."""
+
+    def __init__(self, scenario: Scenario, **options: Any) -> None:
+        super().__init__(scenario, **options)
+        self.observation_space = dense_space(self.game_spec)  # type: ignore[assignment]
+
+    def _shown(self, observations: Observations) -> Any:
+        return densify(as_dict(observations, 0), len(self.game_spec.vocabulary.features))
 
 
 class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
@@ -104,7 +123,7 @@ class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
         strict: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        self.render_mode = _checked_render_mode(render_mode)
+        self.render_mode = checked_render_mode(render_mode)
         self.num_envs = num_envs
         self._strict = strict
         self._simulator = scenario.open(num_envs)
@@ -118,6 +137,7 @@ class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
         """Start every game. Game i then plays as a single environment with seed `seed + i`."""
+        warn_of_options(options)
         slots = range(self.num_envs)
         if isinstance(seed, int | np.integer):
             seed = [int(seed) + slot for slot in slots]
@@ -155,10 +175,18 @@ class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
                     info[f"_{name}"] = step.terminated | step.truncated
                 info[name][slot] = value
         if not acting.all():
-            slots = np.flatnonzero(~acting)
-            simulator.reset(slots, [_next_seed(self._generators[slot]) for slot in slots])
+            self._restart(~acting)
             info |= {"seed": simulator.seeds * ~acting, "_seed": ~acting}
         return as_dict(simulator.observations), step.rewards, step.terminated, step.truncated, info
+
+    def reset_ended(self) -> Observation:
+        """Start the games that have ended now, and not in the next `step`."""
+        self._restart(~self._simulator.observations.running)
+        return as_dict(self._simulator.observations)
+
+    def _restart(self, games: Flags) -> None:
+        slots = np.flatnonzero(games)
+        self._simulator.reset(slots, [_next_seed(self._generators[slot]) for slot in slots])
 
     def action_masks(self) -> Flags:
         """Whether each action id is legal now, a row for each game."""
@@ -172,10 +200,11 @@ class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
         """Put a `snapshot` in the place of one game, and return the whole batch's observation."""
         return as_dict(self._simulator.restore(index, snapshot))
 
-    def render(self) -> tuple[str, ...] | None:  # type: ignore[override]
-        """What each player sees, as text, if `render_mode` is `ansi`."""
+    def render(self) -> tuple[Any, ...] | None:
+        """What each player sees, as text or as a picture, by `render_mode`."""
+        mode, slots = self.render_mode, range(self.num_envs)
         return (
-            tuple(map(self._simulator.render, range(self.num_envs))) if self.render_mode else None
+            tuple(_rendered_slot(mode, self._simulator, slot) for slot in slots) if mode else None
         )
 
     def close_extras(self, **_: Any) -> None:
@@ -201,6 +230,44 @@ def as_dict(observations: Observations, rows: int | slice | Flags = slice(None))
     return {name: getattr(observations, name)[rows].copy() for name in names}
 
 
+def dense_space(spec: Spec) -> gym.spaces.Box:
+    """The space of observations with one value for every feature."""
+    return gym.spaces.Box(-1, 1, (len(spec.vocabulary.features),), np.float32)
+
+
+def densify(observation: Observation, width: int) -> NDArray[np.float32]:
+    """One value for each of `width` features, of one observation or of many."""
+    values = observation["values"]
+    dense = np.zeros((*values.shape[:-1], width), np.float32)
+    present = np.nonzero(values)
+    dense[(*present[:-1], observation["features"][present])] = values[present]
+    return dense
+
+
+def warn_of_options(options: Info | None) -> None:
+    """No game has reset options. It is no error, as PettingZoo's API lets callers pass any."""
+    if options:
+        warnings.warn(
+            f"reset takes no options, and ignores {', '.join(map(repr, options))}. "
+            "Give a scenario's settings as keyword arguments when you make the environment.",
+            stacklevel=3,
+        )
+
+
+def rendered(mode: str | None, text: Callable[[], str], screen: tuple[int, int]) -> Any:
+    """A game's text in this render mode."""
+    if mode != "rgb_array":
+        return text() if mode else None
+
+    from arenalab.sims.pictures import draw_text
+
+    return np.array(draw_text(text(), *screen))
+
+
+def _rendered_slot(mode: str | None, simulator: Simulator, slot: int) -> Any:
+    return rendered(mode, lambda: simulator.render(slot), simulator.screen)
+
+
 def _masks(simulator: Simulator) -> Flags:
     masks = np.zeros((simulator.size, len(simulator.spec.vocabulary.actions) + 1), np.bool_)
     np.put_along_axis(masks, simulator.observations.legal, True, axis=1)  # -1 is the spare column
@@ -220,7 +287,8 @@ def _next_seed(generator: np.random.Generator) -> int:
     return int(generator.integers(FREE_SEEDS))
 
 
-def _checked_render_mode(render_mode: str | None) -> str | None:
-    if render_mode not in (None, "ansi"):
-        raise InputError(f'The only render_mode is "ansi", not "{render_mode}".')
+def checked_render_mode(render_mode: str | None) -> str | None:
+    """The mode, if it is known."""
+    if render_mode not in (None, "ansi", "rgb_array"):
+        raise InputError(f'The render modes are "ansi" and "rgb_array", not "{render_mode}".')
     return render_mode

@@ -13,10 +13,15 @@ def new_folder(destination: Path) -> Iterator[Path]:
     """Yield a draft that then becomes `destination`, which must not hold anything yet."""
     with ExitStack() as stack:
         try:
-            if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
-                raise InputError(f"{destination} already exists. Export to a new folder.")
+            require_unused(destination)
             draft = stack.enter_context(replacing(destination.resolve()))
             draft.mkdir()
         except OSError as error:
             raise InputError(f"{destination} cannot be written: {error.strerror}.") from None
         yield draft
+
+
+def require_unused(destination: Path) -> None:
+    """Refuse a path that holds anything."""
+    if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
+        raise InputError(f"{destination} already exists. Export to a new folder.")

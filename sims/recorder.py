@@ -57,7 +57,7 @@ class Recorder:
             finished = np.isin(rows["episode"], numbers)
             places = np.flatnonzero(finished)
             places = places[np.argsort(rows["episode"][places], kind="stable")]
-            steps = _step_table({name: column[places] for name, column in rows.items()})
+            steps = step_table({name: column[places] for name, column in rows.items()})
             self._rows = [{name: column[~finished] for name, column in rows.items()}]
         self._summaries, self.finished_rows = {}, 0
         return Episodes(self._simulator.spec, summaries, steps)
@@ -90,7 +90,8 @@ def _concatenate(chunks: list[_Columns]) -> _Columns:
     return {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
 
 
-def _step_table(rows: _Columns) -> pa.Table:
+def step_table(rows: _Columns) -> pa.Table:
+    """Padded rows in `STEP_SCHEMA`."""
     present = rows["values"] != 0
     last = np.logical_or(rows["terminated"], rows["truncated"])
     columns = [

@@ -4,8 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from arenalab.sims.environments import Observation, as_dict
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.simulator import Observations, Simulator
+from arenalab.sims.simulator import Observations, Scenario, Simulator
+
+_SLOTS = 256
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,28 @@ def first_difference(simulator: Simulator, episode: Episodes) -> str | None:
     """Where a replay leaves the stored episode, or None if every step is the same."""
     *_, last = replay(simulator, episode)
     return last.difference
+
+
+def shown_observations(scenario: Scenario, episodes: Episodes) -> Observation:
+    """Each stored step's observation as the environment lays it out. The logs keep no padding."""
+    seeds, lengths = (episodes.summaries[name].to_numpy() for name in ("seed", "steps"))
+    firsts = np.cumsum(lengths + 1) - lengths - 1
+    actions = episodes.steps["action"].fill_null(-1).to_numpy()
+    with scenario.open(min(_SLOTS, len(seeds))) as simulator:
+        blank = as_dict(simulator.observations, 0)
+        shown = {name: np.tile(row, (len(actions), 1)) for name, row in blank.items()}
+        for start in range(0, len(seeds), simulator.size):
+            group = slice(start, start + simulator.size)
+            slots = np.arange(len(seeds[group]))
+            simulator.reset(slots, seeds[group])
+            for t in range(lengths[group].max() + 1):
+                going = slots[lengths[group] >= t]
+                rows, chosen = firsts[group][going] + t, np.full(simulator.size, -1)
+                for name, column in shown.items():
+                    column[rows] = getattr(simulator.observations, name)[going]
+                chosen[going] = actions[rows]
+                simulator.step(chosen, strict=False)
+    return shown
 
 
 def _as_stored(observations: Observations) -> dict[str, Any]:

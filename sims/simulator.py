@@ -111,6 +111,9 @@ class Scenario(Settings):
 class Simulator(ABC):
     """Slots that each hold one game. A game supplies the abstract methods."""
 
+    screen = 80, 40
+    """The columns and rows of a picture of `render`'s text."""
+
     def __init__(self, scenario: Scenario, spec: Spec, size: int) -> None:
         if size < 1:
             raise InputError(f"A batch needs at least one game, not {size}.")

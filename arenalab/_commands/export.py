@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("destination", metavar="DESTINATION", help="a new folder")
     parser.add_argument("--scenario", default="weapons", metavar="NAME", help="default: weapons")
     parser.add_argument("--format", choices=["minari", "parquet"], default="minari")
+    parser.add_argument("--dense", action="store_true", help="flat observations, for stock d3rlpy")
     only = parser.add_argument_group("filters", "Repeat any of the first five to allow several.")
     only.add_argument("--policy", dest="policies", action="append", metavar="NAME")
     only.add_argument("--variant", dest="variants", action="append", metavar="NAME")
@@ -47,9 +48,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> int:
     """Export, and say how much."""
-    from arenalab._data import export
+    from arenalab._exports import export
 
     filters = {name: value for name in _FILTERS if (value := getattr(given, name)) is not None}
-    count = export(given.destination, given.scenario, format=given.format, **filters)
+    count = export(
+        given.destination, given.scenario, format=given.format, dense=given.dense, **filters
+    )
     print(f"Wrote {count:,} episodes to {given.destination}.")
     return 0

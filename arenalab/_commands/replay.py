@@ -4,10 +4,12 @@ examples:
   arenalab sql "SELECT episode_id FROM episodes WHERE outcome = 'death' LIMIT 1"
   arenalab replay 3f2a9c41d07be685
   arenalab replay 3f2a9c41d07be685 --verify
+  arenalab replay 3f2a9c41d07be685 --gif fight.gif
 """
 
 import argparse
 import sys
+from pathlib import Path
 
 from arenalab.sims.errors import InputError
 
@@ -16,10 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     parser.add_argument("episode_id", metavar="EPISODE_ID", help="from the table episodes")
     parser.add_argument("--verify", action="store_true", help="only compare every step")
+    parser.add_argument("--gif", type=Path, metavar="FILE", help="write an animation, not text")
 
 
 def execute(given: argparse.Namespace) -> int:
     """The warehouse holds no pictures, so both forms play the seed and the actions again."""
+    from arenalab.sims.pictures import captioned, draw_text, write_gif
     from arenalab.sims.replay import replay
     from arenalab.warehouse.reading import stored_episodes
     from arenalab.warehouse.store import Warehouse
@@ -34,6 +38,7 @@ def execute(given: argparse.Namespace) -> int:
     if not len(episode.steps):
         raise InputError(f"The steps of episode {episode_id} were dropped: see keep_step_days.")
     (summary,), spec = episode.summaries.to_pylist(), episode.spec
+    screens = []
     with scenario.open(1) as simulator:
         if simulator.spec.engine_version != spec.engine_version:
             print(
@@ -45,11 +50,18 @@ def execute(given: argparse.Namespace) -> int:
             if frame.difference:
                 print(f"arenalab: the replay differs: {frame.difference}.", file=sys.stderr)
                 return 1
-            if not given.verify:
+            if given.gif:
+                acted = frame.action is not None and spec.vocabulary.actions[frame.action].name
+                screens.append((simulator.render(0), f"{frame.t}: {acted or summary['outcome']}"))
+            elif not given.verify:
                 print(f"--- step {frame.t} ---\n{simulator.render(0)}")
                 if frame.action is not None:
                     name = spec.vocabulary.actions[frame.action].name
                     print(f"> {name} (reward {frame.reward:g})\n")
+    if given.gif:
+        pictures = (captioned(draw_text(text, *simulator.screen), line) for text, line in screens)
+        write_gif(given.gif.expanduser(), pictures)
+        print(f"Wrote {len(screens)} frames to {given.gif}.")
     print(
         f"{spec.scenario}, seed {summary['seed']}, against {summary['opponent']}: "
         f"{summary['outcome']} after {summary['steps']} actions. Every step is as stored."

@@ -63,6 +63,8 @@ class ArenaSimulator(Simulator):
             max_steps=scenario.max_actions,
         )
         super().__init__(scenario, spec, size)
+        # Walls, two status lines and a few messages go with the room and the pack.
+        self.screen = 80, scenario.room_height + scenario.pack_size + 10
 
         self._openings = Openings(scenario)
         self._view_type = view_type(scenario.pack_size, scenario.item_use_count)

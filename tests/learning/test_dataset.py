@@ -115,10 +115,11 @@ def test_the_pipeline_trains_and_resumes_bcq_and_sac(
 ):
     settings = OfflineSettings(
         algorithm=algorithm,
-        updates=100,
+        alpha=0.5,
+        updates=150,
         batch_size=64,
         hidden=(32,),
-        learning_rate=0.03,
+        learning_rate=0.015,
         discount=0.7,
         n_steps=1,
         feature_decay=0,

@@ -1,6 +1,7 @@
 /* The course of an episode: the player's words, and the rounds between its turns. */
 #include <string.h>
 
+#include "include/seats.h"
 #include "players/players.h"
 
 enum { FIELD_STREAM = 100, RIVALS_STREAM, ODDS_STREAM };
@@ -80,11 +81,7 @@ static float finish_scripted_round(const Setup *setup, Episode *episode) {
 }
 
 static float step(const Setup *setup, Episode *episode, int64_t action) {
-    int32_t words[MAX_LEGAL];
-    int count = next_words(&episode->lobby, 0, &episode->unfinished, words);
-    for (int i = 0; i < count; i++)
-        if (setup->action_ids[words[i]] == action)
-            say_word(&episode->lobby, 0, &episode->unfinished, words[i]);
+    bg_step_seat(setup, &episode->lobby, 0, &episode->unfinished, action);
     float reward = 0;
     while (episode->lobby.seats[0].ready && !episode->over) {
         episode->unfinished = (UnfinishedMove){0};
@@ -114,7 +111,8 @@ bool bg_observe_episodes(const Setup *setup, const Episode *episodes, const int6
         const Episode *episode = &episodes[slots[i]];
         int32_t *row = legal + i * MAX_LEGAL, words[MAX_LEGAL];
         size_t start = i * MAX_FEATURES;
-        whole &= describe_episode(setup, episode, features + start, values + start);
+        whole &= describe_seat(setup, &episode->lobby, 0, &episode->unfinished, features + start,
+                               values + start);
         int legal_count = next_words(&episode->lobby, 0, &episode->unfinished, words);
         for (int j = 0; j < legal_count; j++) row[j] = setup->action_ids[words[j]];
         whole &= legal_count < MAX_LEGAL;

@@ -106,10 +106,9 @@ static void put_ongoing(Row *row, const Seat *seat) {
 }
 
 /* What matters least comes last, where a full row drops it. Returns whether all fit. */
-bool describe_episode(const Setup *setup, const Episode *episode, int32_t *features,
-                      float *values) {
-    const Lobby *lobby = &episode->lobby;
-    const Seat *seat = lobby->seats;
+bool describe_seat(const Setup *setup, const Lobby *lobby, int index,
+                   const UnfinishedMove *unfinished, int32_t *features, float *values) {
+    const Seat *seat = &lobby->seats[index];
     Row row = {setup->feature_ids, features, values, 0};
     put(&row, FACT_TURN, min_int(lobby->turn, LAST_COUNTED_TURN), 1);
     put(&row, FACT_TIER, seat->tier, 1);
@@ -118,7 +117,7 @@ bool describe_episode(const Setup *setup, const Episode *episode, int32_t *featu
         put(&row, FACT_UPGRADE_COST, min_int(seat->upgrade_cost, LARGEST_COUNTED_COST), 1);
     gauge(&row, GAUGE_HEALTH, max_int(0, seat->health), 20);
     gauge(&row, GAUGE_ACTIONS, seat->actions, 20);
-    put_phrase(&row, &episode->unfinished.phrase);
+    put_phrase(&row, &unfinished->phrase);
     if (seat->power) put(&row, FACT_POWER, seat->power, 1);
     put(&row, FACT_GAUGE, GAUGE_POWER_USED, seat->power_used != 0);
     gauge(&row, GAUGE_POWER_COUNTER, seat->power_counter, 4);

@@ -47,4 +47,5 @@ Phrase spell_action(const Lobby *lobby, int seat, Action action);
 void say_word(Lobby *lobby, int seat, UnfinishedMove *unfinished, int32_t word);
 
 /* features.c */
-bool describe_episode(const Setup *setup, const Episode *episode, int32_t *features, float *values);
+bool describe_seat(const Setup *setup, const Lobby *lobby, int seat,
+                   const UnfinishedMove *unfinished, int32_t *features, float *values);

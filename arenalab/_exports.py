@@ -1,0 +1,150 @@
+"""The public calls that write data sets for others."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import pyarrow as pa
+from gymnasium.envs.registration import EnvSpec
+
+from arenalab._data import EXPORT_RECORD, Folder
+from arenalab._environments import environment_spec
+from arenalab.learning.graded_sets import KINDS, graded_sets, reference_scores
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.errors import InputError
+from arenalab.sims.folders import new_folder, require_unused
+from arenalab.sims.games import named_scenario
+from arenalab.sims.seeds import MAX_EPISODES
+from arenalab.sims.simulator import Scenario
+from arenalab.sims.spec import Spec
+from arenalab.warehouse.export import export_parquet
+from arenalab.warehouse.reading import as_record
+from arenalab.warehouse.selection import EpisodeFilter, Selection, select
+from arenalab.warehouse.store import Warehouse
+
+_LABELS = ("episode_id", "policy", "variant", "model_id", "purpose", "profile", "day")
+
+
+def export(
+    destination: Folder,
+    scenario: str,
+    *,
+    format: Literal["minari", "parquet"] = "minari",
+    dense: bool = False,
+    home: Folder | None = None,
+    **filters: Any,
+) -> int:
+    """Write a scenario's published episodes into a new folder, and return how many they are."""
+    if format not in ("minari", "parquet"):
+        raise InputError(f'The formats are minari and parquet, not "{format}".')
+    if dense and format == "parquet":
+        raise InputError("Only the minari format has a dense form.")
+    wanted, folder = EpisodeFilter.parse(filters, "filter"), Path(destination).expanduser()
+    require_unused(folder)
+    selection = select(Warehouse(home), scenario, wanted)
+    record: dict[str, Any] = {"filter": wanted.model_dump(mode="json", exclude_none=True)}
+    if current := _still_plays(selection):
+        record |= asdict(reference_scores(selection.scenario))
+    else:
+        warnings.warn(
+            f"These episodes are from engine {selection.spec.engine_version}, which this one does "
+            "not replay. The export has no reference scores, and features stand at the front.",
+            stacklevel=2,
+        )
+    if format == "parquet":
+        with new_folder(folder) as draft:
+            count = export_parquet(selection, draft)
+            (draft / EXPORT_RECORD).write_text(json.dumps(record, indent=2))
+        return count
+
+    from arenalab.learning.export import export_minari
+
+    return export_minari(
+        selection.spec,
+        _labelled(selection),
+        folder,
+        _environment(selection.scenario, selection.spec, dense),
+        scenario=selection.scenario if current else None,
+        dense=dense,
+        metadata=record,
+    )
+
+
+@dataclass(frozen=True)
+class MadeDataset:
+    """One of the sets that `make_datasets` wrote."""
+
+    path: Path
+    episodes: int
+    steps: int
+    normalised_score: float
+    """Of its mean return: 0 for random play and 1 for the scripted expert."""
+    checksum: str
+    """The SHA-256 of its seeds, actions, rewards and observations."""
+
+
+def make_datasets(
+    destination: Folder,
+    scenario: str = "weapons",
+    *,
+    episodes: int = 1200,
+    seed: int = 0,
+    dense: bool = False,
+    **settings: Any,
+) -> dict[str, MadeDataset]:
+    """Write the Minari sets `random`, `medium`, `expert` and `replay` into a folder.
+
+    They depend on these arguments and on the engine's version alone, and need no warehouse.
+    """
+    from arenalab.learning.export import dataset_id_of, export_minari
+
+    if not (isinstance(episodes, int) and 0 < episodes <= MAX_EPISODES):
+        raise InputError(f"episodes must be a whole number from 1 to {MAX_EPISODES}: {episodes!r}.")
+    chosen, root = named_scenario(scenario, settings), Path(destination).expanduser()
+    paths = {kind: root / f"{chosen.name}-{kind}{'-dense' * dense}-v0" for kind in KINDS}
+    for path in paths.values():
+        dataset_id_of(path)
+        require_unused(path)
+    references, made = reference_scores(chosen), {}
+    recipe = {"scenario": scenario, "episodes": episodes, "seed": seed}
+    for kind, chunks in graded_sets(chosen, episodes, seed):
+        spec, score = chunks[0].spec, references.normalised(chunks)
+        export_minari(
+            spec,
+            chunks,
+            paths[kind],
+            _environment(chosen, spec, dense),
+            scenario=chosen,
+            dense=dense,
+            metadata=asdict(references) | {"recipe": recipe | {"kind": kind}},
+        )
+        written = json.loads((paths[kind] / "data" / "metadata.json").read_text())
+        sizes = written["total_episodes"], written["total_steps"]
+        made[kind] = MadeDataset(paths[kind], *sizes, score, written["checksum"])
+    return {kind: made[kind] for kind in KINDS}
+
+
+def _still_plays(selection: Selection) -> bool:
+    with selection.scenario.open(1) as simulator:
+        now, then = simulator.spec, selection.spec
+    return (now.engine_version, now.vocabulary.id) == (then.engine_version, then.vocabulary.id)
+
+
+def _environment(scenario: Scenario, spec: Spec, dense: bool) -> EnvSpec:
+    """d3rlpy unwraps the environment, and puts it in a time limit of the spec's length."""
+    plain = environment_spec(scenario)
+    if not dense:
+        return plain
+    return replace(plain, kwargs=plain.kwargs | {"dense": True}, max_episode_steps=spec.max_steps)
+
+
+def _labelled(selection: Selection) -> Iterator[Episodes]:
+    for rows, steps in selection.rows():
+        record = as_record(selection.spec, rows, steps)
+        summaries = record.summaries.append_column("run_seed", rows["run_seed"])
+        for label in _LABELS:
+            summaries = summaries.append_column(label, rows[label].cast(pa.string()))
+        yield replace(record, summaries=summaries)

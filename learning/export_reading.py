@@ -1,0 +1,67 @@
+"""Reading a Minari export back as logged episodes."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from minari.dataset.minari_storage import MinariStorage
+
+from arenalab.sims.episodes import SUMMARY_SCHEMA, Episodes
+from arenalab.sims.errors import InputError
+from arenalab.sims.games import named_scenario
+from arenalab.sims.recorder import step_table
+from arenalab.sims.spec import Spec, Term, Vocabulary
+
+_EPISODES_PER_CHUNK = 1000
+
+
+def read_minari(folder: Path) -> tuple[Spec, Iterator[Episodes], dict[str, Any]]:
+    """An export's scenario, its episodes, and what a model should record of it."""
+    metadata = MinariStorage.read_raw_metadata(folder / "data")
+    if not {"vocabulary_id", "observation_space", "action_space"} <= set(metadata):
+        raise InputError(f"{folder} is a Minari data set that ArenaLab did not export.")
+    spec = _spec(metadata)
+    recorded = ("dataset_id", "checksum", "filter", "recipe")
+    lineage = {name: metadata[name] for name in recorded if name in metadata}
+    return spec, _chunks(spec, MinariStorage.read(folder / "data")), lineage
+
+
+def _spec(metadata: Mapping[str, Any]) -> Spec:
+    if "game_spec" in metadata:
+        names = metadata["feature_names"], metadata["action_names"]
+        features, actions = (
+            tuple(map(Term, terms, map(tuple, parts)))
+            for terms, parts in zip(names, json.loads(metadata["parts"]), strict=True)
+        )
+        return Spec(vocabulary=Vocabulary(features, actions), **metadata["game_spec"])
+    # The first release's exports hold only the arguments of their environment.
+    settings = json.loads(metadata["env_spec"])["kwargs"]
+    with named_scenario(settings.pop("scenario"), settings).open(1) as simulator:
+        if simulator.spec.vocabulary.id != metadata["vocabulary_id"]:
+            raise InputError("This export is of a vocabulary that the game no longer has.")
+        return simulator.spec
+
+
+def _chunks(spec: Spec, storage: MinariStorage) -> Iterator[Episodes]:
+    numbers, dense = range(storage.total_episodes), storage.metadata.get("dense", False)
+    stored = zip(storage.get_episodes(numbers), storage.get_episode_metadata(numbers), strict=True)
+    while some := list(islice(stored, _EPISODES_PER_CHUNK)):
+        summaries = [facts | {"steps": len(episode["actions"])} for episode, facts in some]
+        rows = [_rows(episode, dense) for episode, _ in some]
+        steps = step_table({name: np.concatenate([one[name] for one in rows]) for name in rows[0]})
+        yield Episodes(spec, pa.Table.from_pylist(summaries, SUMMARY_SCHEMA), steps)
+
+
+def _rows(episode: Mapping[str, Any], dense: bool) -> dict[str, Any]:
+    return {
+        **episode["infos" if dense else "observations"],
+        "t": np.arange(len(episode["actions"]) + 1),
+        "action": np.append(episode["actions"], -1),
+        "reward": np.append(episode["rewards"], 0).astype(np.float32),
+        "terminated": np.append(False, episode["terminations"]),
+        "truncated": np.append(False, episode["truncations"]),
+    }
