@@ -265,7 +265,8 @@ def rendered(mode: str | None, text: Callable[[], str], screen: tuple[int, int])
 
 
 def _rendered_slot(mode: str | None, simulator: Simulator, slot: int) -> Any:
-    return rendered(mode, lambda: simulator.render(slot), simulator.screen)
+    text = simulator.screen_text if mode == "rgb_array" else simulator.render
+    return rendered(mode, lambda: text(slot), simulator.screen)
 
 
 def _masks(simulator: Simulator) -> Flags:

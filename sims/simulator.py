@@ -199,6 +199,10 @@ class Simulator(ABC):
         self.seeds[slot] = seed
         return self._set_running(np.array([slot]), encoded, t)
 
+    def screen_text(self, slot: int) -> str:
+        """`render`'s text, laid out so that it holds still from one picture to the next."""
+        return self.render(slot)
+
     def __enter__(self) -> Self:
         return self
 

@@ -52,7 +52,8 @@ def execute(given: argparse.Namespace) -> int:
                 return 1
             if given.gif:
                 acted = frame.action is not None and spec.vocabulary.actions[frame.action].name
-                screens.append((simulator.render(0), f"{frame.t}: {acted or summary['outcome']}"))
+                caption = f"{frame.t}: {acted or summary['outcome']}"
+                screens.append((simulator.screen_text(0), caption))
             elif not given.verify:
                 print(f"--- step {frame.t} ---\n{simulator.render(0)}")
                 if frame.action is not None:

@@ -29,6 +29,7 @@ from arenalab.sims.simulator import (
 from arenalab.sims.spec import Spec, Vocabulary
 
 MAX_SLOTS = 32_767
+_MESSAGE_ROWS = 5
 
 _REVISION = "0cf2410f315d-1"
 """Change it when a seed and its actions give another episode, which the golden replays detect."""
@@ -63,8 +64,8 @@ class ArenaSimulator(Simulator):
             max_steps=scenario.max_actions,
         )
         super().__init__(scenario, spec, size)
-        # Walls, two status lines and a few messages go with the room and the pack.
-        self.screen = 80, scenario.room_height + scenario.pack_size + 10
+        # Walls, status lines and messages go with the room and the pack.
+        self.screen = 80, scenario.room_height + scenario.pack_size + 4 + _MESSAGE_ROWS
 
         self._openings = Openings(scenario)
         self._view_type = view_type(scenario.pack_size, scenario.item_use_count)
@@ -108,6 +109,14 @@ class ArenaSimulator(Simulator):
             except WorkerLostError as error:
                 self._lose_all(str(error))
         return f"{self._causes[slot]}\n"
+
+    def screen_text(self, slot: int) -> str:
+        """The last messages get a fixed number of rows, so that the map below stays in place."""
+        lines = self.render(slot).splitlines()
+        health = next((row for row, line in enumerate(lines) if line.startswith("HP:")), 0)
+        top = max(health - self.scenario.room_height - 3, 0)
+        messages = ([""] * _MESSAGE_ROWS + lines[:top])[-_MESSAGE_ROWS:]
+        return "\n".join(messages + lines[top:])
 
     def scripted_policy(self, name: str) -> Policy:
         if name == "random":

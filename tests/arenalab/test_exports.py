@@ -13,7 +13,7 @@ import arenalab
 from arenalab._commands.main import main
 from tests.commands import ROOT
 
-SMALL = {"episodes": 12, "monsters": ["disenchanter"], "max_actions": 40}
+SMALL = {"episodes": 30}
 
 
 @pytest.fixture(autouse=True)
@@ -93,7 +93,8 @@ def test_a_name_that_would_break_minaris_listing_is_refused(minari_folder, name)
         dataset_id_of(minari_folder / name)
 
 
-def test_the_standard_sets_are_graded_and_the_same_every_time(tmp_path):
+def test_the_standard_sets_are_graded_and_the_same_every_time(tmp_path, monkeypatch):
+    monkeypatch.setattr("arenalab.learning.graded_sets._ROUND_EPISODES", 12)
     first = arenalab.make_datasets(tmp_path / "first", **SMALL)
     again = arenalab.make_datasets(tmp_path / "again", **SMALL)
     for kind, made in first.items():

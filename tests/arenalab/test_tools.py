@@ -23,6 +23,7 @@ WEAPONS, LOBBY = ENVIRONMENT_IDS["weapons"], ENVIRONMENT_IDS["lobby"]
 def test_the_examples_run(page, tmp_path, monkeypatch):
     """Their sizes, which are written with underscores, are cut to a hundredth."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("arenalab.learning.graded_sets._ROUND_EPISODES", 12)
     for example in re.findall(
         r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL
     ):
@@ -84,6 +85,17 @@ def test_frames_keep_their_size_and_unknown_options_are_named(env_id):
         second = env.render()
     assert (first.shape, first.dtype) == (second.shape, np.uint8)
     assert not np.array_equal(first, second)
+
+
+def test_messages_do_not_move_the_map():
+    with named_scenario("weapons", {}).open(1) as game:
+        expert, rows, lengths = game.scripted_policy("expert"), set(), set()
+        seen = game.reset([0], [3])
+        while seen.running[0]:
+            rows.add(game.screen_text(0).partition("HP:")[0].count("\n"))
+            lengths.add(game.render(0).partition("HP:")[0].count("\n"))
+            seen = game.step(expert(seen)).observations
+    assert len(lengths) > len(rows) == 1
 
 
 @pytest.fixture(scope="module")
