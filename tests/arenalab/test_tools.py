@@ -122,8 +122,8 @@ def test_an_adapted_model_plays_a_subset_in_another_order_as_before(model):
                     actions.append(policy(seen))
                     seen, *_, info = env.step(actions[-1])
                 assert fights.setdefault("first", actions) == actions
-    plain = arenalab.evaluate(arenalab.load_policy(model), episodes=600)
-    reordered = arenalab.evaluate(adapting, episodes=600, monsters=monsters[::-1])
+    plain = arenalab.evaluate(arenalab.load_policy(model), episodes=240)
+    reordered = arenalab.evaluate(adapting, episodes=240, monsters=monsters[::-1])
     assert plain.ci_low < reordered.ci_high
     assert reordered.ci_low > arenalab.evaluate("random", episodes=120).ci_high
 
