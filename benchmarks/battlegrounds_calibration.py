@@ -1,6 +1,6 @@
-"""Expected places beside those reached, in lobbies of eight copies of the value network.
+"""Expected places beside those reached, in lobbies of eight equal players.
 
-python -m benchmarks.battlegrounds_calibration [--lobbies N]
+python -m benchmarks.battlegrounds_calibration [--lobbies N] [--player expert|mcts]
 """
 
 import argparse
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from arenalab.sims.battlegrounds.advice.futures import END_TURN, places_after
 from arenalab.sims.battlegrounds.engine.lobby import Lobby
 from arenalab.sims.battlegrounds.engine.position import Position
+from arenalab.sims.battlegrounds.players.bots import Player, expert_action
 from arenalab.sims.battlegrounds.players.search import ValueSearch
 from arenalab.sims.battlegrounds.players.search.planning import SearchPlayer
 from arenalab.sims.intervals import Z_95
@@ -21,12 +22,13 @@ _ROW = np.dtype([(name, float) for name in ("lobby", "turn", "stated", "alone", 
 _FUTURES = 2
 
 
-def play(seed: int) -> Iterator[tuple[int, int, float, float, int]]:
+def play(seed: int, searching: bool) -> Iterator[tuple[int, int, float, float, int]]:
     """A row for each turn of each seat, as it is about to end."""
     lobby, expected = Lobby(seed), []
     while not lobby.over:
         for seat in lobby.seats:
-            player = SearchPlayer(ValueSearch(battles=1), seed=seed + lobby.turn)
+            search = SearchPlayer(ValueSearch(battles=1), seed=seed + lobby.turn)
+            player: Player = search if searching else expert_action
             while not seat.ready:
                 if (move := player(seat)) == END_TURN:
                     alone = Position.of(seat).seat(lobby.patch, lobby.turn, lobby.tribes)
@@ -52,9 +54,11 @@ def cells(rows: NDArray[np.void], column: str) -> str:
 def main() -> None:
     """Prints the table of docs/advice.md."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lobbies", type=int, default=100)
-    seeds = episode_seeds("evaluation", 0, "")[: parser.parse_args().lobbies]
-    rows = np.array([row for seed in seeds for row in play(seed)], _ROW)
+    parser.add_argument("--lobbies", type=int, default=120)
+    parser.add_argument("--player", choices=["expert", "mcts"], default="expert")
+    given = parser.parse_args()
+    seeds = episode_seeds("evaluation", 0, "")[: given.lobbies]
+    rows = np.array([row for seed in seeds for row in play(seed, given.player == "mcts")], _ROW)
     figures = "count | Expected | Reached"
     print(f"| Turns | Others stated: {figures} | Not stated: {figures} |")
     print("|---" * 7 + "|")

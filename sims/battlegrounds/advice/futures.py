@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arenalab.sims.battlegrounds.advice.calibration import calibrated_places
 from arenalab.sims.battlegrounds.advice.odds.odds import Odds, odds_of
 from arenalab.sims.battlegrounds.engine.battle import Tally
 from arenalab.sims.battlegrounds.engine.lines import (
@@ -131,7 +132,9 @@ class Judge:
         if is_too_early_for_power(seat) and not kinds & {Kind.POWER, Kind.END_TURN}:
             seat = without_power(seat)
         search = self._search(seat, battles, purpose)
-        return Outlook(*sample_futures(search, self._network(), moves, futures, order))
+        sampled = sample_futures(search, self._network(), moves, futures, order)
+        places = calibrated_places(sampled, self._network(), seat.lobby.turn)
+        return Outlook(places, sampled["tally"])
 
     def lined_up(self, moves: Moves) -> Warband | None:
         """The minions so far in a good order of battle. None if the moves end the turn."""

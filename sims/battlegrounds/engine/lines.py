@@ -22,12 +22,16 @@ from arenalab.sims.battlegrounds.engine.value.network import Network
 from arenalab.sims.battlegrounds.engine.warband import Warband
 
 Moves = tuple[Action, ...]
+Futures = NDArray[np.void]
+"""Records with the fields of `Future`. Their `tally` is a row with the fields of `Tally`."""
 
 FEW_STATES = 300
 """Enough to find a legal order of some moves near the given one."""
 
 _MOST_ORDERS = 8
-_FUTURE = np.dtype([("tally", np.int64, len(Tally._fields)), ("place", np.float64)])
+_FUTURE = np.dtype(
+    [("tally", np.int64, len(Tally._fields)), ("place", np.float64), ("players", np.int64)]
+)
 _ZONES = {
     Kind.BUY: "tavern",
     Kind.SELL: "board",
@@ -99,8 +103,8 @@ def reorderings(
 
 def sample_futures(
     search: Search, network: Network, moves: Sequence[Action], count: int, order: Warband | None
-) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """The expected place in each future, and a row with the fields of its battles' `Tally`.
+) -> Futures:
+    """The moves, the rest of the turn by the network, and the search's battles, `count` times.
 
     Where the network ends the turn, it keeps the minions of `order` in that order.
     """
@@ -110,8 +114,7 @@ def sample_futures(
     lib.bg_sample_futures(
         *search._arguments(), network.c, list(moves), len(moves), cards, futures, count
     )
-    rows = np.frombuffer(ffi.buffer(futures), _FUTURE)
-    return rows["place"].copy(), rows["tally"].copy()
+    return np.frombuffer(ffi.buffer(futures), _FUTURE)
 
 
 def lasting_gains(seat: Seat) -> tuple[int, ...]:

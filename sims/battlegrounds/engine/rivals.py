@@ -27,6 +27,14 @@ def among(
     return Seat(lobby, 0)
 
 
+def seated(warband: Warband, turn: int) -> Seat:
+    """The only seat of a lobby, which has ended this turn with the warband."""
+    lobby = Lobby(0, seats=1, hero_choices=0, tribes=Tribe.ALL, patch=warband.patch)
+    lobby.c.turn, lobby.c.seats[0] = turn, warband.c[0]
+    lobby.c.seats[0].ready = True
+    return Seat(lobby, 0)
+
+
 def remember(seat: Seat, last_opponent: Warband) -> None:
     """Some cards take from the last opponent's warband."""
     seat.c.seen, seat.c.seen_count = last_opponent.c.board, last_opponent.c.board_count

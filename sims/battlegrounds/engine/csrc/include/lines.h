@@ -6,7 +6,8 @@
 /* One way in which the rest of the turn and its battles can go. */
 typedef struct {
     Tally tally;
-    double place; /* the expected one, from here */
+    double place;    /* the expected one, from here */
+    int64_t players; /* those left, as stated or as guessed */
 } Future;
 
 /* A move by the cards that it names, so that it keeps its meaning in another order. */

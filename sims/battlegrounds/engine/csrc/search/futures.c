@@ -51,7 +51,7 @@ void bg_sample_futures(const Lobby *real, int seat, const Search *search, const 
             evaluator = evaluator_for(&lobby, 0, network, search);
             finish_turn(&evaluator, &lobby);
         }
-        futures[i] = (Future){0};
+        futures[i] = (Future){.players = evaluator.standings.players};
         if (lobby.seats[0].health <= 0) { /* by its own cards, before any battle */
             Tally *tally = &futures[i].tally;
             tally->battles = tally->losses = tally->lethal_losses = search->battles;
