@@ -7,10 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from arenalab.learning.actors import ExploringActors
 from arenalab.learning.annealing import Annealing
 from arenalab.learning.network import QNetwork, td_loss
 from arenalab.learning.settings import OnlineSettings
 from arenalab.learning.shrinkage import shrink_features
+from arenalab.learning.training import Curve
 from arenalab.learning.transitions import Batch
 from arenalab.learning.warm_start import WarmStart
 from arenalab.sims.simulator import Integers, Observations
@@ -49,10 +51,27 @@ class DoubleDQN(nn.Module):
         self.updates = 0
         self._settings = settings
         self._device = device
+        self._calibrated = start is not None
         updates_at_full_rate = settings.steps * settings.samples_per_step / settings.batch_size
         self._target_interval = max(
             settings.target_interval, round(settings.target_share * updates_at_full_rate)
         )
+
+    def play_and_learn(
+        self, actors: ExploringActors, rng: np.random.Generator, curve: Curve
+    ) -> None:
+        """Take one action in every slot, and make the updates that are then due."""
+        settings, total = self._settings, self._settings.steps
+        actors.step(self.act(actors.rollout.observations))
+        steps = min(actors.steps, total)
+        samples_due = (steps - settings.warm_up * total) * settings.samples_per_step
+        while actors.can_replay and (self.updates + 1) * settings.batch_size <= samples_due:
+            if not (self.updates or self._calibrated):
+                self.network.calibrate(*actors.replay.sample_observations(rng))
+            batch = actors.replay.sample(
+                rng, settings.batch_size, settings.n_steps, settings.discount
+            )
+            curve.record(self.update(batch, steps / total))
 
     @torch.no_grad()
     def act(self, observations: Observations) -> Integers:

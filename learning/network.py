@@ -122,23 +122,42 @@ class QNetwork(nn.Module):
 
     def forward(self, indexed: IndexedBatch) -> Tensor:
         """The value of each entry of `legal`, and `ILLEGAL_Q` for its padding."""
+        hidden = self._hidden(indexed)
+        allowed = torch.from_numpy(indexed.allowed).to(hidden.device)
+        scores = self._advantages(indexed, hidden, allowed, padding=0)
+        if self.value is not None:
+            value = self.value(hidden)
+            if self.settings.centre_advantages:
+                counts = torch.from_numpy(np.maximum(indexed.actions.sizes, 1)[:, None]).to(value)
+                value = value - scores.sum(dim=1, keepdim=True) / counts
+            scores = scores + value
+        return torch.where(allowed, scores, ILLEGAL_Q)
+
+    def logits_and_values(
+        self, indexed: IndexedBatch, value_head_only: bool = False
+    ) -> tuple[Tensor, Tensor]:
+        """A dueling network's A(s, a) and V(s). `value_head_only` gives no other part gradients."""
+        assert self.value is not None
+        with torch.set_grad_enabled(torch.is_grad_enabled() and not value_head_only):
+            hidden = self._hidden(indexed)
+            allowed = torch.from_numpy(indexed.allowed).to(hidden.device)
+            logits = self._advantages(indexed, hidden, allowed, padding=ILLEGAL_Q)
+        return logits, self.value(hidden)[:, 0]
+
+    def _hidden(self, indexed: IndexedBatch) -> Tensor:
         vectors = indexed.feature_parts.sum(self.features.weight)
         bias = self.bias - torch.from_numpy(indexed.means).to(vectors) @ vectors
         hidden = (indexed.features.sum(vectors) + bias).relu_()
         for layer in self.layers:
             hidden = layer(hidden).relu_()
+        return hidden
 
+    def _advantages(
+        self, indexed: IndexedBatch, hidden: Tensor, allowed: Tensor, padding: float
+    ) -> Tensor:
         vectors = indexed.action_parts.sum(self.actions.weight)
         dots = indexed.actions.dots(functional.pad(hidden, (0, 1), value=1), vectors)
-        allowed = torch.from_numpy(indexed.allowed).to(dots.device)
-        scores = dots.new_zeros(allowed.shape).masked_scatter(allowed, dots)
-        if self.value is not None:
-            value = self.value(hidden)
-            if self.settings.centre_advantages:
-                counts = torch.from_numpy(np.maximum(indexed.actions.sizes, 1)[:, None]).to(dots)
-                value = value - scores.sum(dim=1, keepdim=True) / counts
-            scores = scores + value
-        return torch.where(allowed, scores, ILLEGAL_Q)
+        return dots.new_full(allowed.shape, padding).masked_scatter(allowed, dots)
 
 
 def _renumbered(bags: Bags, wanted: Flags) -> tuple[Integers, Bags]:

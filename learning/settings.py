@@ -1,8 +1,9 @@
 """The learners' hyperparameters. Importing them does not load torch."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from arenalab.sims.settings import Settings
 
@@ -61,8 +62,20 @@ class LearnerSettings(NetworkSettings):
     """Torch's CPU threads."""
 
 
+PPO_DEFAULTS = {
+    "hidden": (128, 64),
+    "actors": 1024,
+    "learning_rate": 0.004,
+    "adam_epsilon": 1e-4,
+    "discount": 0.999,
+    "feature_decay": 0.1,
+    "feature_sparsity": 0,
+    "imitation": 0.1,
+}
+
+
 class OnlineSettings(LearnerSettings):
-    """Masked dueling double DQN. The defaults are those of `dqn`."""
+    """Masked dueling double DQN, or PPO. The defaults are those of `dqn`."""
 
     hidden: Widths = (256, 64)
     """The width of each hidden layer."""
@@ -90,11 +103,32 @@ class OnlineSettings(LearnerSettings):
     # A checkpoint's name and identity leave out the keys below where they are not used, so that
     # checkpoints which were written before these keys existed are still resumed.
     imitation: float = Field(default=1, ge=0, repr=False)
-    """After a start from a policy, the weight of staying close to it. It fades to 0 by the end."""
+    """The weight, fading to 0, of DQN copying a policy that it starts from, or PPO its replay."""
+    focus: float = Field(default=0, ge=0, le=1, repr=False)
+    """The share of an always beaten opponent's seeds that are passed over, for harder ones."""
+    algorithm: Literal["dqn", "ppo"] = Field(default="dqn", repr=False)
+    """`ppo` changes other keys' defaults to `PPO_DEFAULTS`."""
+    horizon: int = Field(default=16, ge=1, le=10_000, repr=False)
+    """PPO: actions in every game between two rounds of updates."""
+    epochs: int = Field(default=3, ge=1, le=100, repr=False)
+    """PPO: times that each action is learned from."""
+    gae_lambda: float = Field(default=0.6, ge=0, le=1, repr=False)
+    """PPO: 0 judges an action by the critic's next value, and 1 by all the rewards that follow."""
+    entropy: float = Field(default=0.02, ge=0, repr=False)
+    """PPO: the weight of the bonus for a policy that keeps trying other actions."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_ppo_defaults(cls, given: Any) -> Any:
+        is_ppo = isinstance(given, Mapping) and given.get("algorithm") == "ppo"
+        return {**PPO_DEFAULTS, **given} if is_ppo else given
 
     def in_use(self, warm: bool) -> dict[str, Any]:
         """The keys that decide a training, with or without a model to start from."""
-        return self.model_dump(mode="json", exclude=None if warm else {"imitation"})
+        is_ppo = self.algorithm == "ppo"
+        used = dict.fromkeys(("algorithm", "horizon", "epochs", "gae_lambda", "entropy"), is_ppo)
+        used |= {"imitation": warm or is_ppo, "focus": self.focus > 0}
+        return self.model_dump(mode="json", exclude={key for key in used if not used[key]})
 
 
 PAPER_DQN = OnlineSettings(

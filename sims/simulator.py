@@ -203,6 +203,10 @@ class Simulator(ABC):
         """`render`'s text, laid out so that it holds still from one picture to the next."""
         return self.render(slot)
 
+    def opponent_of(self, seed: int) -> str | None:
+        """Whom this seed's episode is played against, in a game where the seed decides that."""
+        return None
+
     def __enter__(self) -> Self:
         return self
 

@@ -97,9 +97,11 @@ class ArenaSimulator(Simulator):
         }
         if status == Status.FAILED:
             details["error"] = self._causes[slot]
+        return Ending(self.opponent_of(self.seeds[slot]), _OUTCOMES[Status(status)], details)
+
+    def opponent_of(self, seed: int) -> str:
         opponents = self.scenario.opponents
-        opponent = opponents[self.seeds[slot] % len(opponents)]
-        return Ending(opponent, _OUTCOMES[Status(status)], details)
+        return opponents[seed % len(opponents)]
 
     def render(self, slot: int) -> str:
         if not self._lost[slot]:
