@@ -1,19 +1,60 @@
 """The Battlegrounds assets."""
 
 from arenalab.analysis.results import derive, judge_battlegrounds_paper
-from arenalab.assets.experiment import LOGS, experiment
+from arenalab.assets import history
+from arenalab.assets.experiment import LOGS, MODELS, experiment
 from arenalab.assets.publishing import published
 from arenalab.assets.recorded import recorded_games
 from arenalab.assets.reporting import report
 from arenalab.experiments.comparing import compare_on_turns
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.playing import play_matches
+from arenalab.experiments.value import night
 from arenalab.warehouse.store import Stage
 
 lobbies = experiment("battlegrounds")
+earlier_self_play, previous_network = history.value_loop(night.GAME_ASSETS)
 
 
-@published("battlegrounds", ["battlegrounds_lobby_results"], after=[lobbies.evaluation])
+@published("battlegrounds", [night.SELF_PLAY], reads=[previous_network])
+def battlegrounds_self_play(run: Lab, stage: Stage) -> None:
+    """One row per game of the champion value network, among itself, earlier ones and scripts."""
+    night.play_itself(run, stage)
+
+
+@published(
+    "battlegrounds",
+    (*MODELS, night.SELF_PLAY),
+    after=[battlegrounds_self_play],
+    reads=[earlier_self_play, previous_network],
+)
+def battlegrounds_value_models(run: Lab, stage: Stage) -> None:
+    """One row per value network that went on from the champion, with the games that it played."""
+    night.train(run, stage)
+
+
+@published(
+    "battlegrounds",
+    ("champions", night.DUELS),
+    after=[battlegrounds_value_models],
+    reads=[previous_network],
+)
+def battlegrounds_value_champions(run: Lab, stage: Stage) -> None:
+    """One row: the profile's value network, once the day's has challenged it."""
+    night.challenge(run, stage)
+
+
+@published("battlegrounds", LOGS, after=[battlegrounds_value_models])
+def battlegrounds_value_episodes(run: Lab, stage: Stage) -> None:
+    """One row per game of the day's value network, as `mcts`, on the evaluation seeds."""
+    night.evaluate(run, stage)
+
+
+@published(
+    "battlegrounds",
+    ["battlegrounds_lobby_results"],
+    after=[lobbies.evaluation, battlegrounds_value_episodes],
+)
 def battlegrounds_lobby_results(run: Lab, stage: Stage) -> None:
     """One row per policy and field: its places in whole eight-player games."""
     derive(run.store, stage.part(), "battlegrounds_lobby_results")
@@ -45,6 +86,12 @@ def battlegrounds_paper_claims(run: Lab, stage: Stage) -> None:
 
 battlegrounds_assets = [
     *lobbies,
+    earlier_self_play,
+    previous_network,
+    battlegrounds_self_play,
+    battlegrounds_value_models,
+    battlegrounds_value_champions,
+    battlegrounds_value_episodes,
     battlegrounds_lobby_results,
     battlegrounds_six_turn_episodes,
     battlegrounds_turn_results,

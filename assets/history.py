@@ -1,6 +1,6 @@
 """The edges from one night to the next. A graph has no loops, so they enter as assets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 import dagster as dg
@@ -34,6 +34,21 @@ def previous_champion(game: str) -> dg.AssetsDefinition:
         "previous_champion",
         "The champions after this profile's last run before this one.",
         partial(history.previous_run, asset=f"{game}_champions"),
+    )
+
+
+def value_loop(logs: Collection[str]) -> tuple[dg.AssetsDefinition, dg.AssetsDefinition]:
+    """The games and the champion that the Battlegrounds value network goes on from."""
+    return _inherited(
+        "battlegrounds",
+        "earlier_self_play",
+        "The value network's games of this profile and seed on earlier days.",
+        partial(history.earlier_nights, assets=logs),
+    ), _inherited(
+        "battlegrounds",
+        "previous_network",
+        "The champion value network after this profile's last run before this one.",
+        partial(history.previous_run, asset="battlegrounds_value_champions"),
     )
 
 

@@ -1,12 +1,14 @@
 """Staging the comparison of policies on recorded games, or on scripted ones if there are none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
 from arenalab.analysis.battlegrounds.recorded import stored_games
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import TurnComparison
+from arenalab.experiments.value.networks import with_network
 from arenalab.experiments.workers import Progress, Task, progress_log
 from arenalab.sims.battlegrounds.advice.recorded.comparison import Comparison
 from arenalab.sims.battlegrounds.advice.recorded.scripted import scripted_game
@@ -24,6 +26,11 @@ def compare_on_turns(lab: Lab, stage: Stage) -> int:
     plan, partition = lab.profile.turn_comparison, stage.partition
     if not plan.policies:
         return 0
+    policies = {
+        name: policy if isinstance(policy, str) else with_network(lab.store, partition, policy)
+        for name, policy in plan.policies.items()
+    }
+    plan = replace(plan, policies=policies)
     games = [Game.from_json(rows.game["record"]) for rows in stored_games(lab.store).values()]
     games = [game for game in games if Comparison(load_patch(), game, plan.battles, 0).turns]
     if not games:
@@ -54,8 +61,8 @@ def _compare(plan: TurnComparison, games: Sequence[Game], part: Part, progress: 
                 played[name] = chain(played[name], comparison.carried(policy))
             played["human"] = comparison.as_played()
         for name, turns in played.items():
-            rows += [
-                row | {"source": source, "policy": name, "variant": "default"} for row in turns
-            ]
+            labels = {"source": source, "policy": name, "variant": "default"}
+            model_id = getattr(plan.policies.get(name), "model_id", None)
+            rows += [row | labels | {"model_id": model_id} for row in turns]
         progress(done, len(games))
     part.write_rows("battlegrounds_turn_results", rows)

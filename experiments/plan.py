@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal
 
+from arenalab.experiments.value.settings import ValueLoop
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
 from arenalab.sims.battlegrounds.players.search import SearchSettings
 from arenalab.sims.games import GAMES
@@ -163,6 +164,8 @@ class Profile:
     battlegrounds: GamePlan
     six_turns: tuple[Match, ...]
     turn_comparison: TurnComparison
+    value: ValueLoop | None = None
+    """The night of the Battlegrounds value network, if the profile has one."""
 
     def game(self, name: str) -> GamePlan:
         """One game's share."""

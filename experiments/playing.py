@@ -9,6 +9,7 @@ from arenalab.experiments import players
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import CHAMPION, GamePlan, Match, StoredModel
 from arenalab.experiments.stored_models import champion_id, model_factory
+from arenalab.experiments.value.networks import with_its_network
 from arenalab.experiments.workers import Progress, Task, progress_log
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.errors import InputError
@@ -50,7 +51,7 @@ def _with_stored_models(lab: Lab, stage: Stage, matches: Iterable[Match]) -> Ite
     """A champion's match is passed over while there is no champion."""
     for match in matches:
         if not isinstance(stored := match.factory, StoredModel):
-            yield match
+            yield with_its_network(lab.store, stage, match)
             continue
         game, name = match.scenario.game, match.scenario.name
         model_id = champion_id(lab, game, name) if stored.name == CHAMPION else stored.name

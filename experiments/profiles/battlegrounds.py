@@ -15,6 +15,7 @@ from arenalab.experiments.plan import (
 from arenalab.experiments.players import searching
 from arenalab.experiments.profiles.learners import offline_learners, online_learners
 from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Place
+from arenalab.experiments.value.settings import ValueLoop
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario, SixTurnScenario
 from arenalab.sims.battlegrounds.players.search import SEARCHES, SearchSettings
 from arenalab.sims.errors import InputError
@@ -52,6 +53,8 @@ class BattlegroundsSection(GameSection):
 
     search: dict[str, Keys] = Field(default_factory=dict)
     """Each search's settings, by its policy name."""
+    value: ValueLoop | None = None
+    """The loop of the value network."""
     six_turns: SixTurns = SixTurns()
     evaluation: Evaluation = Evaluation()
 

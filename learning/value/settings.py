@@ -16,5 +16,9 @@ class ValueSettings(Settings):
     """Adam's at its highest. It falls evenly to 0, which averages the noise of the targets away."""
     weight_decay: float = Field(default=0.02, ge=0, le=1)
     """Decoupled, as in AdamW."""
+    fresh_share: float = Field(default=0.75, ge=0, le=1)
+    """Of each batch, the share from the latest rounds of practice. The rest is from the window."""
+    fresh_states: int = Field(default=200_000, strict=True, ge=1000, le=10**7)
+    """How many states of those rounds are kept."""
     trace_decay: float = Field(default=0.85, ge=0, le=1)
     """λ, for each step of a turn. Higher trusts the game more and the network less."""

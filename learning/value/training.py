@@ -5,6 +5,9 @@ A state's value V is minus its expected place. With `a` the example's adjustment
     G[t] = a[t] + (1 - λ) V(s[t+1]) + λ G[t+1],    and at a game's end G[t] = a[t] - place.
 
 V is the network in training, so old games get fresh targets.
+
+Stored games alone make a weaker player: it takes the steps whose value no stored game corrected.
+So the network also practises as it learns, and meets its own errors while they are small.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -21,12 +24,15 @@ from arenalab.learning.training import CURVE_POINTS, Curve, CurvePoint, Progress
 from arenalab.learning.value.network import TrainableNetwork
 from arenalab.learning.value.settings import ValueSettings
 from arenalab.sims.battlegrounds.engine.value.network import Network
+from arenalab.sims.battlegrounds.engine.value.self_play import EXAMPLE
 
 _STRETCH = 16
 _SHARDS_IN_MEMORY = 4
 _WARM_UP = 0.03  # of the updates; a fresh Adam's first steps would undo the parent's training
-_ADAM_EPSILON = 3e-5  # large, so that a rare card's few examples move its row less
-_BATTLE_WEIGHT, _LATER_WEIGHT = 0.1, 0.5
+_ADAM_EPSILON = 1e-4  # large, so that a rare card's few examples move its row less
+_AVERAGING = 0.3  # each round, the network that practises goes this far toward the one that learns
+_RECORD = np.dtype(f"V{EXAMPLE.itemsize}")  # as plain bytes, since NumPy copies fields one by one
+_PLACE_WEIGHT, _LATER_WEIGHT, _BATTLE_WEIGHT = 0.05, 0.025, 0.3
 
 
 class Games(NamedTuple):
@@ -37,8 +43,30 @@ class Games(NamedTuple):
     """For each example: the final place if it is its game's last, and otherwise 0."""
 
 
-Shard = Callable[[], Games]
-"""Reads a share of the games. Only a few are in memory at once."""
+Shard = Callable[[], tuple[NDArray[np.void], NDArray[np.int8]]]
+"""Reads the fields of some `Games`. Only a few are in memory at once."""
+
+
+Practice = Callable[[Network, int], tuple[NDArray[np.void], NDArray[np.int8]]]
+"""Has the network play the round of this number, and returns the fields of its `Games`."""
+
+
+class _LatestGames:
+    """A ring of examples. A stretch may start anywhere, as the newest example ends a game."""
+
+    def __init__(self, capacity: int) -> None:
+        self._records, self._places = np.empty(capacity, _RECORD), np.zeros(capacity, np.int8)
+        self._written = 0
+
+    def add(self, games: Games) -> None:
+        rows = (self._written + np.arange(len(games.places))) % len(self._places)
+        self._records[rows], self._places[rows] = games.examples.view(_RECORD), games.places
+        self._written += len(rows)
+
+    def sample(self, stretches: int, generator: np.random.Generator) -> Games:
+        size = min(self._written, len(self._places))
+        starts = generator.integers(max(size, 1), size=stretches if size else 0)
+        return _stretches(self._records[:size], self._places[:size], starts)
 
 
 def train_value(
@@ -46,18 +74,29 @@ def train_value(
     shards: Sequence[Shard],
     settings: ValueSettings,
     seed: int,
+    practice: Practice,
+    rounds: int,
     progress: Progress = lambda done, total: None,
 ) -> tuple[Network, list[CurvePoint]]:
-    """A network that goes on from `start`, and its learning curve."""
+    """A network that goes on from `start`, and its learning curve. Rounds are spread evenly."""
     network, curve, updates = TrainableNetwork(start), Curve(), settings.updates
     optimiser = torch.optim.AdamW(
         network.parameters(), eps=_ADAM_EPSILON, weight_decay=settings.weight_decay, fused=True
     )
-    batches = _batches(shards, settings.batch_size // _STRETCH, np.random.default_rng(seed))
+    generator, stretches = np.random.default_rng(seed), settings.batch_size // _STRETCH
+    fresh = round(settings.fresh_share * stretches) if rounds else 0
+    latest, player, played = _LatestGames(settings.fresh_states), network.export(), 0
+    stored = _batches(shards, stretches - fresh, generator) if fresh < stretches else None
     with torch_threads(1):
         torch.set_flush_denormal(True)  # Adam's moments for rare cards decay into slow numbers
         try:
-            for done, games in zip(range(1, updates + 1), batches, strict=False):
+            for done in range(1, updates + 1):
+                while played < rounds and played * updates < done * rounds:
+                    _move_towards(player, network.export())
+                    latest.add(Games(*practice(player, played)))
+                    played += 1
+                games = latest.sample(fresh, generator)
+                games = _joined([games, next(stored)]) if stored else games
                 share = min(done / (_WARM_UP * updates), 1 - (done - 1) / updates)
                 optimiser.param_groups[0]["lr"] = settings.learning_rate * share
                 loss, measured = _loss(network(games.examples), games, settings.trace_decay)
@@ -71,6 +110,11 @@ def train_value(
         finally:
             torch.set_flush_denormal(False)
     return network.export(), curve.points
+
+
+def _move_towards(player: Network, learned: Network) -> None:
+    for name, layer in player.layers.items():
+        layer += _AVERAGING * (learned.layers[name] - layer)
 
 
 def lambda_returns(
@@ -102,14 +146,20 @@ def _loss(outputs: Tensor, games: Games, decay: float) -> tuple[Tensor, dict[str
     share = np.clip((returns + players) / (players - 1), -0.25, 1.25)
     goes_on = (1 - examples["death"] - examples["victory"]) * examples["ended"]
     later_share = np.clip(share - examples["victory"], -0.25 * goes_on, 1.25 * goes_on)
-    battle_error = (battle - torch.from_numpy(examples["score"].copy())).square().mean()
+    # A share is far noisier with few players left, and unweighted the endgame would drown the rest.
+    weights, ended = (players - 1) ** 2, torch.from_numpy(examples["ended"].astype(np.float32))
+    battle_error = (ended * (battle - torch.from_numpy(examples["score"].copy())).square()).mean()
     loss = (
-        _cross_entropy(place, share, np.ones_like(share))
-        + _LATER_WEIGHT * _cross_entropy(later, later_share, goes_on)
+        _PLACE_WEIGHT * _cross_entropy(place, weights * share, weights)
+        + _LATER_WEIGHT * _cross_entropy(later, weights * later_share, weights * goes_on)
         + _BATTLE_WEIGHT * battle_error
     )
     place_error = float(np.square(returns - values).mean())
-    return loss, {"place_error": place_error, "battle_error": battle_error.item()}
+    return loss, {
+        "loss": loss.item(),
+        "place_error": place_error,
+        "battle_error": battle_error.item(),
+    }
 
 
 def _cross_entropy(
@@ -126,15 +176,20 @@ def _batches(
     while True:
         groups = -(-len(shards) // _SHARDS_IN_MEMORY)
         for group in np.array_split(generator.permutation(len(shards)), groups):
-            loaded = [shards[index]() for index in group]
-            kind = loaded[0].examples.dtype
-            # As plain bytes, since NumPy copies a record field by field.
-            records = np.concatenate([games.examples.view(f"V{kind.itemsize}") for games in loaded])
-            places = np.concatenate([games.places for games in loaded])
-            del loaded
+            examples, places = _joined([Games(*shards[index]()) for index in group])
             starts = np.arange(generator.integers(_STRETCH), len(places) + _STRETCH, _STRETCH)
             shape = (-(-len(starts) // stretches), stretches)
             for chosen in np.resize(generator.permutation(starts), shape):
-                # Wrapping round is sound, as the last example ends a game.
-                rows = (chosen[:, None] + np.arange(_STRETCH)).ravel() % len(places)
-                yield Games(records[rows].view(kind), places[rows])
+                yield _stretches(examples.view(_RECORD), places, chosen)
+
+
+def _stretches(
+    records: NDArray[np.void], places: NDArray[np.int8], starts: NDArray[np.int64]
+) -> Games:
+    rows = (starts[:, None] + np.arange(_STRETCH)).ravel() % max(len(places), 1)
+    return Games(records[rows].view(EXAMPLE), places[rows])
+
+
+def _joined(parts: Sequence[Games]) -> Games:
+    records = np.concatenate([games.examples.view(_RECORD) for games in parts])
+    return Games(records.view(EXAMPLE), np.concatenate([games.places for games in parts]))

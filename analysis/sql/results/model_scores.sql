@@ -3,6 +3,7 @@ WITH trained AS (
     SELECT *, (settings ->> 'discount')::DOUBLE AS discount
     FROM models
     WHERE (day, profile, run_seed, game) = ($day, $profile, $run_seed, $game)
+        AND (settings ->> 'discount') IS NOT NULL  -- a value network has no returns
 ), played AS (
     SELECT episode_id, model_id, purpose, total_reward, discount
     FROM run_episodes JOIN trained USING (model_id, scenario_id)

@@ -34,11 +34,11 @@ class LearnersGame(NamedTuple):
 
 def learners_games(
     network: Network,
-    opponents: Mapping[str, Sequence[Network | Bot]],
+    opponents: Mapping[str, Sequence[Network]],
     settings: SelfPlaySettings,
     seeds: range,
 ) -> Iterator[LearnersGame]:
-    """Play a lobby for each seed. An opponent's seat is drawn from those listed for its name."""
+    """Play a lobby for each seed. `opponents` has the networks for each name that is no bot's."""
     patch = network.patch
     table = Table(patch, settings.noise, settings.random_steps)
     for seed in seeds:
@@ -51,7 +51,9 @@ def learners_games(
         entrants = [
             _learner(network, settings, dice)
             if name == "learner"
-            else _opponent(dice.choice(opponents[name]))
+            else Entrant(dice.choice(opponents[name]))
+            if name in opponents
+            else Entrant(bot=Bot[name.upper()])
             for name in names
         ]
         lobby = Lobby(
@@ -84,7 +86,3 @@ def _learner(network: Network, settings: SelfPlaySettings, dice: random.Random) 
     bot = dice.choice([Bot.EXPERT, Bot.EXPERT, Bot.EXPERT, Bot.GREEDY, Bot.RANDOM])
     health = dice.choice([0, dice.randint(1, _LOW_HEALTH)])
     return Entrant(network, bot, dice.randint(2, _LATEST_TAKEOVER), health, learning=True)
-
-
-def _opponent(player: Network | Bot) -> Entrant:
-    return Entrant(bot=player) if isinstance(player, Bot) else Entrant(player)

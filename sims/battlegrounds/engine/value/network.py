@@ -4,7 +4,7 @@ import hashlib
 import json
 import mmap
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
-from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, load_patch
 from arenalab.sims.errors import InputError
 
 INPUTS_REVISION = 2
@@ -113,6 +113,12 @@ class Network:
 def fitted_network(patch: Patch) -> Network:
     """The one in the package."""
     return Network.from_bytes(WEIGHTS.read_bytes(), patch, str(WEIGHTS))
+
+
+@lru_cache(8)
+def loaded_network(file: bytes, patch: str = DEFAULT_PATCH) -> Network:
+    """The network in this file, shared by all who ask for it."""
+    return Network.from_bytes(file, load_patch(patch))
 
 
 def _digest(arrays: Mapping[str, NDArray[Any]]) -> str:

@@ -27,6 +27,11 @@ EXAMPLE = np.dtype(
 )
 """`Example` of `csrc/include/self_play.h`, which explains the fields."""
 
+STORED_EXAMPLE = np.dtype(
+    {"names": ["inputs"], "formats": [f"V{ffi.sizeof('Inputs')}"], "itemsize": EXAMPLE.itemsize}
+)
+"""The same memory, with all of the network's inputs as one field."""
+
 
 def examples_version(patch: Patch) -> str:
     """Stored examples can be read only where this is as it was when they were made."""

@@ -4,9 +4,13 @@ import math
 
 from arenalab.sims.battlegrounds.engine.lobby import Action, Seat
 from arenalab.sims.battlegrounds.engine.search import Plan, Search
-from arenalab.sims.battlegrounds.engine.value.network import Network, fitted_network
+from arenalab.sims.battlegrounds.engine.value.network import Network, fitted_network, loaded_network
 from arenalab.sims.battlegrounds.engine.warband import Warband
-from arenalab.sims.battlegrounds.players.search.settings import PaperSearch, SearchSettings
+from arenalab.sims.battlegrounds.players.search.settings import (
+    LoadedSearch,
+    PaperSearch,
+    SearchSettings,
+)
 from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import named_seed
 
@@ -36,6 +40,10 @@ def plan_turn(
     search = Search(seat, opponent, seed, battles, seconds or 0, other_healths)
     if isinstance(settings, PaperSearch):
         return search.as_paper(settings.battles_per_node, settings.exploration)
+    if network is None and isinstance(settings, LoadedSearch):
+        network = loaded_network(settings.file, seat.patch.version)
+    if network is None and getattr(settings, "model_id", None):
+        raise InputError("A search's model_id is looked up by a run. Pass the network itself here.")
     return search.by_value(network or fitted_network(seat.patch))
 
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
 from arenalab.sims.battlegrounds.engine.search import Line
-from arenalab.sims.battlegrounds.engine.value.network import Network
 from arenalab.sims.battlegrounds.environment.simulator import BattlegroundsSimulator
 from arenalab.sims.battlegrounds.players.search.planning import plan_turn
 from arenalab.sims.battlegrounds.players.search.settings import SearchSettings
@@ -15,12 +14,10 @@ from arenalab.sims.simulator import Integers, Observations, Simulator
 class SearchPolicy:
     """Follows each slot's plan until the game departs from it, and then searches again."""
 
-    def __init__(
-        self, settings: SearchSettings, simulator: Simulator, network: Network | None = None
-    ) -> None:
+    def __init__(self, settings: SearchSettings, simulator: Simulator) -> None:
         if not isinstance(simulator, BattlegroundsSimulator):
             raise InputError(f"The searches play Battlegrounds, not {simulator.spec.game}.")
-        self._settings, self._simulator, self._network = settings, simulator, network
+        self._settings, self._simulator = settings, simulator
         self._lines: dict[int, Line] = {}
 
     def __call__(self, observations: Observations) -> Integers:
@@ -39,7 +36,7 @@ class SearchPolicy:
         move = self._lines[slot].move_for(seat) if log and slot in self._lines else None
         if move is not None:
             return move
-        plan = plan_turn(self._settings, seat, seed=dice, network=self._network)
+        plan = plan_turn(self._settings, seat, seed=dice)
         self._lines[slot] = plan.best
         log.append(
             {

@@ -40,7 +40,7 @@ static Standings read_standings(const Lobby *lobby, int index) {
  */
 static Standings guess_standings(const Lobby *lobby, const Search *search) {
     const OpponentPool *pool = search->opponents;
-    int row = bg_opponents_row(pool, lobby->turn), earlier = bg_opponents_row(pool, lobby->turn - 1);
+    int row = bg_opponents_row(pool, lobby->turn);
     float count = pool->counts[row], health = 0, tier = 0;
     for (const Seat *other = pool->boards[row]; other < pool->boards[row] + (int)count; other++)
         health += other->health / count, tier += other->tier / count;
@@ -53,15 +53,18 @@ static Standings guess_standings(const Lobby *lobby, const Search *search) {
     }
     standings.next_health = standings.mean_health;
     standings.next_tier = tier;
-    for (int i = 0; i < pool->counts[earlier]; i++) {
-        const Seat *other = &pool->boards[earlier][i];
-        standings.seen_worth +=
-            warband_worth(lobby, other->board, other->board_count) / pool->counts[earlier];
-    }
     return standings;
 }
 
-/* In a lobby with other players, it reads only `ratings` and `opponent` of the search. */
+static float typical_worth(const Lobby *lobby, const OpponentPool *pool, int turn) {
+    int row = bg_opponents_row(pool, turn);
+    float worth = 0;
+    for (const Seat *seat = pool->boards[row]; seat < pool->boards[row] + pool->counts[row]; seat++)
+        worth += warband_worth(lobby, seat->board, seat->board_count);
+    return worth / (float)max_int(1, pool->counts[row]);
+}
+
+/* In a lobby that was played from its start, the search needs no `opponents`. */
 Evaluator evaluator_for(const Lobby *real, int seat, const Network *network, const Search *search) {
     Evaluator evaluator = {.network = network, .ratings = search->ratings};
     Standings *standings = &evaluator.standings;
@@ -71,6 +74,8 @@ Evaluator evaluator_for(const Lobby *real, int seat, const Network *network, con
         const Seat *known = search->opponent;
         standings->next_tier = known->tier;
         standings->seen_worth = warband_worth(real, known->board, known->board_count);
+    } else if (search->opponents && real->seats[seat].last_opponent == NO_SEAT) {
+        standings->seen_worth = typical_worth(real, search->opponents, real->turn - 1);
     }
     gather_lobby_inputs(standings, real, seat, evaluator.lobby_inputs);
     rebase_evaluator(&evaluator, real, seat);

@@ -1,0 +1,47 @@
+"""The lobbies that a value network plays while it trains, which are staged with it."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from arenalab.experiments.value.games import TABLE, examples_of, tabulate
+from arenalab.experiments.value.networks import SCENARIO
+from arenalab.experiments.value.settings import ValueLoop
+from arenalab.sims.battlegrounds.engine.value.network import Network, loaded_network
+from arenalab.sims.battlegrounds.players.self_play import learners_games
+from arenalab.sims.seeds import episode_seeds
+from arenalab.warehouse.staging import Part
+
+_LOBBIES_PER_ROUND, _ROUNDS_PER_FILE = 40, 6
+
+
+class Practice:
+    """Call it once for each of its `rounds`, in order."""
+
+    def __init__(
+        self, part: Part, loop: ValueLoop, opponents: Mapping[str, Sequence[bytes]]
+    ) -> None:
+        self._part, self._settings = part, loop.self_play
+        self._opponents = {name: [*map(loaded_network, files)] for name, files in opponents.items()}
+        seeds = episode_seeds("online", part.partition.run_seed, str(part.partition.day), SCENARIO)
+        self._seeds = seeds[: loop.practice_lobbies]
+        self._unwritten: list[pa.Table] = []
+        self.rounds = -(-loop.practice_lobbies // _LOBBIES_PER_ROUND)
+        self.states = 0
+        """How many it has recorded."""
+
+    def __call__(self, network: Network, number: int) -> tuple[NDArray[np.void], NDArray[np.int8]]:
+        """The round's examples, and beside the last of each game its place."""
+        seeds = self._seeds[number * _LOBBIES_PER_ROUND :][:_LOBBIES_PER_ROUND]
+        games = learners_games(network, self._opponents, self._settings, seeds)
+        table = tabulate(games, self._part.partition, "online", None)
+        self._unwritten.append(table)
+        if len(self._unwritten) == _ROUNDS_PER_FILE or number == self.rounds - 1:
+            if rows := pa.concat_tables(self._unwritten):
+                self._part.write_rows(TABLE, rows)
+            self._unwritten.clear()
+        examples, places = examples_of(table)
+        self.states += len(places)
+        return examples, places

@@ -1,0 +1,46 @@
+"""The `[battlegrounds.value]` section of a profile."""
+
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from arenalab.learning.value.settings import ValueSettings
+from arenalab.sims.battlegrounds.environment.scenario import BOTS
+from arenalab.sims.battlegrounds.players.search.settings import SelfPlaySettings
+from arenalab.sims.errors import did_you_mean
+from arenalab.sims.seeds import MAX_EPISODES
+from arenalab.sims.settings import Settings
+
+OPPONENTS = (*BOTS, "champion", "earlier_champion", "packaged")
+
+
+class ValueLoop(Settings):
+    """One night of the value network."""
+
+    lobbies: int = Field(strict=True, ge=1, le=MAX_EPISODES)
+    """Lobbies that the champion plays before the training, on any number of workers."""
+    practice_lobbies: int = Field(default=0, strict=True, ge=0, le=MAX_EPISODES)
+    """Lobbies that the network plays while it trains, in rounds of 40."""
+    start: Literal["champion", "nothing"] = "champion"
+    """`nothing` is the control: every night is a first night, and inherits nothing."""
+    first_weights: Literal["packaged", "random"] = "packaged"
+    """Where training starts while there is no champion."""
+    nights: int = Field(default=3, strict=True, ge=1)
+    """The window: training reads the games of this many runs, tonight's included."""
+    duel_lobbies: int = Field(default=1000, strict=True, ge=2, le=MAX_EPISODES)
+    """Lobbies in which the new network and the champion have four seats each."""
+    evaluation_games: int = Field(default=200, strict=True, ge=2, le=MAX_EPISODES)
+    """Games of the new network, as `mcts`, among seven scripted experts."""
+    evaluation_battles: int = Field(default=300, strict=True, ge=1, le=10**12)
+    """The budget of each search in those games."""
+    self_play: SelfPlaySettings = SelfPlaySettings()
+    training: ValueSettings = ValueSettings()
+
+    @field_validator("self_play")
+    @classmethod
+    def _know_the_opponents(cls, self_play: SelfPlaySettings) -> SelfPlaySettings:
+        for name in self_play.opponents:
+            if name not in OPPONENTS:
+                hint = did_you_mean(name, OPPONENTS) or f" The choices are {', '.join(OPPONENTS)}."
+                raise ValueError(f'there is no opponent "{name}".{hint}')
+        return self_play

@@ -1,0 +1,157 @@
+"""Three nights of the value network, with the real warehouse and tasks that run in this process."""
+
+import json
+from dataclasses import replace
+from datetime import date
+from types import SimpleNamespace
+
+import pyarrow.parquet as pq
+import pytest
+
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.playing import play_matches
+from arenalab.experiments.profiles.loading import load_profile
+from arenalab.experiments.value import night
+from arenalab.experiments.value.games import read_games
+from arenalab.experiments.value.networks import network_file
+from arenalab.experiments.value.ship import ship
+from arenalab.sims.battlegrounds.engine.value.network import loaded_network
+from arenalab.sims.battlegrounds.players.self_play import learners_games
+from arenalab.sims.errors import InputError
+from arenalab.sims.seeds import episode_seeds
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.staging import staged_files
+from arenalab.warehouse.store import Warehouse
+from tests.warehouse.batches import ask
+
+STAGES = {
+    "battlegrounds_self_play": night.play_itself,
+    "battlegrounds_value_models": night.train,
+    "battlegrounds_value_champions": night.challenge,
+}
+
+
+def run_here(stage, tasks, anywhere=False):
+    for number, task in enumerate(tasks):
+        task.fill(stage.part(number), lambda done, total: None)
+
+
+def lab_for(store, day, **changes):
+    profile = load_profile("smoke")
+    profile = replace(profile, value=profile.value.model_copy(update=changes))
+    partition = Partition(day=date(2026, 1, day), profile="p", run_seed=0)
+    return Lab(profile, partition, store, SimpleNamespace(run=run_here))
+
+
+def materialise(lab, asset, fill):
+    with lab.store.stage(asset, lab.partition, "") as stage:
+        fill(lab, stage)
+        assert lab.store.publish(stage).quarantine is None
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    """A hopeless first network, a control that inherits nothing, and one that goes on from it."""
+    store = Warehouse(tmp_path_factory.mktemp("home"))
+    for lab in (
+        lab_for(store, 1, first_weights="random"),
+        lab_for(store, 2, start="nothing"),
+        lab_for(store, 3, nights=2),
+    ):
+        for asset, fill in STAGES.items():
+            materialise(lab, asset, fill)
+    return store
+
+
+@pytest.fixture(scope="module")
+def models(store):
+    return [model_id for (model_id,) in ask(store, "SELECT model_id FROM models ORDER BY day")]
+
+
+def test_the_title_passes_only_to_a_network_that_wins_its_duel(store, models):
+    titles = "SELECT model_id, defender_id, promoted, paired_episodes FROM champions ORDER BY day"
+    assert ask(store, titles) == [
+        (models[0], None, True, 0),
+        (models[1], models[0], True, 4),
+        (models[1], models[1], False, 4),
+    ]
+    gains = "SELECT avg(defender_place - challenger_place) FROM battlegrounds_duels GROUP BY day"
+    assert sorted(ask(store, gains)) == sorted(
+        ask(store, "SELECT gain FROM champions WHERE gain NOT NULL")
+    )
+
+
+def test_a_night_goes_on_from_the_champion_and_a_window_of_games(store, models):
+    lineages = [json.loads(row) for (row,) in ask(store, "SELECT lineage FROM models ORDER BY day")]
+    assert [(row["parent"], row["days"]) for row in lineages] == [
+        (None, ["2026-01-01"]),
+        (None, ["2026-01-02"]),
+        (models[1], ["2026-01-02", "2026-01-03"]),
+    ]
+    window = """SELECT sum(states) FROM battlegrounds_self_play
+        WHERE day = '2026-01-02' OR day = '2026-01-03' AND purpose = 'behaviour'"""
+    assert ask(store, window) == [(lineages[2]["steps"],)]
+    players = """SELECT DISTINCT day, model_id FROM battlegrounds_self_play
+        WHERE purpose = 'behaviour' ORDER BY day"""
+    assert [model_id for _, model_id in ask(store, players)] == [None, None, models[1]]
+
+
+def test_stored_games_read_back_as_they_were_played(store):
+    ((lineage,),) = ask(store, "SELECT lineage FROM models ORDER BY day LIMIT 1")
+    examples, places = read_games(store.home / json.loads(lineage)["files"][0])
+    packaged, loop = loaded_network(network_file(store, None)), load_profile("smoke").value
+    seeds = episode_seeds("behaviour", 0, "2026-01-01", "value_network")[: loop.lobbies]
+    games = learners_games(packaged, {"earlier_champion": [packaged]}, loop.self_play, seeds)
+    played = [(game.examples.tobytes(), game.seat.place) for game in games]
+    assert examples.tobytes() == b"".join(record for record, _ in played)
+    assert places[places > 0].tolist() == [place for _, place in played]
+
+
+def test_a_game_that_cannot_have_happened_is_quarantined(store):
+    lab = lab_for(store, 9)
+    with store.stage(night.SELF_PLAY, lab.partition, "") as stage:
+        night.play_itself(lab, stage)
+        (file,) = staged_files(stage.folder)
+        rows = pq.ParquetFile(file).read().to_pylist()
+        file.unlink()
+        stage.part().write_rows(night.SELF_PLAY, [row | {"place": 8} for row in rows])
+        receipt = store.publish(stage)
+    assert [f.expectation for f in receipt.findings if f.blocks] == ["its place was still open"]
+
+
+def test_mcts_plays_with_the_network_that_the_profile_names(store, models, tmp_path):
+    for day, name in ((4, models[0]), (5, "champion")):
+        (tmp_path / "p.toml").write_text(
+            'base = "smoke"\n[battlegrounds]\n'
+            f'search.mcts = {{ battles = 1, model_id = "{name}" }}\n'
+            "evaluation.games.mcts = { greedy = 4 }"
+        )
+        rivals = load_profile(str(tmp_path / "p.toml")).battlegrounds.rivals
+        matches = [match for match in rivals if match.player.policy == "mcts"]
+        materialise(
+            lab_for(store, day),
+            "episodes",
+            lambda *at, m=matches: play_matches(*at, m, "evaluation"),
+        )
+    query = """SELECT model_id, avg((details ->> 'place')::INT) FROM episodes
+        GROUP BY day, model_id ORDER BY day"""
+    players, places = zip(*ask(store, query), strict=True)
+    assert players == (models[0], models[1])
+    assert places[0] > places[1] + 2
+
+
+def test_the_champion_is_shipped_with_its_lineage(store, models, tmp_path):
+    assert ship(store, "p", tmp_path / "weights") == models[1]
+    assert loaded_network((tmp_path / "weights").read_bytes()).lineage["day"] == "2026-01-02"
+    with pytest.raises(InputError, match="Profile climb has no value network"):
+        ship(store, "climb", tmp_path / "weights")
+
+
+def test_an_unknown_model_or_opponent_is_refused(store, tmp_path):
+    with pytest.raises(InputError, match='no model "0123456789abcdef"'):
+        network_file(store, "0123456789abcdef")
+    (tmp_path / "p.toml").write_text(
+        'base = "smoke"\nbattlegrounds.value.self_play.opponents.champon = 1'
+    )
+    with pytest.raises(InputError, match=r'no opponent "champon"\. Did you mean "champion"'):
+        load_profile(str(tmp_path / "p.toml"))

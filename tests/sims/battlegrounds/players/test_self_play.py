@@ -1,0 +1,56 @@
+from statistics import fmean
+
+import numpy as np
+
+from arenalab.sims.battlegrounds.engine.lobby import Bot, Lobby
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.engine.value.network import Network, fitted_network
+from arenalab.sims.battlegrounds.engine.value.self_play import Entrant, Table
+from arenalab.sims.battlegrounds.players.search.settings import SelfPlaySettings
+from arenalab.sims.battlegrounds.players.self_play import duel, learners_games
+
+
+def test_all_56_heroes_are_dealt():
+    network, heroes = fitted_network(load_patch()), set()
+    table = Table(network.patch)
+    for seed in range(100):
+        lobby = Lobby(seed, last_turn=1)
+        table.play(lobby, 8 * [Entrant(network, learning=True)], seed)
+        heroes |= {seat.hero for seat in lobby.seats}
+    assert heroes == set(network.patch.names("hero"))
+    assert len(heroes) == 56
+
+
+def test_each_seat_is_played_by_its_own_policy():
+    network = fitted_network(load_patch())
+    entrants = 2 * [Entrant(network), Entrant(), Entrant(bot=Bot.GREEDY), Entrant(bot=Bot.RANDOM)]
+    table, places = Table(network.patch), []
+    for seed in range(30):
+        lobby = Lobby(seed)
+        assert not any(map(len, table.play(lobby, entrants, seed)))
+        places += [seat.place for seat in lobby.seats]
+    means = [fmean(places[kind::4]) for kind in range(4)]
+    assert means == sorted(means)
+
+
+def test_learners_take_over_odd_positions_and_low_health():
+    settings = SelfPlaySettings(odd_positions=1, opponents={"greedy": 1})
+    games = learners_games(fitted_network(load_patch()), {}, settings, range(30))
+    starts = [(game.entrant, game.examples[0].copy()) for game in games]
+    assert all(first["turn"] == entrant.first_turn >= 2 for entrant, first in starts)
+    assert {entrant.bot for entrant, _ in starts} == set(Bot)
+    assert any(first["health"] <= 3 and first["turn"] < 6 for _, first in starts)
+
+
+def test_the_adjustment_for_luck_averages_out():
+    settings = SelfPlaySettings(noise=0, random_steps=0, opponents={"expert": 1})
+    games = learners_games(fitted_network(load_patch()), {}, settings, range(30))
+    luck = np.concatenate([g.examples["adjustment"][g.examples["ended"] == 1] for g in games])
+    assert luck.std() > 0.1
+    assert abs(luck.mean()) < 4 * luck.std() / len(luck) ** 0.5
+
+
+def test_a_duel_favours_the_stronger_network_on_either_side():
+    strong, blank = fitted_network(load_patch()), Network(load_patch())
+    assert set(duel(strong, blank, range(2))) == {(2.5, 6.5)}
+    assert set(duel(blank, strong, range(2))) == {(6.5, 2.5)}
