@@ -209,14 +209,12 @@ def _train(
 ) -> None:
     from arenalab.experiments.value.games import read_games
     from arenalab.experiments.value.practice import Practice
-    from arenalab.learning.value.network import untrained
     from arenalab.learning.value.training import train_value
-    from arenalab.sims.battlegrounds.engine.patch import load_patch
     from arenalab.sims.battlegrounds.engine.value.network import loaded_network
 
     started, partition = time.monotonic(), part.partition
     seed = named_seed("weights", partition.run_seed, partition.day, SCENARIO)
-    first = loaded_network(start) if start else untrained(load_patch(), seed)
+    first = loaded_network(start) if start else None
     shards = [partial(read_games, home / file) for file in lineage["files"]]
     practice = Practice(part, loop, opponents)
     network, curve = train_value(

@@ -25,7 +25,7 @@ class ValueLoop(Settings):
     """`nothing` is the control: every night is a first night, and inherits nothing."""
     first_weights: Literal["packaged", "random"] = "packaged"
     """Where training starts while there is no champion."""
-    nights: int = Field(default=3, strict=True, ge=1)
+    nights: int = Field(default=6, strict=True, ge=1)
     """The window: training reads the games of this many runs, tonight's included."""
     duel_lobbies: int = Field(default=1000, strict=True, ge=2, le=MAX_EPISODES)
     """Lobbies in which the new network and the champion have four seats each."""

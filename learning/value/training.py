@@ -8,6 +8,9 @@ V is the network in training, so old games get fresh targets.
 
 Stored games alone make a weaker player: it takes the steps whose value no stored game corrected.
 So the network also practises as it learns, and meets its own errors while they are small.
+
+Steps differ by hundredths of a place, so the noise in the weights decides how well they play. The
+network that practises, and the result, is therefore the running mean of the weights (Polyak's).
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -21,8 +24,9 @@ from torch.nn import functional
 
 from arenalab.learning.runtime import torch_threads
 from arenalab.learning.training import CURVE_POINTS, Curve, CurvePoint, Progress, crosses_interval
-from arenalab.learning.value.network import TrainableNetwork
+from arenalab.learning.value.network import TrainableNetwork, untrained
 from arenalab.learning.value.settings import ValueSettings
+from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.engine.value.network import Network
 from arenalab.sims.battlegrounds.engine.value.self_play import EXAMPLE
 
@@ -30,7 +34,8 @@ _STRETCH = 16
 _SHARDS_IN_MEMORY = 4
 _WARM_UP = 0.03  # of the updates; a fresh Adam's first steps would undo the parent's training
 _ADAM_EPSILON = 1e-4  # large, so that a rare card's few examples move its row less
-_AVERAGING = 0.3  # each round, the network that practises goes this far toward the one that learns
+_UPDATES_PER_SNAPSHOT, _LEAST_SNAPSHOTS = 20, 10
+_FORGETTING = 4  # from random weights, the snapshot at time t counts t to this power
 _RECORD = np.dtype(f"V{EXAMPLE.itemsize}")  # as plain bytes, since NumPy copies fields one by one
 _PLACE_WEIGHT, _LATER_WEIGHT, _BATTLE_WEIGHT = 0.05, 0.025, 0.3
 
@@ -69,8 +74,26 @@ class _LatestGames:
         return _stretches(self._records[:size], self._places[:size], starts)
 
 
+class _RunningMean:
+    """The mean of evenly spaced snapshots of the weights."""
+
+    def __init__(self, start: Network, settings: ValueSettings, inherited: bool) -> None:
+        self.network, updates = start, settings.updates
+        self.snapshots = min(updates, max(updates // _UPDATES_PER_SNAPSHOT, _LEAST_SNAPSHOTS))
+        share = settings.parent_share if inherited else 0
+        self._power, self._taken = 0 if inherited else _FORGETTING, 0
+        self._total = self.snapshots * share / (1 - share)
+
+    def add(self, snapshot: Network) -> None:
+        self._taken += 1
+        weight = self._taken**self._power
+        self._total += weight
+        for name, layer in self.network.layers.items():
+            layer += weight / self._total * (snapshot.layers[name] - layer)
+
+
 def train_value(
-    start: Network,
+    parent: Network | None,
     shards: Sequence[Shard],
     settings: ValueSettings,
     seed: int,
@@ -78,43 +101,41 @@ def train_value(
     rounds: int,
     progress: Progress = lambda done, total: None,
 ) -> tuple[Network, list[CurvePoint]]:
-    """A network that goes on from `start`, and its learning curve. Rounds are spread evenly."""
+    """A network that goes on from `parent`, and its learning curve. Rounds are spread evenly."""
+    start = parent or untrained(load_patch(), seed)
     network, curve, updates = TrainableNetwork(start), Curve(), settings.updates
     optimiser = torch.optim.AdamW(
         network.parameters(), eps=_ADAM_EPSILON, weight_decay=settings.weight_decay, fused=True
     )
     generator, stretches = np.random.default_rng(seed), settings.batch_size // _STRETCH
     fresh = round(settings.fresh_share * stretches) if rounds else 0
-    latest, player, played = _LatestGames(settings.fresh_states), network.export(), 0
+    latest, played = _LatestGames(settings.fresh_states), 0
+    mean = _RunningMean(network.export(), settings, inherited=parent is not None)
     stored = _batches(shards, stretches - fresh, generator) if fresh < stretches else None
     with torch_threads(1):
         torch.set_flush_denormal(True)  # Adam's moments for rare cards decay into slow numbers
         try:
             for done in range(1, updates + 1):
                 while played < rounds and played * updates < done * rounds:
-                    _move_towards(player, network.export())
-                    latest.add(Games(*practice(player, played)))
+                    latest.add(Games(*practice(mean.network, played)))
                     played += 1
                 games = latest.sample(fresh, generator)
                 games = _joined([games, next(stored)]) if stored else games
-                share = min(done / (_WARM_UP * updates), 1 - (done - 1) / updates)
+                share = min(done / (_WARM_UP * updates), 1)
                 optimiser.param_groups[0]["lr"] = settings.learning_rate * share
                 loss, measured = _loss(network(games.examples), games, settings.trace_decay)
                 optimiser.zero_grad()
                 torch.autograd.backward(loss)
                 optimiser.step()
                 curve.record(measured)
+                if crosses_interval(done - 1, done, updates, mean.snapshots):
+                    mean.add(network.export())
                 if crosses_interval(done - 1, done, updates, CURVE_POINTS):
                     curve.close_point(done)
                     progress(done, updates)
         finally:
             torch.set_flush_denormal(False)
-    return network.export(), curve.points
-
-
-def _move_towards(player: Network, learned: Network) -> None:
-    for name, layer in player.layers.items():
-        layer += _AVERAGING * (learned.layers[name] - layer)
+    return mean.network, curve.points
 
 
 def lambda_returns(

@@ -47,7 +47,7 @@ def test_training_learns_the_battles_and_depends_on_its_seed_alone(games):
         ValueSettings(updates=40, batch_size=256, learning_rate=3e-3),
     )
     first, again, other = (
-        train_value(start, [lambda: games], settings, seed, None, 0)[0] for seed in (0, 0, 1)
+        train_value(None, [lambda: games], settings, seed, None, 0)[0] for seed in (0, 0, 1)
     )
     assert first.to_bytes() == again.to_bytes() != other.to_bytes()
     ended = games[0][games[0]["ended"] == 1]
