@@ -14,6 +14,7 @@ from arenalab.sims.battlegrounds.formats.fights.position import parse_position
 
 if TYPE_CHECKING:
     from arenalab.sims.battlegrounds.advice.advice import Advice
+    from arenalab.sims.battlegrounds.engine.value.network import Network
 
 Source = Mapping[str, Any] | str | os.PathLike[str]
 
@@ -35,17 +36,43 @@ def odds(
     return fight_odds(parse_fight(content, place), battles, seed, reorder=best_order, sample=sample)
 
 
-def advise(position: Source, *, seconds: float | None = None, seed: int = 0) -> "Advice":
+def advise(
+    position: Source,
+    *,
+    seconds: float | None = None,
+    seed: int = 0,
+    model_id: str | None = None,
+    home: str | os.PathLike[str] | None = None,
+) -> "Advice":
     """What to do in a position: a dict with the keys of a position file, or such a file's path.
 
     Without `seconds` the search has a fixed budget, so that a seed always gives the same advice.
+    `model_id` names a value network of the `home`, or is "champion" for its newest champion.
     """
     from arenalab.sims.battlegrounds.advice import (
         advice,  # odds need neither the search nor its network
     )
 
     place, content = _document(position, "position")
-    return advice.advise(parse_position(content, place), seconds, seed)
+    return advice.advise(
+        parse_position(content, place), seconds, seed, value_network(model_id, home)
+    )
+
+
+def value_network(
+    model_id: str | None, home: str | os.PathLike[str] | None = None
+) -> "Network | None":
+    """The network that `advise` is asked to use. None leaves it the packaged one."""
+    if model_id is None:
+        return None
+    from arenalab.experiments.value.networks import latest_champion, network_file
+    from arenalab.sims.battlegrounds.engine.value.network import loaded_network
+    from arenalab.warehouse.store import Warehouse
+
+    store = Warehouse(home)
+    return loaded_network(
+        network_file(store, latest_champion(store) if model_id == "champion" else model_id)
+    )
 
 
 def _document(source: Source, kind: str) -> Document:

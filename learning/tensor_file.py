@@ -57,6 +57,11 @@ class TensorFormat:
                 f"{path}: this {self.kind} has format {version}, and this ArenaLab reads formats "
                 f"up to {self.version}. Upgrade ArenaLab."
             )
+        if kind == "value network":
+            raise InputError(
+                f"{path}: this is a value network, which plays only in a search. Give its id to "
+                "`mcts` or `advise` as their model_id."
+            )
         if kind != self.kind or not intact:
             raise InputError(damaged)
         return envelope["content"], tensors

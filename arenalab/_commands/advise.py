@@ -34,11 +34,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="search for this long (default: a fixed number of battles, under a second's worth)",
     )
     parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N")
+    parser.add_argument(
+        "--model-id",
+        metavar="ID",
+        help="a value network of the home, or champion for its newest (default: the packaged one)",
+    )
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
 
 
 def execute(given: argparse.Namespace) -> int:
     """Search the turn, and print the best line and the next best."""
+    from arenalab._battlegrounds import value_network
     from arenalab.sims.battlegrounds.advice.advice import advise
     from arenalab.sims.battlegrounds.advice.report import report
     from arenalab.sims.battlegrounds.formats.fights.documents import read_document
@@ -46,6 +52,6 @@ def execute(given: argparse.Namespace) -> int:
 
     place, content = read_document(given.file, "position")
     position = parse_position(content, place)
-    advice = advise(position, given.seconds, given.seed)
+    advice = advise(position, given.seconds, given.seed, value_network(given.model_id))
     print(json.dumps(advice.to_dict()) if given.json else "\n".join(report(position, advice)))
     return 0

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pyarrow.parquet as pq
 import pytest
 
+import arenalab
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.playing import play_matches
 from arenalab.experiments.profiles.loading import load_profile
@@ -138,6 +139,17 @@ def test_mcts_plays_with_the_network_that_the_profile_names(store, models, tmp_p
     players, places = zip(*ask(store, query), strict=True)
     assert players == (models[0], models[1])
     assert places[0] > places[1] + 2
+
+
+def test_advice_comes_from_the_network_that_is_named(store, models):
+    position = {"turn": 1, "tavern": ["Alleycat", "Scallywag"]}
+    first, second, champion = (
+        arenalab.advise(position, model_id=name, home=store.home).expected_place
+        for name in (*models[:2], "champion")
+    )
+    assert first != second == champion
+    with pytest.raises(InputError, match="plays only in a search"):
+        arenalab.load_policy(models[0], home=store.home)
 
 
 def test_the_champion_is_shipped_with_its_lineage(store, models, tmp_path):
