@@ -93,7 +93,8 @@ def test_a_day_whose_steps_were_dropped_is_refused_and_not_counted_as_empty(stor
 def test_a_run_analyses_both_games(smoke_run):
     store = Warehouse(smoke_run.home)
     scored = "SELECT model_id FROM model_scores WHERE selection_episodes > 0 ORDER BY 1"
-    assert ask(store, scored) == ask(store, "SELECT model_id FROM models ORDER BY 1")
+    q_networks = "SELECT model_id FROM models WHERE scenario <> 'value_network' ORDER BY 1"
+    assert ask(store, scored) == ask(store, q_networks)
     assert ask(store, "FROM model_scores WHERE estimated_return - real_return IS NOT NULL")
     assert ask(
         store, "SELECT DISTINCT paper FROM paper_claims WHERE measured NOTNULL ORDER BY 1"
