@@ -152,12 +152,13 @@ def _buffers(
         after = first + summary["steps"] + 1
         acted, reached = slice(first, after - 1), slice(first + 1, after)
         seen: Any = {name: rows[first:after] for name, rows in observations.items()}
+        # d3rlpy joins all episodes' observations end to end, and pairs them with the actions by
+        # position. A last observation would shift every later episode by one.
+        shown: Any = densify(seen, len(spec.vocabulary.features))[:-1] if dense else seen
         yield EpisodeBuffer(
             id=first_id + index,
             seed=summary["seed"],
-            # d3rlpy joins all episodes' observations end to end, and pairs them with the actions
-            # by position. A last observation would shift every later episode by one.
-            observations=densify(seen, len(spec.vocabulary.features))[:-1] if dense else seen,
+            observations=shown,
             actions=actions[acted].tolist(),
             rewards=rewards[acted].tolist(),
             terminations=terminated[reached].tolist(),

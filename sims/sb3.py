@@ -34,7 +34,8 @@ class BatchVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> Any:
-        observations, rewards, terminated, truncated, info = self._dense.step(self._actions)
+        step: Any = self._dense.step(self._actions)
+        observations, rewards, terminated, truncated, info = step
         ended = terminated | truncated
         infos: list[Info] = [{"illegal": illegal} for illegal in info["illegal"].tolist()]
         for slot in np.flatnonzero(ended).tolist():

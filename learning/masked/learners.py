@@ -57,10 +57,9 @@ class MaskedLearners(ABC):
 
     def config(self, kind: type, network: Mapping[str, Any] | None = None, **config: Any) -> Any:
         """Stands in for `kind(**config)`, where `kind` is one of d3rlpy's discrete configs."""
-        masked = _STAND_INS.get(kind, kind)
-        if not (
-            isinstance(kind, type) and issubclass(masked, (*_Q_LEARNING, *_STAND_INS.values()))
-        ):
+        masked: Any = _STAND_INS.get(kind, kind)
+        known = isinstance(kind, type) and issubclass(masked, (*_Q_LEARNING, *_STAND_INS.values()))
+        if not known:
             raise InputError(
                 f"{getattr(kind, '__name__', kind)} cannot be masked. These can: DQNConfig, "
                 "DoubleDQNConfig, NFQConfig, DiscreteCQLConfig, DiscreteBCConfig, "

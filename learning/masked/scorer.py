@@ -70,6 +70,6 @@ def _traceable_scores(network: QNetwork, features: Tensor, values: Tensor, legal
 def _summed_vectors(table: TermVectors) -> Tensor:
     """Each term's vector, as a constant of the trace."""
     terms = np.arange(sum(kind == "term" for kind, _ in table.row_names))
-    with warnings.catch_warnings(action="ignore", category=torch.jit.TracerWarning):  # type: ignore[attr-defined]
+    with warnings.catch_warnings(action="ignore", category=torch.jit.TracerWarning):  # type: ignore[attr-defined,call-overload]
         vectors = table.parts(terms).sum(table.weight.detach())
         return torch.tensor(vectors.cpu().numpy(), device=vectors.device)

@@ -41,7 +41,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc,type-arg,unused-ignore]
     }
 
     def __init__(self, scenario: LobbyScenario, *, strict: bool, render_mode: str | None) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.render_mode = checked_render_mode(render_mode)
         self._scenario, self._strict = scenario, strict
         self._generator = np_random()[0]
