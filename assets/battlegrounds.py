@@ -13,10 +13,10 @@ from arenalab.experiments.value import night
 from arenalab.warehouse.store import Stage
 
 lobbies = experiment("battlegrounds")
-earlier_self_play, previous_network = history.value_loop(night.GAME_ASSETS)
+earlier_self_play, reigning_network = history.value_loop(night.GAME_ASSETS)
 
 
-@published("battlegrounds", [night.SELF_PLAY], reads=[previous_network])
+@published("battlegrounds", [night.SELF_PLAY], reads=[reigning_network])
 def battlegrounds_self_play(run: Lab, stage: Stage) -> None:
     """One row per game of the champion value network, among itself, earlier ones and scripts."""
     night.play_itself(run, stage)
@@ -26,7 +26,7 @@ def battlegrounds_self_play(run: Lab, stage: Stage) -> None:
     "battlegrounds",
     (*MODELS, night.SELF_PLAY),
     after=[battlegrounds_self_play],
-    reads=[earlier_self_play, previous_network],
+    reads=[earlier_self_play, reigning_network],
 )
 def battlegrounds_value_models(run: Lab, stage: Stage) -> None:
     """One row per value network that went on from the champion, with the games that it played."""
@@ -37,7 +37,7 @@ def battlegrounds_value_models(run: Lab, stage: Stage) -> None:
     "battlegrounds",
     ("champions", night.DUELS),
     after=[battlegrounds_value_models],
-    reads=[previous_network],
+    reads=[reigning_network],
 )
 def battlegrounds_value_champions(run: Lab, stage: Stage) -> None:
     """One row: the profile's value network, once the day's has challenged it."""
@@ -87,7 +87,7 @@ def battlegrounds_paper_claims(run: Lab, stage: Stage) -> None:
 battlegrounds_assets = [
     *lobbies,
     earlier_self_play,
-    previous_network,
+    reigning_network,
     battlegrounds_self_play,
     battlegrounds_value_models,
     battlegrounds_value_champions,

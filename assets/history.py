@@ -46,7 +46,7 @@ def value_loop(logs: Collection[str]) -> tuple[dg.AssetsDefinition, dg.AssetsDef
         partial(history.earlier_nights, assets=logs),
     ), _inherited(
         "battlegrounds",
-        "previous_network",
+        "reigning_network",
         "The champion value network after this profile's last run before this one.",
         partial(history.previous_run, asset="battlegrounds_value_champions"),
     )
