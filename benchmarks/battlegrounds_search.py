@@ -1,6 +1,6 @@
 """The searches' strength against their budget, and their nodes and seconds by turn.
 
-    python -m benchmarks.battlegrounds_search [--lobbies 50] [--budgets 1 300 2000]
+    python -m benchmarks.battlegrounds_search [--lobbies 50] [--budgets 1 300 2000] [--model-id ID]
 
 Each search takes one seat among seven scripted experts, on the pipeline's evaluation seeds. Both
 also play at their default budget. Times are CPU seconds of one core.
@@ -12,10 +12,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import mean
 
+from arenalab.experiments.value.networks import network_file
 from arenalab.sims.battlegrounds.engine.lobby import Bot, Lobby
 from arenalab.sims.battlegrounds.players.bots import play_turn
-from arenalab.sims.battlegrounds.players.search import SEARCHES, SearchSettings
+from arenalab.sims.battlegrounds.players.search import PaperSearch, SearchSettings
 from arenalab.sims.battlegrounds.players.search.planning import SearchPlayer, plan_turn
+from arenalab.sims.battlegrounds.players.search.settings import LoadedSearch
+from arenalab.warehouse.store import Warehouse
 from benchmarks.battlegrounds_lobbies import SEEDS, with_margin
 
 SHOWN_TURNS = (1, 2, 4, 6, 8, 10, 12)
@@ -80,14 +83,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lobbies", type=int, default=50, help="for each row")
     parser.add_argument("--budgets", type=int, nargs="*", default=[1, 300, 2000], help="of mcts")
+    parser.add_argument("--model-id", help="a value network of the home, in place of the packaged")
     arguments = parser.parse_args()
+    file = network_file(Warehouse(), arguments.model_id)
+    searches = {"mcts_paper": PaperSearch(), "mcts": LoadedSearch(file=file)}
     lobbies = max(2, arguments.lobbies)
     print(
         "| Search | Battles a search | Mean place | First | Seconds a lobby |\n" + "|---" * 5 + "|"
     )
-    defaults = {name: report_strength(name, kind(), lobbies) for name, kind in SEARCHES.items()}
+    defaults = {name: report_strength(name, search, lobbies) for name, search in searches.items()}
     for battles in arguments.budgets:
-        report_strength("mcts", SEARCHES["mcts"](battles=battles), lobbies)
+        report_strength("mcts", LoadedSearch(battles=battles, file=file), lobbies)
     print("\n| Search | Turn | Games | Searches | Nodes | Battles | Seconds |\n" + "|---" * 7 + "|")
     for name, record in defaults.items():
         report_turns(name, record)

@@ -112,8 +112,8 @@ static float tier_for_turn(float tier, int turn) {
 static float centred_health(float health) { return ((health < 60 ? health : 60) - 25) / 15; }
 
 /* Returns its worth in battle. */
-static float put_minion(int16_t *list, const Evaluator *evaluator, const Lobby *lobby, const Seat *seat,
-                        const Minion *minion, bool paired) {
+static float put_minion(int16_t *list, const Evaluator *evaluator, const Lobby *lobby,
+                        const Seat *seat, const Minion *minion, bool paired) {
     const CardRating *ratings = &evaluator->ratings[minion->card];
     float friends = count_friends(seat, ratings, minion), rank = is_golden(minion) ? 2 : 1;
     float body = body_worth(lobby, minion);
@@ -153,7 +153,8 @@ static void put_board(Inputs *inputs, const Evaluator *evaluator, const Lobby *l
     for (int i = 0; i < seat->board_count; i++) {
         unsigned tribes = seat->board[i].tribes;
         if (tribes && tribes != ALL_TRIBES)
-            put(inputs->minions[i], ROW_TRIBE_MATES, (float)(members[__builtin_ctz(tribes)] - 1) / 3);
+            put(inputs->minions[i], ROW_TRIBE_MATES,
+                (float)(members[__builtin_ctz(tribes)] - 1) / 3);
     }
     put(list, ROW_EACH_COUNT + seat->board_count, 1);
     put(list, ROW_STRENGTH, strength_for_turn(total, lobby->turn));
@@ -219,7 +220,8 @@ static void put_purse(int16_t *list, const Lobby *lobby, const Seat *seat, int p
     put(list, ROW_GOLD, (float)gold / 5);
     put(list, ROW_EACH_GOLD + gold + (phase == PHASE_REFRESHED) * (MOST_GOLD + 1), 1);
     put(list, ROW_CAN_UPGRADE, seat->tier < VALUED_TIERS && seat->gold >= seat->upgrade_cost);
-    put(list, ROW_CAN_USE_POWER, seat->power && !seat->power_used && seat->gold >= seat->power_cost);
+    put(list, ROW_CAN_USE_POWER,
+        seat->power && !seat->power_used && seat->gold >= seat->power_cost);
     put(list, ROW_SPARE_GOLD, (float)(gold % max_int(1, seat->minion_cost)) / 2);
     if (seat->choice_count)
         put(list, ROW_DISCOVERY_TIER, (float)lobby->patch->cards[seat->choices->card].tier / 3);
@@ -242,7 +244,8 @@ static void put_standings(int16_t *list, const Standings *standings, int turn) {
     put(list, ROW_NEXT_WAS_SEEN, standings->next_was_seen);
     put(list, ROW_NEXT_HEALTH, centred_health(standings->next_health));
     put(list, ROW_NEXT_TIER, tier_for_turn(standings->next_tier, turn));
-    if (turn > 1) put(list, ROW_SEEN_STRENGTH, strength_for_turn(standings->seen_worth, turn - 1) / 2);
+    if (turn > 1)
+        put(list, ROW_SEEN_STRENGTH, strength_for_turn(standings->seen_worth, turn - 1) / 2);
 }
 
 /* The inputs that no move of the seat changes. `list` must come zeroed. */

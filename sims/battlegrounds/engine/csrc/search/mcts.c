@@ -149,7 +149,8 @@ bool bg_search(const Lobby *lobby, int seat, const Search *given, const Network 
     int probes = lobby->turn ? (int)fmin(sqrt(budget / 256), MOST_PROBES) : 0;
     double probed = probe(&state, probes, &rng);
     bool in_danger = state.deaths > DANGER * (double)state.battles;
-    if (in_danger) count = add_last_stands(&state, count, (int64_t)(LAST_STAND_SHARE * budget), &rng);
+    if (in_danger)
+        count = add_last_stands(&state, count, (int64_t)(LAST_STAND_SHARE * budget), &rng);
 
     Contestant contestants[MAX_CONTESTANTS];
     double prior = in_danger ? PRIOR_WEIGHT_IN_DANGER : PRIOR_WEIGHT;

@@ -106,7 +106,8 @@ static void predict(const Network *network, const Baseline *baseline, const Inpu
         count = add_term(&terms, count, network->second[i], first[i], first[i] > 0);
     sum_terms(second, network->second_bias, &terms, count, SECOND_WIDTH);
 
-    for (int i = 0; i < SECOND_WIDTH; i++) second[i] = 0.5f * (second[i] + __builtin_fabsf(second[i]));
+    for (int i = 0; i < SECOND_WIDTH; i++)
+        second[i] = 0.5f * (second[i] + __builtin_fabsf(second[i]));
     for (int output = 0; output < OUTPUT_COUNT; output++) {
         Vector lanes = {0};
         for (int i = 0; i < SECOND_WIDTH; i += LANES)
