@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.models import model_file
 from arenalab.warehouse.queries import fetch_rows, parquet_files, read_sql, scan, scratch_database
 from arenalab.warehouse.staging import Player, staged_files
 from arenalab.warehouse.store import Stage, Warehouse
+from arenalab.warehouse.versions import stored_versions
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,14 @@ def challenger(store: Warehouse, partition: Partition, scenario: str) -> Contend
     """The best of the partition's models, if any has played selection seeds."""
     batches = store.manifest().published(partition)
     logs = [
-        store.home / file
+        file
         for asset, batch in batches.items()
         if asset.endswith("_selection_episodes")
-        for file in batch.files
+        for file in batch.files_of("episodes")
     ]
-    if not (files := parquet_files(logs, "episodes")):
+    if not (files := parquet_files(store.verified(logs), "episodes")):
         return None
-    with store.connect() as connection:
+    with store.connect_to_run(partition, ["models"]) as connection:
         connection.execute(f"CREATE TEMP VIEW selection_episodes AS FROM {scan(files)}")
         rows = fetch_rows(
             connection, read_sql("challenger"), dict(partition) | {"scenario": scenario}
@@ -45,15 +47,41 @@ def challenger(store: Warehouse, partition: Partition, scenario: str) -> Contend
 
 
 def defender(store: Warehouse, partition: Partition, scenario_id: str) -> Contender | None:
-    """The champion after the profile's run before this one, in order of day and run seed."""
-    query = """
-        SELECT policy, variant, model_id, scenario_id, lineage FROM champions
-        WHERE profile = $profile AND scenario_id = $scenario_id
-            AND (day < $day OR day = $day AND run_seed < $run_seed)
-        ORDER BY day DESC, run_seed DESC LIMIT 1"""
-    with store.connect() as connection:
-        rows = fetch_rows(connection, query, dict(partition) | {"scenario_id": scenario_id})
-    return Contender(**rows[0]) if rows else None
+    """The champion after the profile's run before this one, in order of day and run seed.
+
+    It keeps its title for as long as it can play: through any change of the scenario's engine or
+    settings that leaves the vocabulary as it was.
+    """
+    manifest = store.manifest()
+    files = [
+        file
+        for batch in manifest.batches
+        if batch.partition.profile == partition.profile and batch.partition.key < partition.key
+        for file in batch.files_of("champions")
+    ]
+    if not files:
+        return None
+    query = f"""
+        SELECT policy, variant, model_id, scenario_id, lineage
+        FROM {scan(parquet_files(store.verified(files), "champions"))}
+        WHERE list_contains(?, scenario_id) ORDER BY day DESC, run_seed DESC"""
+    with scratch_database() as connection:
+        rows = fetch_rows(connection, query, [_playable_alike(store, scenario_id)])
+    kept = (row for row in rows if model_file(row["model_id"]) in manifest.needed)
+    return next((Contender(**row) for row in kept), None)
+
+
+def _playable_alike(store: Warehouse, scenario_id: str) -> list[str]:
+    """The versions whose models can play this one, which need not have been played yet."""
+    versions = stored_versions(store.home, store.manifest())
+    own = versions.get(scenario_id) or next(
+        (version for version in versions.values() if version.became(scenario_id)), None
+    )
+    return [scenario_id] + [
+        name
+        for name, other in versions.items()
+        if own and (other.scenario, other.vocabulary_id) == (own.scenario, own.vocabulary_id)
+    ]
 
 
 def judge(stage: Stage, challenging: Contender, defending: Contender | None) -> dict[str, Any]:

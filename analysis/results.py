@@ -2,15 +2,17 @@
 
 from arenalab.analysis.evaluated import evaluated
 from arenalab.warehouse.queries import Parameters, fetch, read_sql
+from arenalab.warehouse.schema import tables_read
 from arenalab.warehouse.staging import Part
 from arenalab.warehouse.store import Warehouse
 
 
 def derive(store: Warehouse, part: Part, table: str) -> None:
-    """Stage the table's rows of the part's partition."""
-    with store.connect() as connection:
+    """Stage the table's rows of the part's partition, from that run's rows alone."""
+    query = read_sql(f"results/{table}")
+    with store.connect_to_run(part.partition, tables_read(query)) as connection:
         connection.execute("SET threads = 1")  # a sum of floats depends on its order
-        rows = fetch(connection, read_sql(f"results/{table}"), dict(part.partition))
+        rows = fetch(connection, query, dict(part.partition))
     part.write_rows(table, rows)
 
 
@@ -29,7 +31,8 @@ def judge_nethack_paper(store: Warehouse, part: Part) -> None:
     from arenalab.analysis.nethack.arena import Arena  # pandas and SciPy would slow every code load
     from arenalab.analysis.nethack.claims import NETHACK
 
-    with evaluated(store, part.partition, "nethack") as connection:
+    results = ["nethack_results", "nethack_action_shares"]
+    with evaluated(store, part.partition, "nethack", also=results) as connection:
         part.write_rows("paper_claims", NETHACK.judge(Arena(connection, part.partition)))
 
 
@@ -37,7 +40,7 @@ def judge_battlegrounds_paper(store: Warehouse, part: Part) -> None:
     """Stage the Battlegrounds paper's rows of `paper_claims`."""
     from arenalab.analysis.battlegrounds.claims import BATTLEGROUNDS, compared_games
 
-    with store.connect() as connection:
+    with store.connect_to_run(part.partition, ["battlegrounds_turn_results"]) as connection:
         games = compared_games(connection, part.partition)
     part.write_rows("paper_claims", BATTLEGROUNDS.judge(games))
 

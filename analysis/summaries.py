@@ -4,6 +4,7 @@ from typing import Any
 
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.queries import read_sql
+from arenalab.warehouse.schema import tables_read
 from arenalab.warehouse.store import Warehouse
 
 NOTES = {
@@ -20,7 +21,8 @@ def summary_table(
     """The columns and rows of the summary, if the table has one and the run has rows in it."""
     if table not in NOTES:
         return None
-    with store.connect() as connection:
-        result = connection.execute(read_sql(f"summaries/{table}"), dict(partition))
+    query = read_sql(f"summaries/{table}")
+    with store.connect_to_run(partition, tables_read(query)) as connection:
+        result = connection.execute(query, dict(partition))
         columns, rows = [column[0] for column in result.description or ()], result.fetchall()
     return (columns, rows) if rows else None

@@ -4,6 +4,7 @@ A process that holds a DuckDB file open blocks every writer, so a catalogue is n
 Each state of the manifest gets a new one, and the link `warehouse.duckdb` moves to it.
 """
 
+import glob
 import hashlib
 import shutil
 from collections import defaultdict
@@ -16,7 +17,8 @@ import duckdb
 import pyarrow as pa
 
 from arenalab._files import replacing
-from arenalab.warehouse.manifest import Manifest
+from arenalab.warehouse.custody import write_manifest
+from arenalab.warehouse.manifest import Batch, Manifest
 from arenalab.warehouse.queries import quoted, read_sql, scratch_database, sql_files
 from arenalab.warehouse.run_log import attempts
 from arenalab.warehouse.schema import column_comments, declarations, tables
@@ -28,6 +30,7 @@ _HELD = ("batches", "runs")
 
 # A catalogue holds no rows to speak of, and older DuckDB clients can read this format.
 _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
+_SCENARIOS = "data/scenarios/"
 
 
 def catalogue_path(home: Path, manifest: Manifest) -> Path:
@@ -54,12 +57,11 @@ def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> P
     """
     catalogue, link = catalogue_path(home, manifest), home / LINK_NAME
     if not catalogue.exists():
-        files = list(dict.fromkeys(file for batch in manifest.batches for file in batch.files))
         with replacing(catalogue.with_suffix(".files")) as scratch:  # for `housekeeping`
-            scratch.write_text("\n".join(files), encoding="utf-8")
+            scratch.write_text("\n".join(manifest.files), encoding="utf-8")
         with replacing(catalogue) as scratch:
             try:
-                build(scratch, home, manifest, files)
+                build(scratch, home, manifest, manifest.files)
             except (
                 duckdb.IOException,
                 duckdb.TransactionException,
@@ -67,7 +69,7 @@ def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> P
             ) as error:
                 raise OSError(f"The catalogue of {home} cannot be built: {error}") from error
     if write:
-        manifest.write(home)
+        write_manifest(home, manifest)
     if (previous := link.resolve()) != catalogue:
         with replacing(link) as scratch:
             scratch.symlink_to(catalogue.relative_to(home))
@@ -83,10 +85,14 @@ def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> N
     time that this takes hardly grows with the number of views or nights.
     """
     template = template_path(home)
-    if not template.exists():
-        with replacing(template) as scratch, _writing(scratch) as connection:
+    if template.exists():
+        shutil.copyfile(template, path)
+    else:
+        with _writing(path) as connection:
             _declare(connection)
-    shutil.copyfile(template, path)
+        if path.parent == template.parent:
+            with replacing(template) as scratch:
+                shutil.copyfile(path, scratch)
     names = defaultdict(list)
     for file in files:
         folder, _, name = file.rpartition("/")
@@ -95,19 +101,26 @@ def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> N
     with _writing(path) as connection:
         for folder, listed in names.items():
             # No path holds "//". A lambda would be stored in a form that DuckDB 2 deprecates.
-            start = quoted(f"//{home / folder}/")
+            start = quoted(f"//{glob.escape(str(home / folder))}/")
             joined = f"replace({quoted(' ' + ' '.join(listed))}, ' ', {start})"
             paths = f"string_split({joined}, '//')[2:]"
             rows = f"FROM read_parquet({paths}, hive_partitioning = false)"
             _define_rows(connection, folder.rpartition("/")[2], rows)
-        batches = [
-            vars(batch) | vars(batch.partition) | {"stale": manifest.is_stale(batch)}
-            for batch in manifest.batches
-        ]
+        batches = [_row(manifest, batch) for batch in manifest.batches]
         runs = [vars(attempt) | vars(attempt.partition) for attempt in attempts(home)]
         for name, held in zip(_HELD, (batches, runs), strict=True):
             connection.register("listed", pa.Table.from_pylist(held, tables()[name].arrow))
             connection.execute(f"INSERT INTO {name} FROM listed")
+
+
+def _row(manifest: Manifest, batch: Batch) -> dict[str, object]:
+    played = [
+        file.removeprefix(_SCENARIOS).removesuffix(".parquet")
+        for file in batch.files + batch.lost
+        if file.startswith(_SCENARIOS)
+    ]
+    derived = {"stale": manifest.is_stale(batch), "scenario_ids": played}
+    return vars(batch) | vars(batch.partition) | derived
 
 
 @contextmanager

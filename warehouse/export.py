@@ -1,19 +1,20 @@
 """A selection of episodes as a folder of Parquet files that stands alone."""
 
-import shutil
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arenalab.sims.folders import new_folder
+from arenalab.warehouse.integrity import verify
+from arenalab.warehouse.manifest import DATA_FOLDER
 from arenalab.warehouse.schema import tables
 from arenalab.warehouse.selection import Selection
-from arenalab.warehouse.staging import DATA_FOLDER
 
 
 def export_parquet(selection: Selection, destination: Path) -> int:
     """Write `episodes`, `steps`, `scenarios` and `vocabulary`. Returns the number of episodes."""
-    data = selection.home / DATA_FOLDER
+    home, scenario_ids = selection.home, set()
     with (
         new_folder(destination) as draft,
         pq.ParquetWriter(draft / "episodes.parquet", tables()["episodes"].arrow) as summaries,
@@ -22,7 +23,11 @@ def export_parquet(selection: Selection, destination: Path) -> int:
         for episode_rows, step_rows in selection.rows():
             summaries.write_table(episode_rows)
             steps.write_table(step_rows)
-        names = {"scenarios": selection.scenario_id, "vocabulary": selection.spec.vocabulary.id}
-        for table, name in names.items():
-            shutil.copyfile(data / table / f"{name}.parquet", draft / f"{table}.parquet")
+            scenario_ids.update(episode_rows["scenario_id"].unique().to_pylist())
+        ids = {"scenarios": sorted(scenario_ids), "vocabulary": [selection.spec.vocabulary.id]}
+        for table, names in ids.items():
+            files = [f"{DATA_FOLDER}/{table}/{name}.parquet" for name in names]
+            verify(home, selection.digests, files)
+            rows = pa.concat_tables(pq.read_table(home / f, partitioning=None) for f in files)
+            pq.write_table(rows, draft / f"{table}.parquet")
     return selection.episodes

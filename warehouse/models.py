@@ -12,7 +12,7 @@ def models_of(store: Warehouse, partition: Partition, scenario: str) -> list[Pla
         SELECT policy, variant, model_id FROM models
         WHERE (day, profile, run_seed, scenario) = ($day, $profile, $run_seed, $scenario)
         ORDER BY ALL"""
-    with store.connect() as connection:
+    with store.connect_to_run(partition, ["models"]) as connection:
         rows = fetch_rows(connection, query, dict(partition) | {"scenario": scenario})
     return [Player(**row) for row in rows]
 

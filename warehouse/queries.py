@@ -1,5 +1,6 @@
 """Reading the SQL files, and fetching what a query returns."""
 
+import glob
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -46,7 +47,9 @@ def parquet_files(paths: Iterable[Path | str], table: str) -> list[str]:
 
 def scan(files: Sequence[str], options: str = "") -> str:
     """The SQL that reads these Parquet files as they are."""
-    listed = ", ".join(map(quoted, files))
+    listed = ", ".join(
+        quoted(glob.escape(file)) for file in files
+    )  # DuckDB reads paths as patterns
     return f"read_parquet([{listed}], hive_partitioning = false{options})"
 
 

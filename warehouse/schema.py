@@ -68,6 +68,15 @@ def declarations(kind: str) -> tuple[Declaration, ...]:
     return tuple(found[name] for name in order if name in found)
 
 
+def tables_read(sql: str) -> set[str]:
+    """The stored tables that a statement names, or reaches through the views that it names."""
+    names = set(re.findall(r"\w+", sql.lower()))
+    for view in reversed(declarations("views")):
+        if view.name in names:
+            names.update(view.reads)
+    return names & {table.name for table in declarations("tables")}
+
+
 def column_comments(declared: Declaration) -> Mapping[str, str]:
     """By name, the comment that a column of this table or view has or inherits."""
     nearest_first = sorted(

@@ -16,12 +16,12 @@ from arenalab.sims.episodes import Episodes
 from arenalab.sims.rollout import EpisodeLog
 from arenalab.sims.seeds import Purpose
 from arenalab.sims.simulator import Simulator
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.integrity import LOGS, digest
+from arenalab.warehouse.manifest import DATA_FOLDER, Partition
 from arenalab.warehouse.schema import tables
 
-DATA_FOLDER = "data"
+__all__ = ["DATA_FOLDER", "Part", "Player", "model_name", "staged_files"]
 
-_LOGS = ("episodes", "steps")
 # A dictionary for the lists too would take nearly twice as long, for the same size.
 _LOG_FORMAT = {"compression": "zstd", "use_dictionary": ["episode_id"]}
 
@@ -53,7 +53,7 @@ class Part:
 
     def add_model(self, file: Path) -> tuple[str, str]:
         """Move a model's file in. Returns its id, and its path from the home once published."""
-        model_id = _digest([file])
+        model_id = digest(file)
         name = model_name(model_id)
         _move(file, self.folder / name)
         return model_id, f"{DATA_FOLDER}/{name}"
@@ -65,10 +65,10 @@ class Part:
         """A log that writes each chunk as one row group of `episodes` and one of `steps`."""
         labels = {**dict(self.partition), **asdict(player), "purpose": purpose}
         labels |= self._describe(simulator)
-        with self._drafts(*_LOGS) as drafts, ExitStack() as stack:
+        with self._drafts(*LOGS) as drafts, ExitStack() as stack:
             writers = [
                 stack.enter_context(pq.ParquetWriter(draft, tables()[table].arrow, **_LOG_FORMAT))
-                for table, draft in zip(_LOGS, drafts, strict=True)
+                for table, draft in zip(LOGS, drafts, strict=True)
             ]
 
             def log(episodes: Episodes) -> None:
@@ -87,9 +87,9 @@ class Part:
         self.folder.mkdir(parents=True, exist_ok=True)
         drafts = [self.folder / unique_name() for _ in names]
         yield drafts
-        digest = _digest(drafts)
+        name = digest(*drafts)
         for table, draft in zip(names, drafts, strict=True):
-            _move(draft, self.folder / table / f"{digest}.parquet")
+            _move(draft, self.folder / table / f"{name}.parquet")
 
     def _describe(self, simulator: Simulator) -> dict[str, str]:
         """Write the scenario and its vocabulary, named by their ids so that batches share them."""
@@ -129,14 +129,6 @@ def model_name(model_id: str) -> str:
 def staged_files(folder: Path) -> list[Path]:
     """The finished files of a staging folder, each in the folder of its table."""
     return sorted(path for table in tables() for path in folder.glob(f"{table}/[!.]*"))
-
-
-def _digest(files: Sequence[Path]) -> str:
-    digests = hashlib.sha256()
-    for path in files:
-        with path.open("rb") as file:
-            digests.update(hashlib.file_digest(file, "sha256").digest())
-    return digests.hexdigest()[:16]
 
 
 def _move(file: Path, target: Path) -> None:

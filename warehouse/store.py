@@ -1,17 +1,21 @@
 """The warehouse of one home folder: stage, validate, publish, and connect."""
 
+import atexit
+import errno
+import logging
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
 
-from arenalab._files import locked, sync, unique_name
+from arenalab._files import locked, replacing, sync, unique_name
 from arenalab.sims.errors import InputError
 from arenalab.warehouse.catalogue import (
     LINK_NAME,
@@ -20,14 +24,29 @@ from arenalab.warehouse.catalogue import (
     is_linked,
     publish_manifest,
 )
+from arenalab.warehouse.custody import accounted_for, announce
 from arenalab.warehouse.drift import check_drift
 from arenalab.warehouse.findings import Finding
 from arenalab.warehouse.home import HOME_VARIABLE, find_home
-from arenalab.warehouse.manifest import MANIFEST_NAME, Batch, Manifest, Partition
+from arenalab.warehouse.integrity import (
+    LOGS,
+    NAMED_BY_ID,
+    DamageError,
+    damage,
+    digest,
+    table_of,
+    verify,
+)
+from arenalab.warehouse.log_index import write_index
+from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Batch, Manifest, Partition
 from arenalab.warehouse.run_log import LOG_NAME
-from arenalab.warehouse.staging import DATA_FOLDER, Part, staged_files
+from arenalab.warehouse.staging import Part, staged_files
 
 Connection = duckdb.DuckDBPyConnection
+
+log = logging.getLogger("arenalab.progress")
+
+_READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
 @dataclass(frozen=True)
@@ -70,36 +89,79 @@ class Warehouse:
         """What is published now."""
         return Manifest.read(self.home)
 
-    def relink(self) -> Path:
-        """The current catalogue, rebuilt if the home moved or a publish was cut short."""
-        catalogue = catalogue_path(self.home, self.manifest())
-        if is_linked(self.home, catalogue):
-            return catalogue
-        with locked(self.home):
-            return publish_manifest(self.home, self.manifest(), write=False)
-
-    def connect(self) -> Connection:
-        """A read-only connection to what is published now. Later publishes do not change it."""
+    def published(self) -> Manifest:
+        """The same for a reader, to whom a home without a manifest is a mistake."""
+        if not (self.home / MANIFEST_NAME).exists():
+            accounted_for(self.home, thorough=True)
         if not any((self.home / name).exists() for name in (MANIFEST_NAME, LOG_NAME)):
             raise InputError(
                 f"Nothing is published in {self.home} yet. Run `arenalab run`, or set "
                 f"{HOME_VARIABLE} to the folder of an earlier run."
             )
+        return self.manifest()
+
+    def verified(self, files: Iterable[str]) -> list[Path]:
+        """The full paths of published files. One that is damaged raises `DamageError`."""
+        files = list(files)
+        verify(self.home, self.manifest().digests, files)
+        return [self.home / file for file in files]
+
+    def relink(self) -> Path:
+        """The current catalogue, rebuilt if the home moved or a publish was cut short."""
+        catalogue = catalogue_path(self.home, self.manifest())
+        if is_linked(self.home, catalogue):
+            return catalogue
+        try:
+            with locked(self.home):
+                return publish_manifest(self.home, self.manifest(), write=False)
+        except OSError as error:
+            if error.errno not in _READ_ONLY:
+                raise
+        manifest = self.manifest()
+        private = Path(_own_folder().name, catalogue_path(self.home, manifest).name)
+        if not private.exists():
+            with replacing(private) as scratch:
+                build(scratch, self.home, manifest, manifest.files)
+        return private
+
+    def connect(self) -> Connection:
+        """A read-only connection to what is published now. Later publishes do not change it."""
+        self.published()
         # By its own name and not the link's, as DuckDB reuses a database that has the same path.
-        return duckdb.connect(self.relink(), read_only=True)
+        catalogue = self.relink()
+        try:
+            return duckdb.connect(catalogue, read_only=True)
+        except duckdb.IOException as error:
+            raise DamageError(
+                f"{catalogue} cannot be opened: {error} If no other program is writing to it, "
+                "`arenalab doctor --repair` builds it again."
+            ) from None
 
     @contextmanager
     def connect_to(self, manifest: Manifest, files: Iterable[str]) -> Iterator[Connection]:
         """A connection whose tables and views see only these of the manifest's files.
 
-        The table `batches` still lists every batch.
+        All but the logs and the models' weights are verified. `batches` still lists every batch.
         """
-        self.connect().close()  # refuses an empty home, and builds the template under the lock
+        self.published()
+        files = list(dict.fromkeys(files))
+        small = (f for f in files if f.endswith(".parquet") and table_of(f) not in LOGS)
+        verify(self.home, manifest.digests, small)
         with TemporaryDirectory() as folder:
             path = Path(folder, "excerpt.duckdb")
-            build(path, self.home, manifest, list(dict.fromkeys(files)))
+            build(path, self.home, manifest, files)
             with duckdb.connect(path, read_only=True) as connection:
                 yield connection
+
+    @contextmanager
+    def connect_to_run(self, partition: Partition, tables: Collection[str]) -> Iterator[Connection]:
+        """A connection that sees one run's rows of these tables, verified, and nothing else."""
+        manifest = self.published()
+        batches = tuple(manifest.published(partition).values())
+        files = [file for batch in batches for table in tables for file in batch.files_of(table)]
+        self.verified(file for file in files if table_of(file) in LOGS)
+        with self.connect_to(manifest.changed(batches=batches), files) as connection:
+            yield connection
 
     @contextmanager
     def stage(self, asset: str, partition: Partition, profile_hash: str) -> Iterator[Stage]:
@@ -139,7 +201,18 @@ class Warehouse:
     def commit(self, stage: Stage, passed: bool) -> Batch:
         """The last step of `publish`: move the files in, then list them in the manifest."""
         files = [f for f in staged_files(stage.folder) if passed or f.parent.name == "validations"]
+        staged = {f"{DATA_FOLDER}/{file.parent.name}/{file.name}": file for file in files}
+        digests = {
+            name: digest(file)
+            for name, file in staged.items()
+            if table_of(name) in (*LOGS, *NAMED_BY_ID)
+        }
         with locked(self.home):
+            manifest = accounted_for(self.home)
+            arriving = [name for name in staged if not self._has_intact(manifest, name)]
+            announce(self.home, arriving)
+            for name in arriving:
+                _move(staged[name], self.home / name)
             batch = Batch(
                 batch_id=stage.folder.name,
                 asset=stage.asset,
@@ -147,12 +220,22 @@ class Warehouse:
                 profile_hash=stage.profile_hash,
                 status="published" if passed else "quarantined",
                 written_at=datetime.now(UTC),
-                files=tuple(map(self._move_to_data, files)),
+                files=tuple(staged),
                 uses=tuple(sorted(stage.uses)) if passed else (),
                 inputs=stage.inputs,
             )
-            publish_manifest(self.home, self.manifest().with_batch(batch))
+            new = manifest.with_batch(batch, {f: digests[f] for f in arriving if f in digests})
+            if batch.files_of("episodes"):
+                write_index(self.home, new.digests, batch)
+            publish_manifest(self.home, new)
+        if passed:
+            _warn_of_other_settings(manifest, batch)
         return batch
+
+    def _has_intact(self, manifest: Manifest, file: str) -> bool:
+        """Whether a good copy is stored. One that has no digest to prove it is written again."""
+        provable = file in manifest.digests or table_of(file) not in (*LOGS, *NAMED_BY_ID)
+        return provable and not damage(self.home, manifest.digests, file)
 
     def _quarantine(self, stage: Stage, passed: bool) -> Path | None:
         if passed:
@@ -160,16 +243,34 @@ class Warehouse:
         (self.home / "quarantine").mkdir(exist_ok=True)
         return stage.folder.rename(self.home / "quarantine" / stage.folder.name)
 
-    def _move_to_data(self, file: Path) -> str:
-        """Move a staged file among the data. One of the same name has the same contents."""
-        name = f"{DATA_FOLDER}/{file.parent.name}/{file.name}"
-        target = self.home / name
-        if not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            file.rename(target)
-            sync(target.parent)
-            sync(target.parent.parent)
-        return name
+
+def _move(file: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    file.replace(target)
+    sync(target.parent)
+    sync(target.parent.parent)
+
+
+def _warn_of_other_settings(before: Manifest, batch: Batch) -> None:
+    """Two files with one name, or one that was edited, write to the same partition."""
+    old = before.published(batch.partition).get(batch.asset)
+    if old and old.profile_hash != batch.profile_hash:
+        log.warning(
+            "%s: replaced the rows of %s, profile %s, seed %d, which were written with other "
+            "settings (profile hash %s, now %s). To keep both, give the profiles different names.",
+            batch.asset,
+            *batch.partition.key,
+            old.profile_hash,
+            batch.profile_hash,
+        )
+
+
+@cache
+def _own_folder() -> TemporaryDirectory[str]:
+    """For the catalogues of homes that cannot be written to. It lasts as long as the process."""
+    folder = TemporaryDirectory(prefix="arenalab-")
+    atexit.register(folder.cleanup)
+    return folder
 
 
 def _remove_abandoned(staging: Path) -> None:

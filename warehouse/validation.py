@@ -9,11 +9,13 @@ os.environ.setdefault("GX_ANALYTICS_ENABLED", "false")
 
 import duckdb
 import great_expectations as gx
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from great_expectations.core.batch_definition import BatchDefinition
 from great_expectations.data_context.types.base import ProgressBarsConfig
+from numpy.typing import NDArray
 
 from arenalab.sims.replay import first_difference
 from arenalab.warehouse.findings import Finding
@@ -108,7 +110,17 @@ def _frames(connection: duckdb.DuckDBPyConnection, table: Table) -> Iterator[pd.
         required = frame.columns.intersection(table.required)
         # As one claim, since each expectation takes 10 ms however few the rows.
         frame["has no NULL or NaN in a required column"] = frame[required].notna().all(axis=1)
+        frame["has no infinite number or NaN"] = _are_finite(chunk)
         yield frame
+
+
+def _are_finite(chunk: pa.RecordBatch) -> NDArray[np.bool_]:
+    """Whether each row's numbers are finite. In Arrow, as pandas cannot tell NaN from NULL."""
+    finite = np.ones(len(chunk), np.bool_)
+    for column in chunk.columns:
+        if pa.types.is_floating(column.type):
+            finite &= np.isfinite(column.fill_null(0).to_numpy())
+    return finite
 
 
 def _replay_sample(connection: duckdb.DuckDBPyConnection) -> Finding:

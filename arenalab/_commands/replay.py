@@ -11,8 +11,6 @@ import argparse
 import sys
 from pathlib import Path
 
-from arenalab.sims.errors import InputError
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
@@ -25,18 +23,10 @@ def execute(given: argparse.Namespace) -> int:
     """The warehouse holds no pictures, so both forms play the seed and the actions again."""
     from arenalab.sims.pictures import captioned, draw_text, write_gif
     from arenalab.sims.replay import replay
-    from arenalab.warehouse.reading import stored_episodes
+    from arenalab.warehouse.lookup import find_episode
     from arenalab.warehouse.store import Warehouse
 
-    episode_id = given.episode_id.strip().lower()
-    with Warehouse().connect() as connection:
-        found = list(stored_episodes(connection, [episode_id]))
-    if not found:
-        raise InputError(f'There is no episode "{episode_id}". The table episodes lists their ids.')
-    ((scenario, episodes),) = found
-    episode = episodes[episode_id]
-    if not len(episode.steps):
-        raise InputError(f"The steps of episode {episode_id} were dropped: see keep_step_days.")
+    scenario, episode = find_episode(Warehouse(), given.episode_id.strip().lower())
     (summary,), spec = episode.summaries.to_pylist(), episode.spec
     screens = []
     with scenario.open(1) as simulator:

@@ -8,7 +8,7 @@ from tests.warehouse.batches import ask, publish, staged
 def test_old_steps_go_only_when_asked_and_lineage_stays(store, monkeypatch):
     monkeypatch.setattr(housekeeping, "GRACE_SECONDS", -1)
     for day in (1, 2, 3):
-        with staged(store, day=day) as stage:
+        with staged(store, day=day, seeds=range(10 * day, 10 * day + 6)) as stage:
             store.commit(stage, passed=True)
     lineage = select(store, "weapons", EpisodeFilter(last_day=date(2026, 1, 1))).lineage()["files"]
     with staged(store, "learner", day=3, policy="expert") as stage:

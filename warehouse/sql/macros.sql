@@ -1,8 +1,11 @@
 -- One end of the 95% Wilson interval of a rate measured over n trials. side is -1 or 1.
-CREATE MACRO wilson(rate, n, side) AS least(1, greatest(0,
-    (rate + 1.9208 / n + side * 1.96 * sqrt(rate * (1 - rate) / n + 0.9604 / n / n))
-    / (1 + 3.8416 / n)
-));
+CREATE MACRO wilson(rate, n, side) AS CASE
+    /* least and greatest pass over a NULL, which would come out as 0. */
+    WHEN rate BETWEEN 0 AND 1 AND n > 0 AND side IS NOT NULL THEN least(1, greatest(0,
+        (rate + 1.9208 / n + side * 1.96 * sqrt(rate * (1 - rate) / n + 0.9604 / n / n))
+        / (1 + 3.8416 / n)
+    ))
+END;
 
 -- Half the width of the 95% normal interval of a column's mean. An aggregate.
 CREATE MACRO margin(x) AS 1.96 * stddev_samp(x) / sqrt(count(x));

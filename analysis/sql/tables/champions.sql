@@ -12,7 +12,7 @@ CREATE TABLE champions (
     lineage JSON NOT NULL,  -- What the champion learned from.
     promoted BOOLEAN NOT NULL,  -- The challenger took the title in this run.
     challenger_id VARCHAR NOT NULL,  -- The run's model with the best mean return on selection seeds.
-    defender_id VARCHAR,  -- The champion before this run. NULL if there was none of this scenario_id.
+    defender_id VARCHAR,  -- The champion before this run. NULL if there was none that can play this scenario.
     paired_episodes INTEGER NOT NULL,  -- Fresh selection seeds that both played.
     gain DOUBLE,  -- The challenger's mean return less the defender's.
     gain_margin DOUBLE,  -- Half the width of gain's 95% interval. Promotion needs gain above it.

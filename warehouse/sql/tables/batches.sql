@@ -8,5 +8,6 @@ CREATE TABLE batches (
     profile_hash VARCHAR NOT NULL,  -- A hash of all the profile's settings.
     status VARCHAR NOT NULL,  -- published, or quarantined if the asset's last attempt failed validation.
     written_at TIMESTAMP NOT NULL,  -- When, in UTC.
-    stale BOOLEAN NOT NULL  -- Whether rows that it was computed from have changed since.
+    stale BOOLEAN NOT NULL,  -- Whether rows that it was computed from have changed since.
+    scenario_ids VARCHAR[] NOT NULL  -- The versions of scenarios that its episodes were played in.
 );

@@ -2,7 +2,7 @@
 CREATE VIEW nethack_figure_3 AS
 SELECT
     day, profile, run_seed, scenario, policy, variant, model_id, monster, wins,
-    if(is_other, 'other', action_name) AS action_name,  -- The action, or other for the rare ones together.
+    CASE WHEN is_other THEN 'other' ELSE action_name END AS action_name,  -- The action, or other for the rare ones together.
     sum(share) AS share
 FROM nethack_action_shares
 GROUP BY ALL;

@@ -1,0 +1,34 @@
+"""Finding one published episode by its id."""
+
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.errors import InputError
+from arenalab.sims.simulator import Scenario
+from arenalab.warehouse.integrity import log_file
+from arenalab.warehouse.log_index import may_hold
+from arenalab.warehouse.reading import as_record
+from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.versions import verified_scenario
+
+
+def find_episode(store: Warehouse, episode_id: str) -> tuple[Scenario, Episodes]:
+    """The episode's scenario, and the episode alone in a record."""
+    home, manifest, own = store.home, store.published(), pc.field("episode_id") == episode_id
+    for batch in reversed(manifest.batches):
+        if not may_hold(home, manifest.digests, batch, episode_id):
+            continue
+        for file in batch.files_of("episodes"):
+            summary = pq.read_table(*store.verified([file]), filters=own, partitioning=None)
+            if not len(summary):
+                continue
+            if (steps_file := log_file(file, "steps")) not in batch.files:
+                raise InputError(
+                    f"The steps of episode {episode_id} were dropped: see keep_step_days."
+                )
+            steps = pq.read_table(*store.verified([steps_file]), filters=own, partitioning=None)
+            scenario_id = summary["scenario_id"][0].as_py()
+            scenario, spec = verified_scenario(home, manifest.digests, scenario_id)
+            return scenario, as_record(spec, summary, steps)
+    raise InputError(f'There is no episode "{episode_id}". The table episodes lists their ids.')
