@@ -37,6 +37,7 @@ bench: setup  ## each speed figure, beside its peer
 	$(BIN)/python -m benchmarks.battlegrounds_advice
 	$(BIN)/python -m benchmarks.learning_speed
 	$(BIN)/python -m benchmarks.warehouse_speed
+	$(BIN)/python -m benchmarks.warehouse_year
 
 setup: engines $(VENV)/installed
 

@@ -207,9 +207,7 @@ def _model_file(model: str | os.PathLike[str], home: str | os.PathLike[str] | No
     if not (isinstance(model, str) and re.fullmatch(r"[0-9a-f]{16}", model)):
         return Path(model).expanduser()
 
-    from arenalab.warehouse.home import find_home
-    from arenalab.warehouse.models import model_file
+    from arenalab.warehouse.models import verified_model
+    from arenalab.warehouse.store import Warehouse
 
-    if not (path := find_home(home) / model_file(model)).exists():
-        raise InputError(f'There is no model "{model}". The table models lists their ids.')
-    return path
+    return verified_model(Warehouse(home), model)

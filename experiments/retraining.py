@@ -19,7 +19,7 @@ def to_train(lab: Lab, stage: Stage, learners: Sequence[Learner]) -> list[Learne
         return list(learners)
     kept = {learner.player.policy for learner in learners} - set(lab.learners)
     if batch := lab.store.manifest().published(stage.partition).get(stage.asset):
-        for file in _files_of(kept, [lab.store.home / file for file in batch.files]):
+        for file in _files_of(kept, lab.store.verified(batch.files)):
             (stage.folder / file.parent.name).mkdir(exist_ok=True)
             shutil.copyfile(file, stage.folder / file.parent.name / file.name)
         if kept:

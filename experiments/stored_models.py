@@ -6,8 +6,7 @@ from arenalab.analysis.champions import defender
 from arenalab.experiments import players
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import PolicyFactory
-from arenalab.sims.errors import InputError
-from arenalab.warehouse.models import model_file
+from arenalab.warehouse.models import verified_model
 from arenalab.warehouse.store import Warehouse
 
 
@@ -25,10 +24,7 @@ def champion_id(lab: Lab, game: str, scenario: str) -> str | None:
 
 def model_bytes(store: Warehouse, model_id: str) -> bytes:
     """A published model's file."""
-    try:
-        return (store.home / model_file(model_id)).read_bytes()
-    except FileNotFoundError:
-        raise InputError(f'There is no model "{model_id}". The table models lists them.') from None
+    return verified_model(store, model_id).read_bytes()
 
 
 def model_factory(store: Warehouse, model_id: str, epsilon: float = 0) -> PolicyFactory:

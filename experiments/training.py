@@ -8,12 +8,14 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from arenalab.experiments.lab import Lab
+from arenalab.experiments.memory import check_rows
 from arenalab.experiments.plan import CHAMPION, MODEL_ID, OfflineLearner, OnlineLearner, Source
 from arenalab.experiments.retraining import to_train
 from arenalab.experiments.stored_models import champion_id
 from arenalab.experiments.training_task import TrainingTask, run_training
 from arenalab.experiments.workers import Task, progress_log
 from arenalab.sims.errors import InputError
+from arenalab.warehouse.integrity import DamageError
 from arenalab.warehouse.models import model_file, models_of
 from arenalab.warehouse.queries import parquet_files
 from arenalab.warehouse.selection import EpisodeFilter, Selection, select
@@ -56,12 +58,16 @@ def _prepare(lab: Lab, stage: Stage, learner: AnyLearner) -> TrainingTask:
     lineage: dict[str, object] = {}
     start = _start(lab, stage, learner)
     if start:
+        if not start.is_relative_to(stage.folder):
+            lab.store.verified([model_file(start.stem)])
         lineage["parent"] = start.stem
         stage.uses.add(model_file(start.stem))
     selection = None
     if wanted := (learner.data if isinstance(learner, OfflineLearner) else learner.replay):
         wanted = _within_run(lab, wanted)
         if selection := _episodes(lab, stage, learner, wanted):
+            if isinstance(learner, OfflineLearner):
+                check_rows(learner.player.policy, scenario, selection.steps, "data.max_steps")
             lineage |= {"filter": wanted.model_dump(mode="json"), **selection.lineage()}
             stage.uses.update(selection.lineage()["files"])
     return TrainingTask(learner, lab.store.home, start, selection, lineage)
@@ -87,7 +93,7 @@ def _episodes(
     try:
         return select(lab.store, learner.scenario.name, wanted, scenario_id)
     except InputError as error:
-        if isinstance(learner, OfflineLearner):
+        if isinstance(learner, OfflineLearner) or isinstance(error, DamageError):
             raise
         progress_log.info("%s: %s has no replay. %s", stage.asset, learner.player.policy, error)
         return None

@@ -10,6 +10,7 @@ from pydantic import Field
 from arenalab.assets.failures import plain_failures
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.lab import Lab
+from arenalab.experiments.memory import check_memory
 from arenalab.experiments.partition_lock import partition_lock
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.profiles.by_name import load_and_remember, load_by_name
@@ -44,6 +45,7 @@ class RunSettings(dg.ConfigurableResource[Lab]):
                 context.instance.add_run_tags(context.run.run_id, run_tags(partition))
                 stack.enter_context(partition_lock(store.home, partition))
                 profile = self._profile(store, partition)
+                check_memory(profile)
                 settings = HomeSettings.read()
                 tidy(store, settings.keep_steps_from())
                 workers = Workers(usable_cores(), self.cluster, settings.stall_minutes)

@@ -6,12 +6,12 @@ Each state of the manifest gets a new one, and the link `warehouse.duckdb` moves
 
 import glob
 import hashlib
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 import pyarrow as pa
@@ -85,14 +85,10 @@ def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> N
     time that this takes hardly grows with the number of views or nights.
     """
     template = template_path(home)
-    if template.exists():
-        shutil.copyfile(template, path)
-    else:
-        with _writing(path) as connection:
-            _declare(connection)
-        if path.parent == template.parent:
-            with replacing(template) as scratch:
-                shutil.copyfile(path, scratch)
+    if path.parent == template.parent and not template.exists():
+        with replacing(template) as scratch:
+            scratch.write_bytes(_empty_catalogue())
+    path.write_bytes(template.read_bytes() if template.exists() else _empty_catalogue())
     names = defaultdict(list)
     for file in files:
         folder, _, name = file.rpartition("/")
@@ -130,6 +126,14 @@ def _writing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
         connection.execute(f"ATTACH {quoted(path)} AS catalogue {options}; USE catalogue; BEGIN")
         yield connection
         connection.execute("COMMIT; CHECKPOINT catalogue; USE memory; DETACH catalogue")
+
+
+@cache
+def _empty_catalogue() -> bytes:
+    with TemporaryDirectory() as folder:
+        with _writing(path := Path(folder, "empty.duckdb")) as connection:
+            _declare(connection)
+        return path.read_bytes()
 
 
 def _declare(connection: duckdb.DuckDBPyConnection) -> None:

@@ -47,7 +47,7 @@ def logs_of(home: Path, digests: Digests, batch: Batch) -> list[Log]:
     line = b""
     with suppress(FileNotFoundError), index_path(home, batch).open("rb") as file:
         line = file.readline()
-    if line != _sealed(line[8:-1]):
+    if line != sealed(line[8:-1]):
         line = write_index(home, digests, batch).partition(b"\n")[0]
     return [Log(*log) for log in json.loads(line[8:])]
 
@@ -86,7 +86,7 @@ def index_of(home: Path, digests: Digests, batch: Batch) -> bytes:
             if group["outcome"] == ENGINE_ERROR:
                 errors[group["opponent"]] += group["count_all"]
     counts = json.dumps([[*labels, *counted] for labels, counted in logs.items()], sort_keys=True)
-    return _sealed(counts.encode()) + np.sort(np.concatenate(keys)).tobytes()
+    return sealed(counts.encode()) + np.sort(np.concatenate(keys)).tobytes()
 
 
 def write_index(home: Path, digests: Digests, batch: Batch) -> bytes:
@@ -108,7 +108,8 @@ def update_indexes(home: Path, manifest: Manifest) -> None:
             write_index(home, manifest.digests, wanted[path])
 
 
-def _sealed(counts: bytes) -> bytes:
+def sealed(counts: bytes) -> bytes:
+    """The line of counts, behind its checksum."""
     return b"%08x%s\n" % (zlib.crc32(counts), counts)
 
 

@@ -1,5 +1,9 @@
 """Finding published models."""
 
+from pathlib import Path
+
+from arenalab.sims.errors import InputError
+from arenalab.warehouse.integrity import verify
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.queries import fetch_rows
 from arenalab.warehouse.staging import DATA_FOLDER, Player, model_name
@@ -15,6 +19,14 @@ def models_of(store: Warehouse, partition: Partition, scenario: str) -> list[Pla
     with store.connect_to_run(partition, ["models"]) as connection:
         rows = fetch_rows(connection, query, dict(partition) | {"scenario": scenario})
     return [Player(**row) for row in rows]
+
+
+def verified_model(store: Warehouse, model_id: str) -> Path:
+    """The full path of a stored model whose file is intact."""
+    if not (store.home / (file := model_file(model_id))).exists():
+        raise InputError(f'There is no model "{model_id}". The table models lists their ids.')
+    verify(store.home, {}, [file])
+    return store.home / file
 
 
 def model_file(model_id: str) -> str:

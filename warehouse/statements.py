@@ -1,14 +1,21 @@
 """Running the SQL that a user typed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import duckdb
 
 from arenalab.sims.errors import InputError
+from arenalab.warehouse.integrity import LOGS, table_of, verify
+from arenalab.warehouse.manifest import DATA_FOLDER
+from arenalab.warehouse.schema import tables_read
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.write_guard import refuse_writes_to
+
+T = TypeVar("T")
 
 _SILENT = (duckdb.StatementType.CREATE, duckdb.StatementType.SET)
 
@@ -22,30 +29,57 @@ class Answer:
     rows: Iterator[tuple[Any, ...]]
 
 
-def answers(store: Warehouse, statements: str) -> Iterator[Answer]:
-    """The result of each statement that has one. A mistake raises `InputError`."""
-    with store.connect() as connection, _as_input_error():
-        for statement in connection.extract_statements(statements):
-            described = connection.execute(statement).description or []
+class Session:
+    """One connection, so that temporary views and settings last from statement to statement."""
+
+    def __init__(self, store: Warehouse) -> None:
+        self._home, self._manifest = store.home, store.published()
+        self._connection = store.connect()
+        self._thread = ThreadPoolExecutor(1)
+
+    def close(self) -> None:
+        """Release the connection."""
+        self._thread.shutdown()
+        self._connection.close()
+
+    def answers(self, statements: str) -> Iterator[Answer]:
+        """The result of each statement that has one. A mistake raises `InputError`."""
+        connection = self._connection
+        for statement in self._call(partial(connection.extract_statements, statements)):
+            self._verify(tables_read(statement.query) - set(LOGS))
+            self._call(partial(refuse_writes_to, self._home, connection, statement.query))
+            described = self._call(partial(connection.execute, statement)).description or []
             if statement.type not in _SILENT:
                 columns = _distinct([name for name, *_ in described])
                 kinds = zip(columns, described, strict=True)
                 nested = [name for name, column in kinds if str(column[1]) == "JSON"]
-                yield Answer(columns, nested, _rows(connection))
+                yield Answer(columns, nested, self._rows())
 
+    def _verify(self, tables: set[str]) -> None:
+        files = (
+            f for f in self._manifest.files if table_of(f) in tables and f.endswith(".parquet")
+        )
+        verify(self._home, self._manifest.digests, files)
 
-def _rows(connection: duckdb.DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
-    with _as_input_error():
-        while rows := connection.fetchmany(10_000):
+    def _rows(self) -> Iterator[tuple[Any, ...]]:
+        while rows := self._call(partial(self._connection.fetchmany, 10_000)):
             yield from rows
 
-
-@contextmanager
-def _as_input_error() -> Iterator[None]:
-    try:
-        yield
-    except duckdb.Error as error:
-        raise InputError(str(error)) from None
+    def _call(self, work: Callable[[], T]) -> T:
+        """DuckDB works in another thread, which leaves this one free to hear Ctrl-C."""
+        future = self._thread.submit(work)
+        try:
+            while not wait([future], 0.1).done:  # the signal may have woken one of its threads
+                pass
+            return future.result()
+        except KeyboardInterrupt:
+            while not wait([future], 0.05).done:
+                self._connection.interrupt()
+            raise
+        except duckdb.Error as error:
+            names_a_file = str(self._home / DATA_FOLDER) in str(error)
+            hint = "\n`arenalab doctor` checks the warehouse's files." * names_a_file
+            raise InputError(f"{error}{hint}") from None
 
 
 def _distinct(names: list[str]) -> list[str]:

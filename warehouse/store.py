@@ -252,9 +252,21 @@ def _move(file: Path, target: Path) -> None:
 
 
 def _warn_of_other_settings(before: Manifest, batch: Batch) -> None:
-    """Two files with one name, or one that was edited, write to the same partition."""
+    """Two files with one name, or one that was edited, write under the same profile."""
+    day, profile, seed = batch.partition.key
+    if unlike := {
+        other.partition.run_seed
+        for other in before.batches
+        if (other.asset, other.partition.day, other.partition.profile)
+        == (batch.asset, day, profile)
+        and other.profile_hash not in (batch.profile_hash, "")
+    } - {seed}:
+        _warn_once(
+            f"Profile {profile} had other settings for seed {min(unlike)} on {day}. "
+            "Results are pooled only where their settings are equal."
+        )
     old = before.published(batch.partition).get(batch.asset)
-    if old and old.profile_hash != batch.profile_hash:
+    if old and old.profile_hash not in (batch.profile_hash, ""):
         log.warning(
             "%s: replaced the rows of %s, profile %s, seed %d, which were written with other "
             "settings (profile hash %s, now %s). To keep both, give the profiles different names.",
@@ -263,6 +275,11 @@ def _warn_of_other_settings(before: Manifest, batch: Batch) -> None:
             old.profile_hash,
             batch.profile_hash,
         )
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning(message)
 
 
 @cache

@@ -35,7 +35,7 @@ class GameRows(NamedTuple):
 def stored_games(store: Warehouse) -> dict[str, GameRows]:
     """Every imported game, by id."""
     batch = store.manifest().published(SHARED).get(ASSET)
-    files = [store.home / file for file in batch.files] if batch else []
+    files = store.verified(batch.files) if batch else []
 
     def rows(table: str) -> Iterator[Row]:
         for file in parquet_files(files, table):

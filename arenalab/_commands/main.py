@@ -6,11 +6,23 @@ import os
 import sys
 from collections.abc import Sequence
 
-from arenalab._commands import advise, datasets, export, import_, odds, replay, run, sql, ui
+from arenalab._commands import (
+    advise,
+    datasets,
+    doctor,
+    export,
+    forget,
+    import_,
+    odds,
+    replay,
+    run,
+    sql,
+    ui,
+)
 from arenalab.nethack_patch.toolchain import BuildError
 from arenalab.sims.errors import InputError
 
-_COMMANDS = (run, ui, sql, odds, advise, import_, replay, export, datasets)
+_COMMANDS = (run, ui, sql, odds, advise, import_, replay, export, datasets, doctor, forget)
 _INTERRUPTED = 130
 _EXAMPLES = """examples:
   arenalab run

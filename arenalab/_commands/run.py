@@ -41,6 +41,7 @@ def execute(given: argparse.Namespace) -> int:
     """Check the input before Dagster is loaded, so that a mistake is refused at once."""
     from arenalab._commands.summary import print_summary
     from arenalab.experiments.home_settings import HomeSettings
+    from arenalab.experiments.memory import check_memory
     from arenalab.experiments.notifying import check_url
     from arenalab.experiments.outcomes import make_known, refusal
     from arenalab.experiments.partition_keys import check_day
@@ -57,6 +58,7 @@ def execute(given: argparse.Namespace) -> int:
     check_url(settings.notify)
     try:
         profile = load_profile(source)
+        check_memory(profile)
     except InputError as error:
         if store.home.exists() and Path(source).expanduser().is_file():  # and no mistyped name
             failed = refusal(store, days[0], source, given.seed, "command", error)

@@ -8,10 +8,14 @@ examples:
 
 import argparse
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 from arenalab._commands.formats import write_csv, write_json, write_table
 from arenalab.sims.errors import InputError
+
+if TYPE_CHECKING:
+    from arenalab.warehouse.statements import Session
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,25 +26,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> int:
     """Take statements from the argument, from a pipe, or from the keyboard."""
-    if given.query is None and sys.stdin.isatty():
-        _prompt(given.format)
-    else:
-        _answer(sys.stdin.read() if given.query is None else given.query, given.format)
+    from arenalab.warehouse.statements import Session
+    from arenalab.warehouse.store import Warehouse
+
+    typed = given.query is None and sys.stdin.isatty()
+    statements = sys.stdin.read() if given.query is None and not typed else given.query
+    with closing(Session(Warehouse())) as session:
+        if typed:
+            _prompt(session, given.format)
+        else:
+            _answer(session, statements, given.format)
     return 0
 
 
-def _answer(statements: str, form: str) -> None:
-    from arenalab.warehouse.statements import answers
-    from arenalab.warehouse.store import Warehouse
-
-    for answer in answers(Warehouse(), statements):
+def _answer(session: "Session", statements: str, form: str) -> None:
+    for answer in session.answers(statements):
         if form == "json":
             write_json(answer.columns, answer.rows, answer.json_columns)
         else:
             (write_csv if form == "csv" else write_table)(answer.columns, answer.rows)
 
 
-def _prompt(form: str) -> None:
+def _prompt(session: "Session", form: str) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401  # gives input() its history and editing
 
@@ -53,7 +60,7 @@ def _prompt(form: str) -> None:
                 return
             if typed.strip() and not typed.rstrip().endswith(";"):
                 continue
-            _answer(typed, form)
+            _answer(session, typed, form)
         except InputError as error:
             print(error, file=sys.stderr)
         except KeyboardInterrupt:

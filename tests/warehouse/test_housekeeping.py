@@ -1,8 +1,10 @@
 from datetime import date
 
 from arenalab.warehouse import housekeeping
+from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.selection import EpisodeFilter, select
 from tests.warehouse.batches import ask, publish, staged
+from tests.warehouse.damage import commit
 
 
 def test_old_steps_go_only_when_asked_and_lineage_stays(store, monkeypatch):
@@ -27,3 +29,30 @@ def test_old_steps_go_only_when_asked_and_lineage_stays(store, monkeypatch):
     publish(store, day=1, seeds=range(50, 52))
     housekeeping.tidy(store)
     assert all((store.home / file).exists() for file in lineage)
+
+
+def test_only_the_present_champion_keeps_old_steps(store):
+    steps = {day: commit(store, day=day).files_of("steps") for day in (1, 2, 3)}
+    for asset, day, uses in (
+        ("title", 1, ["data/models/former.safetensors", *steps[1]]),
+        ("title", 2, ["data/models/present.safetensors", *steps[2]]),
+        ("learner", 3, steps[3]),
+    ):
+        partition = Partition(day=date(2026, 1, day), profile="test", run_seed=0)
+        with store.stage(asset, partition, "") as stage:
+            stage.uses.update(uses)
+            store.commit(stage, passed=True)
+    housekeeping.tidy(store, keep_steps_from=date(2026, 1, 9))
+    assert [file for file in store.manifest().needed if "/steps/" in file] == steps[2]
+
+
+def test_the_folder_of_a_query_that_spilled_goes_with_its_catalogue(store, monkeypatch):
+    monkeypatch.setattr(housekeeping, "GRACE_SECONDS", -1)
+    commit(store)
+    (spilled := store.path.resolve().with_suffix(".duckdb.tmp")).mkdir()
+    (spilled / "block.tmp").touch()
+    housekeeping.tidy(store)
+    assert spilled.exists()
+    commit(store, day=2)
+    housekeeping.tidy(store)
+    assert not spilled.exists()

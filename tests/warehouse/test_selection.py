@@ -1,11 +1,14 @@
+import shutil
 from datetime import date
 
 import pytest
 
 from arenalab.sims.errors import InputError
+from arenalab.warehouse.lookup import find_episode
 from arenalab.warehouse.selection import EpisodeFilter, select
 from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask, publish
+from tests.warehouse.damage import commit
 
 
 @pytest.fixture(scope="module")
@@ -51,3 +54,34 @@ def test_an_empty_choice_says_why(store):
         select(store, "weapon", EpisodeFilter())
     with pytest.raises(InputError, match=r"fits the filter .*nobody"):
         select(store, "weapons", EpisodeFilter(policies=["nobody"]))
+
+
+def test_each_episode_is_taken_once_whichever_profiles_played_it(home):
+    for profile in ("one", "other"):
+        commit(own := Warehouse(home), profile=profile)
+    selection = select(own, "weapons", EpisodeFilter())
+    assert (selection.episodes, selection.left_out) == (6, {"a copy of another episode": 6})
+
+
+def test_opponents_narrow_the_choice(store):
+    ((monster, wanted), *_) = ask(
+        store,
+        "SELECT opponent, list(seed ORDER BY seed) FROM episodes WHERE seed BETWEEN 10 AND 29"
+        " GROUP BY ALL ORDER BY ALL",
+    )
+    assert seeds(store, opponents=[monster]) == wanted
+
+
+def test_a_cap_or_an_id_opens_no_log_of_another_night(store, home):
+    ((newest, episode_id),) = ask(
+        store, "SELECT sum(steps), min(episode_id) FROM episodes WHERE policy = 'expert'"
+    )
+    copy = Warehouse(shutil.copytree(store.home, home))
+    for batch in copy.manifest().batches[:2]:
+        (home / batch.files_of("episodes")[0]).unlink()
+    assert (
+        select(copy, "weapons", EpisodeFilter(max_steps=newest - 1)).left_out["over max_steps"] == 7
+    )
+    assert len(find_episode(copy, episode_id)[1].summaries) == 1
+    with pytest.raises(InputError, match="There is no episode"):
+        find_episode(copy, "mistyped")

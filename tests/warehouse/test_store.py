@@ -1,12 +1,19 @@
 import json
+import os
+import re
 import shutil
+import tempfile
+from pathlib import Path
 
 import duckdb
 import pytest
 
 from arenalab.sims.errors import InputError
+from arenalab.warehouse.schema import declarations
 from arenalab.warehouse.store import Warehouse
+from tests.analysis.made_up import RUN, MadeUp
 from tests.warehouse.batches import ask, publish, staged
+from tests.warehouse.damage import commit
 
 COUNT = "SELECT count(*) FROM episodes"
 
@@ -92,3 +99,40 @@ def test_a_manifest_that_cannot_be_read_is_refused_untouched(store, text, cause)
             attempt()
     assert list(store.home.iterdir()) == [manifest]
     assert manifest.read_text() == text
+
+
+@pytest.mark.parametrize("name", ["lab*", "lab[2]", "lab?"])
+def test_a_home_whose_name_is_a_pattern_reads_only_its_own_files(tmp_path, name):
+    commit(store := Warehouse(tmp_path / name))
+    shutil.copytree(store.home, tmp_path / "lab2")
+    assert ask(store, COUNT) == [(6,)]
+    shutil.rmtree(tmp_path / "lab2")
+    assert ask(store, COUNT) == [(6,)]
+
+
+def test_a_read_only_copy_at_a_new_path_can_be_queried(store):
+    commit(store)
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(store.home, Path(folder, "copy"), symlinks=True)
+        for path in (Path(folder), copy, *copy.rglob("*")):
+            path.chmod(0o555)
+        user = os.geteuid()
+        os.seteuid(user or 65534)  # root may write anywhere
+        try:
+            assert ask(Warehouse(copy), COUNT) == [(6,)]
+        finally:
+            os.seteuid(user)
+
+
+def test_no_view_uses_the_if_that_older_clients_cannot_read():
+    assert [v.name for v in declarations("views") if re.search(r"(?i)\bif\s*\(", v.sql)] == []
+
+
+@pytest.mark.parametrize("number", ["inf", "nan"])
+def test_a_result_that_is_not_finite_is_quarantined(store, number):
+    made_up = MadeUp()
+    made_up.add("nethack_results", [{"over_expert_margin": float(number)}, {"monster": "lich"}])
+    with store.stage("results", RUN, "") as stage:
+        stage.part().write_rows("nethack_results", made_up.ask("FROM nethack_results"))
+        failures = {f.expectation: f.failed_rows for f in store.publish(stage).findings if f.blocks}
+    assert failures["has no infinite number or NaN"] == 1

@@ -1,12 +1,40 @@
 -- One row per policy and field in whole games, as the mean over a day's run seeds.
 -- Intervals include the spread between the runs. With one run they are that run's own.
+-- Only the runs with the settings of the one that was evaluated last are pooled.
 CREATE VIEW battlegrounds_pooled_results AS
-WITH pooled AS (
+WITH described AS (
+    SELECT
+        results.*, played.written_at,
+        /* The evaluation may have been played again in another version, and the results not yet. */
+        CASE WHEN derived.stale THEN derived.profile_hash ELSE played.scenario_id END AS version,
+        CASE
+            WHEN models.model_id IS NOT NULL THEN concat(
+                models.settings, json_merge_patch(models.lineage -> 'filter', '{"run_seeds": null}')
+            )
+            WHEN results.policy NOT IN ('random', 'greedy', 'expert') THEN played.profile_hash
+        END AS player_settings
+    FROM battlegrounds_lobby_results AS results
+    LEFT JOIN (FROM batches WHERE asset = 'battlegrounds_lobby_results' AND status = 'published') AS derived
+        USING (day, profile, run_seed)
+    LEFT JOIN evaluated_scenarios AS played
+        ON (played.day, played.profile, played.run_seed) = (results.day, results.profile, results.run_seed)
+        AND played.scenario = 'lobby' AND (played.settings ->> 'field') = results.field
+    LEFT JOIN models ON models.model_id = results.model_id
+), same_version AS (
+    FROM described
+    QUALIFY version IS NOT DISTINCT FROM first(version)
+        OVER (PARTITION BY day, profile, field ORDER BY written_at DESC, run_seed)
+), alike AS (
+    FROM same_version
+    QUALIFY player_settings IS NOT DISTINCT FROM first(player_settings)
+        OVER (PARTITION BY day, profile, field, policy, variant ORDER BY written_at DESC, run_seed)
+), pooled AS (
     SELECT
         day, profile, policy, variant, field, count(*) AS runs, sum(games) AS played,
         avg(mean_place) AS place, avg(top4_rate) AS top4, avg(first_rate) AS firsts,
-        pooled_margin(mean_place, greatest(ci_high - mean_place, mean_place - ci_low)) AS half
-    FROM battlegrounds_lobby_results
+        pooled_margin(mean_place, greatest(ci_high - mean_place, mean_place - ci_low)) AS half,
+        list(run_seed ORDER BY run_seed) AS seeds
+    FROM alike
     GROUP BY day, profile, policy, variant, field
 )
 SELECT
@@ -16,5 +44,6 @@ SELECT
     place AS mean_place,
     greatest(1, place - half) AS ci_low,  -- Lower end of the 95% interval of mean_place.
     least(8, place + half) AS ci_high,  -- Upper end of the 95% interval of mean_place.
-    top4 AS top4_rate, firsts AS first_rate
+    top4 AS top4_rate, firsts AS first_rate,
+    seeds AS pooled_seeds  -- The run seeds that are pooled.
 FROM pooled;

@@ -1,6 +1,34 @@
 -- One row per scenario, policy and monster, as the mean over a day's run seeds.
 -- Intervals include the spread between the runs. With one run they are that run's own.
+-- Only the runs with the settings of the one that was evaluated last are pooled.
 CREATE VIEW nethack_pooled_results AS
+WITH described AS (
+    SELECT
+        results.*, played.written_at,
+        /* The evaluation may have been played again in another version, and the results not yet. */
+        CASE WHEN derived.stale THEN derived.profile_hash ELSE played.scenario_id END AS version,
+        CASE
+            WHEN models.model_id IS NOT NULL THEN concat(
+                models.settings, json_merge_patch(models.lineage -> 'filter', '{"run_seeds": null}')
+            )
+            WHEN results.policy NOT IN ('random', 'baseline', 'expert') THEN played.profile_hash
+        END AS player_settings
+    FROM nethack_results AS results
+    LEFT JOIN (FROM batches WHERE asset = 'nethack_results' AND status = 'published') AS derived
+        USING (day, profile, run_seed)
+    LEFT JOIN evaluated_scenarios AS played
+        ON (played.day, played.profile, played.run_seed) = (results.day, results.profile, results.run_seed)
+        AND played.scenario = results.scenario
+    LEFT JOIN models ON models.model_id = results.model_id
+), same_version AS (
+    FROM described
+    QUALIFY version IS NOT DISTINCT FROM first(version)
+        OVER (PARTITION BY day, profile, scenario ORDER BY written_at DESC, run_seed)
+), alike AS (
+    FROM same_version
+    QUALIFY player_settings IS NOT DISTINCT FROM first(player_settings)
+        OVER (PARTITION BY day, profile, scenario, policy, variant ORDER BY written_at DESC, run_seed)
+)
 SELECT
     day, profile, scenario, policy, variant, monster,
     count(*) AS run_seeds,  -- How many runs are pooled.
@@ -20,6 +48,7 @@ SELECT
     avg(runs.over_baseline) AS over_baseline,
     pooled_margin(runs.over_baseline, runs.over_baseline_margin) AS over_baseline_margin,
     avg(runs.over_expert) AS over_expert,
-    pooled_margin(runs.over_expert, runs.over_expert_margin) AS over_expert_margin
-FROM nethack_results AS runs
+    pooled_margin(runs.over_expert, runs.over_expert_margin) AS over_expert_margin,
+    list(run_seed ORDER BY run_seed) AS pooled_seeds  -- The run seeds that are pooled.
+FROM alike AS runs
 GROUP BY day, profile, scenario, policy, variant, monster;

@@ -1,0 +1,8 @@
+-- One row per run and version of a scenario that its policies were evaluated in.
+CREATE VIEW evaluated_scenarios AS
+SELECT day, profile, run_seed, game, scenario, scenario_id, settings, profile_hash, written_at
+FROM (
+    SELECT *, unnest(scenario_ids) AS scenario_id FROM batches
+    WHERE status = 'published' AND asset LIKE '%_evaluation_episodes'
+)
+JOIN scenarios USING (scenario_id);

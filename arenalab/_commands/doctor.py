@@ -1,0 +1,106 @@
+"""Check every stored file, and show disk use. Exit status 1 if anything is damaged.
+
+examples:
+  arenalab doctor
+  arenalab doctor --repair
+"""
+
+import argparse
+import shlex
+import shutil
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from arenalab.warehouse.doctor import Diagnosis
+    from arenalab.warehouse.manifest import Manifest
+    from arenalab.warehouse.repair import Repair
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    parser.add_argument(
+        "--repair", action="store_true", help="rebuild the manifest, and unpublish what is damaged"
+    )
+
+
+def execute(given: argparse.Namespace) -> int:
+    """A repair leaves the home sound, so it ends with status 0."""
+    from arenalab._files import locked
+    from arenalab.warehouse.doctor import examine
+    from arenalab.warehouse.repair import repair
+    from arenalab.warehouse.store import Warehouse
+
+    store = Warehouse()
+    if not store.home.exists():
+        print(f"{store.home} does not exist yet, so there is nothing to check.")
+        return 0
+    _print_disk_use(store.home)
+    done = repair(store) if given.repair else None
+    with locked(store.home):
+        found = done.diagnosis if done else examine(store.home)
+    _print_faults(found)
+    if not found.faults:
+        print(f"{store.home} is sound: {len(found.manifest.needed):,} files checked.")
+    elif done is None:
+        print("The home is not sound. `arenalab doctor --repair` mends it, and deletes no data.")
+        return 1
+    else:
+        from arenalab.pipelines.withdrawing import show_withdrawal
+
+        _print_repair(done)
+        _print_reruns(store.home, store.manifest(), done)
+        show_withdrawal(store, done.unpublished)
+        print("The home is sound now.")
+    return 0
+
+
+def _print_disk_use(home: Path) -> None:
+    from arenalab.warehouse.doctor import disk_use
+
+    sizes = disk_use(home)
+    large = [(name, size) for name, size in sizes.most_common() if size >= sizes.total() / 100]
+    rest = sizes.total() - sum(size for _, size in large)
+    totals = ("in all", sizes.total()), ("free on this disk", shutil.disk_usage(home).free)
+    for name, size in (*large, ("other files", rest), *totals):
+        print(f"{size / 1e6:12,.1f} MB  {name}")
+    print()
+
+
+def _print_faults(found: "Diagnosis") -> None:
+    owners = {file: batch for batch in found.manifest.batches for file in batch.files}
+    for file, cause in found.faults.items():
+        batch = owners.get(file)
+        run = ", {}, profile {}, seed {}".format(*batch.partition.key) if batch else ""
+        owner = f" ({batch.asset}{run * bool(batch.partition.profile)})" if batch else ""
+        print(f"{file} {cause}{owner}.")
+
+
+def _print_repair(done: "Repair") -> None:
+    print()
+    if done.diagnosis.copy:
+        print(f"Restored the manifest from {done.diagnosis.copy}.")
+    if done.recovered:
+        print(f"Batches rebuilt from their files: {len(done.recovered):,}.")
+    if done.unpublished:
+        print(f"Batches unpublished: {len(done.unpublished):,}.")
+    if done.folder:
+        print(f"Files of data moved to {done.folder}: {len(done.set_aside):,}.")
+
+
+def _print_reruns(home: Path, manifest: "Manifest", done: "Repair") -> None:
+    """The assets that lost rows, and those that were computed from them."""
+    assets = defaultdict(list)
+    for batch in (*done.unpublished, *done.reduced):
+        assets[batch.partition].append(batch.asset)
+    for partition in sorted(assets, key=lambda partition: partition.key):
+        day, profile, seed = partition.key
+        if not profile:
+            print("The imported games were unpublished. Import them again with `arenalab import`.")
+            continue
+        stale = [a for a, b in manifest.published(partition).items() if manifest.is_stale(b)]
+        link = home / "profile_links" / f"{profile}.toml"
+        source = shlex.quote(str(link.resolve()) if link.exists() else profile)
+        chosen = " ".join(f"--select {a}" for a in dict.fromkeys([*assets[partition], *stale]))
+        print(f"To rerun: arenalab run --profile {source} --day {day} --seed {seed} {chosen}")

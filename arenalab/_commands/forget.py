@@ -1,0 +1,39 @@
+"""Unpublish one run: its episodes, models and results.
+
+examples:
+  arenalab forget --day 2026-03-01 --profile quick
+  arenalab forget --day 2026-03-01 --profile mine --seed 2
+"""
+
+import argparse
+
+from arenalab._commands import arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    parser.add_argument("--day", type=arguments.day, required=True, metavar="YYYY-MM-DD")
+    parser.add_argument("--profile", required=True, metavar="NAME", help="as in the tables")
+    parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N", help="default: 0")
+
+
+def execute(given: argparse.Namespace) -> int:
+    """Wait for a run of that partition to end, and then take its rows out everywhere."""
+    from arenalab.experiments.partition_keys import partition_key
+    from arenalab.experiments.partition_lock import partition_lock
+    from arenalab.warehouse.manifest import Partition
+    from arenalab.warehouse.repair import forget
+    from arenalab.warehouse.store import Warehouse
+
+    store = Warehouse()
+    store.published()
+    partition = Partition(day=given.day, profile=given.profile, run_seed=given.seed)
+    with partition_lock(store.home, partition):
+        gone = forget(store, partition)
+        print(f"Unpublished {len(gone)} batches of {partition_key(partition)}.", flush=True)
+
+        from arenalab.pipelines.withdrawing import show_withdrawal
+
+        show_withdrawal(store, gone)
+    print("The first run a day from now deletes their files, but for those that later runs use.")
+    return 0

@@ -1,0 +1,113 @@
+"""Choosing a learner's episodes, and looking for a mistyped id, with a year of nights stored.
+
+    python -m benchmarks.warehouse_year [--nights 358]
+
+A night is 80 logs of 1,000 real fights, in 10 batches. Earlier nights are hard links to its files.
+Each measurement is a fresh process, imports included. The peer is DuckDB's scan of the same files.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from datetime import date, timedelta
+from pathlib import Path
+
+from arenalab.sims.episodes import Episodes
+from arenalab.sims.games import named_scenario
+from arenalab.sims.rollout import play
+from arenalab.warehouse.integrity import LOGS, table_of
+from arenalab.warehouse.log_index import index_path, sealed
+from arenalab.warehouse.manifest import Batch, Manifest, Partition
+from arenalab.warehouse.staging import Player
+from arenalab.warehouse.store import Warehouse
+
+LAST_NIGHT = Partition(day=date(2026, 12, 24), profile="benchmark", run_seed=0)
+TRIALS = {
+    "choosing 1M steps": """
+from arenalab.warehouse.selection import EpisodeFilter, select
+from arenalab.warehouse.store import Warehouse
+assert select(Warehouse(home), "weapons", EpisodeFilter(max_steps=10**6)).steps > 999_000""",
+    "replay of a mistyped id": """
+from arenalab._commands.main import main
+os.environ["ARENALAB_HOME"] = home
+assert main(["replay", "0123456789abcdef"]) == 2""",
+    "DuckDB's scan for that id": """
+import duckdb
+duckdb.execute(f"FROM '{home}/data/episodes/*' WHERE episode_id = '7123456789ab'").fetchall()""",
+}
+# The kernel's own peak, as that of getrusage starts from the parent's.
+REPORT = """
+peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
+print(f"{time.process_time():5.2f} CPU-seconds, {int(peak) / 1024:4.0f} MB")"""
+
+
+def play_night(store: Warehouse) -> None:
+    """Publish the last night."""
+    chunks: list[Episodes] = []
+    with named_scenario("weapons", {}).open(256) as simulator:
+        play(simulator, simulator.scripted_policy("baseline"), range(1000), chunks.append)
+        for asset in range(10):
+            with store.stage(f"asset_{asset}", LAST_NIGHT, "") as stage:
+                for part in range(8):
+                    player = Player("baseline", f"copy {asset} {part}")
+                    with stage.part(part).episode_log(simulator, player, "behaviour") as log:
+                        for chunk in chunks:
+                            log(chunk)
+                store.commit(stage, passed=True)
+
+
+def add_nights(store: Warehouse, nights: int) -> None:
+    """Put copies of the last night before it."""
+    manifest = store.manifest()
+    digests = dict(manifest.digests)
+    copies = [
+        _copy(store.home, b, back, digests) for back in range(1, nights) for b in manifest.batches
+    ]
+    Manifest(batches=(*copies, *manifest.batches), digests=digests).write(store.home)
+
+
+def _copy(home: Path, batch: Batch, back: int, digests: dict[str, str]) -> Batch:
+    suffix, files = f"-{back}.parquet", []
+    for file in batch.files:
+        files.append(file.replace(".parquet", suffix) if table_of(file) in LOGS else file)
+        if files[-1] != file:
+            (home / files[-1]).hardlink_to(home / file)
+            digests[files[-1]] = digests[file]
+    partition = LAST_NIGHT.model_copy(update={"day": LAST_NIGHT.day - timedelta(back)})
+    changes = {"batch_id": f"{batch.batch_id}{back}", "partition": partition, "files": tuple(files)}
+    copy = batch.model_copy(update=changes)
+    counts, _, keys = index_path(home, batch).read_bytes().partition(b"\n")
+    index_path(home, copy).write_bytes(
+        sealed(counts[8:].replace(b".parquet", suffix.encode())) + keys
+    )
+    return copy
+
+
+def measure(home: Path, names: list[str]) -> None:
+    """Print each trial's time and peak memory."""
+    for name in names:
+        script = f"import os, sys, time\nhome = sys.argv[1]{TRIALS[name]}{REPORT}"
+        done = subprocess.run(
+            [sys.executable, "-c", script, home], capture_output=True, text=True, check=False
+        )
+        if done.returncode:
+            raise SystemExit(done.stderr)
+        print(f"  {name:26} {done.stdout.splitlines()[-1]}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--nights", type=int, default=358)
+    nights = parser.parse_args().nights
+    with tempfile.TemporaryDirectory() as folder:
+        play_night(store := Warehouse(folder))
+        print("One night:")
+        measure(store.home, list(TRIALS))
+        add_nights(store, nights)
+        print(f"{nights} nights, {len(store.manifest().files):,} files:")
+        measure(store.home, list(TRIALS))
+
+
+if __name__ == "__main__":
+    main()

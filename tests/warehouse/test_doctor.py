@@ -1,0 +1,212 @@
+"""Lost manifests and damaged files: noticed, named and mended, with nothing deleted."""
+
+import json
+import random
+import shutil
+from collections import Counter
+from datetime import date
+
+import pytest
+
+from arenalab._commands.main import main
+from arenalab.analysis.results import derive
+from arenalab.sims.errors import InputError
+from arenalab.warehouse import housekeeping
+from arenalab.warehouse import store as store_module
+from arenalab.warehouse.doctor import examine
+from arenalab.warehouse.housekeeping import tidy
+from arenalab.warehouse.integrity import DamageError, damage
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.models import verified_model
+from arenalab.warehouse.repair import forget, repair
+from arenalab.warehouse.selection import EpisodeFilter, select
+from tests.warehouse.batches import ask, publish
+from tests.warehouse.damage import commit, data_files, flip, unpack_release
+
+DAYS = "SELECT DISTINCT day(day) FROM episodes ORDER BY 1"
+RELEASED = Partition(day=date(2026, 3, 2), profile="released", run_seed=0)
+
+
+@pytest.fixture(autouse=True)
+def days_pass(monkeypatch):
+    monkeypatch.setattr(housekeeping, "GRACE_SECONDS", -1)
+
+
+@pytest.mark.parametrize("mishap", ["deleted", "older", "torn"])
+def test_a_lost_manifest_stops_all_writing_until_it_is_rebuilt(store, mishap):
+    commit(store, day=1)
+    older = (path := store.home / "manifest.json").read_text()
+    commit(store, day=2)
+    files = data_files(store.home)
+    path.unlink() if mishap == "deleted" else path.write_text(older if mishap == "older" else "{")
+    for attempt in (tidy, commit):
+        with pytest.raises(DamageError, match="doctor --repair"):
+            attempt(store)
+    assert list(examine(store.home).faults) == ["manifest.json"]
+    repair(store)
+    tidy(store)
+    assert (ask(store, DAYS), data_files(store.home)) == ([(1,), (2,)], files)
+
+
+def test_a_changed_digit_in_the_manifest_is_noticed(store):
+    commit(store, day=1)
+    path = store.home / "manifest.json"
+    path.write_text(path.read_text().replace('"2026-01-01"', '"2026-01-03"'))
+    assert list(repair(store).diagnosis.faults) == ["manifest.json"]
+    assert store.manifest().batches[0].partition.day.day == 1
+
+
+def test_the_releases_manifest_is_rebuilt_from_its_data_alone(store):
+    def described():
+        return {(b.asset, b.partition, frozenset(b.files)) for b in store.manifest().batches}
+
+    unpack_release(store.home)
+    before = described()
+    (store.home / "manifest.json").unlink()
+    assert repair(store).set_aside == []
+    assert described() == before
+
+
+def test_an_older_manifest_of_the_release_is_refused_but_its_leftovers_are_not(store):
+    unpack_release(store.home)
+    whole = (path := store.home / "manifest.json").read_text()
+    older = json.loads(whole)
+    older["batches"] = [b for b in older["batches"] if b["partition"]["day"] != "2026-03-02"]
+    path.write_text(json.dumps(older))
+    with pytest.raises(DamageError, match="does not list"):
+        tidy(store)
+    path.write_text(whole)
+    (leftover := store.home / "data" / "steps" / f"{'0' * 16}.parquet").touch()
+    tidy(store)
+    tidy(store)
+    assert leftover.exists()
+    assert not examine(store.home).faults
+
+
+def test_a_publish_that_was_cut_short_leaves_nothing_unexplained(store, monkeypatch):
+    commit(store, day=1)
+    files = data_files(store.home)
+    with monkeypatch.context() as patch:
+        patch.setattr(store_module, "publish_manifest", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            commit(store, day=2)
+    assert not examine(store.home).faults
+    tidy(store)
+    assert data_files(store.home) == files
+
+
+@pytest.mark.parametrize("table", ["nethack_results", "steps", "episodes", "models"])
+def test_every_flipped_bit_in_a_file_of_the_release_is_noticed(store, table):
+    unpack_release(store.home)
+    file = next(file for file in store.manifest().files if f"/{table}/" in file)
+    intact, dice = (path := store.home / file).read_bytes(), random.Random(0)
+    for _ in range(100):
+        flip(path, dice)
+        pair = [file.replace("steps", "episodes"), file.replace("episodes", "steps")]
+        assert any(damage(store.home, {}, half) for half in pair)
+        path.write_bytes(intact)
+    assert damage(store.home, {}, file) is None
+
+
+def test_learners_derived_tables_and_models_refuse_damaged_files(store):
+    unpack_release(store.home)
+    batches, dice = store.manifest().published(RELEASED), random.Random(0)
+    flip(store.home / batches["nethack_behaviour_episodes"].files_of("steps")[0], dice)
+    flip(store.home / batches["nethack_evaluation_episodes"].files_of("episodes")[0], dice)
+    flip(model := min(store.home.glob("data/models/*.safetensors")), dice)
+    with pytest.raises(DamageError):
+        list(select(store, "weapons", EpisodeFilter()).chunks())
+    with pytest.raises(DamageError), store.stage("results", RELEASED, "") as stage:
+        derive(store, stage.part(), "nethack_results")
+    with pytest.raises(DamageError):
+        verified_model(store, model.stem)
+
+
+def test_a_truncated_file_stops_no_other_publish_and_a_rerun_replaces_it(store):
+    (file,) = commit(store, day=1).files_of("episodes")
+    (store.home / file).write_bytes(b"PAR1")
+    warnings = [finding for finding in publish(store, day=2).findings if not finding.success]
+    assert [finding.offending for finding in warnings] == [[file]]
+    commit(store, day=1)
+    assert (examine(store.home).faults, ask(store, DAYS)) == ({}, [(1,), (2,)])
+
+
+@pytest.mark.parametrize(
+    ("table", "days_left"),
+    [("episodes", [(2,)]), ("steps", [(1,), (2,)]), ("scenarios", [(1,), (2,)])],
+)
+def test_repair_unpublishes_the_least_that_it_can(store, table, days_left):
+    first, second = commit(store, day=1), commit(store, day=2, seeds=range(10, 16))
+    flip(store.home / (file := first.files_of(table)[0]), random.Random(0))
+    assert list(examine(store.home).faults) == [file]
+    done = repair(store)
+    assert (done.folder / file).exists()
+    assert (examine(store.home).faults, ask(store, DAYS)) == ({}, days_left)
+    assert store.manifest().version("fights", second.partition) == second.version
+    for batch in (*done.unpublished, *done.reduced):
+        day = batch.partition.day.day
+        commit(store, day=day, seeds=range(6) if day == 1 else range(10, 16))
+    assert select(store, "weapons", EpisodeFilter()).episodes == 12
+
+
+def test_damaged_catalogues_and_indexes_are_made_again(store, capsys):
+    commit(store)
+    store.path.resolve().write_bytes(b"junk" * 5000)
+    (index,) = store.home.glob("index/*")
+    index.write_bytes(index.read_bytes()[:-4])
+    assert main(["doctor"]) == 1
+    assert f"index/{index.name} is damaged" in capsys.readouterr().out
+    assert len(repair(store).diagnosis.faults) == 2
+    assert (main(["doctor"]), ask(store, DAYS)) == (0, [(1,)])
+
+
+def test_a_forgotten_run_goes_and_its_files_follow(store):
+    first, second = commit(store, day=1), commit(store, day=2)
+    with pytest.raises(InputError, match="has the seeds 0"):
+        forget(store, first.partition.model_copy(update={"run_seed": 5}))
+    assert forget(store, first.partition) == [first]
+    tidy(store)
+    assert (ask(store, DAYS), data_files(store.home)) == ([(2,)], set(second.files))
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.soak
+def test_after_nights_of_mishaps_every_row_is_intact_or_named(store, sized, monkeypatch):
+    """A kill is an exception at one of a publish's writes. `test_faults` kills real processes."""
+    dice, truth, flipped, seen = random.Random(1), {}, set(), Counter()
+    nights = sized(6, 30)
+    for day in range(1, nights + 1):
+        if day % 6 == 4:
+            (store.home / "manifest.json").unlink()
+            with pytest.raises(DamageError):
+                tidy(store)
+            found = repair(store)
+            assert set(found.diagnosis.faults) == {"manifest.json", *flipped}
+            for file in (*flipped, *(f for b in found.unpublished for f in b.files)):
+                if file not in store.manifest().files:
+                    truth.pop(file, None)
+            flipped.clear()
+        tidy(store)
+        night = {"day": day, "seeds": range(10 * day, 10 * day + 2)}
+        if day % 2 == 0:
+            with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
+                step = dice.choice(["announce", "sync", "write_index", "publish_manifest"])
+                patch.setattr(store_module, step, lambda *_: (_ for _ in ()).throw(Killed()))
+                commit(store, policy="expert", **night)
+        batch = commit(store, **night)
+        truth |= {file: (store.home / file).read_bytes() for file in batch.files}
+        if day % 3 == 2:
+            file = dice.choice([*batch.files_of("episodes"), *batch.files_of("steps")])
+            flip(store.home / file, dice)
+            flipped.add(file)
+            seen["flips"] += 1
+    named = examine(store.home).faults
+    assert set(store.manifest().files) == set(truth)
+    assert {f for f, was in truth.items() if (store.home / f).read_bytes() != was} == set(named)
+    assert set(named) == flipped != set()
+    repair(store)
+    shutil.rmtree(store.home / "catalogues")
+    assert len(ask(store, DAYS)) > nights - seen["flips"] - 1

@@ -1,0 +1,57 @@
+"""What is stored outlives a change of engine, wherever it still plays the same."""
+
+from datetime import date
+
+import pyarrow.parquet as pq
+import pytest
+
+from arenalab.analysis.champions import defender
+from arenalab.sims.games import named_scenario
+from arenalab.sims.nethack import simulator
+from arenalab.warehouse.export import export_parquet
+from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.selection import EpisodeFilter, select
+from tests.warehouse.batches import ask, staged
+from tests.warehouse.damage import commit, unpack_release
+
+
+def test_episodes_of_another_engine_are_taken_where_they_replay(
+    store, monkeypatch, caplog, tmp_path
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(simulator, "_REVISION", "older")
+        with staged(store, day=1) as stage:
+            (path,) = stage.folder.glob("steps/*")
+            steps = pq.read_table(path)
+            rows = steps.to_pylist()
+            rows[0]["reward"] += 1  # as if that engine had paid more for one action
+            pq.write_table(steps.from_pylist(rows, steps.schema), path)
+            store.commit(stage, passed=True)
+    commit(store, day=2, seeds=range(10, 12))
+    selection = select(store, "weapons", EpisodeFilter())
+    assert selection.episodes == 7
+    assert caplog.messages == [
+        "weapons: left out 1 episodes: from another engine, and no longer replays."
+    ]
+    export_parquet(selection, tmp_path / "export")
+    assert len(pq.read_table(tmp_path / "export" / "scenarios.parquet")) == 2
+
+
+def test_a_champion_defends_its_title_on_another_engine(store, monkeypatch):
+    unpack_release(store.home)
+    ((holder,),) = ask(store, "SELECT model_id FROM latest_champions WHERE game = 'nethack'")
+    monkeypatch.setattr(simulator, "_REVISION", "newer")
+    tonight = Partition(day=date(2026, 3, 3), profile="released", run_seed=0)
+    with named_scenario("weapons", {"monsters": ["jackal", "troll"]}).open(1) as opened:
+        assert defender(store, tonight, opened.scenario_id).model_id == holder
+    with named_scenario("items", {}).open(1) as opened:
+        assert defender(store, tonight, opened.scenario_id) is None
+
+
+@pytest.mark.parametrize("name", ["weapons", "lobby"])
+def test_an_engines_version_is_a_constant_that_no_source_file_enters(name):
+    with named_scenario(name, {}).open(1) as opened:
+        module = __import__(type(opened).__module__, fromlist=["_REVISION"])
+        revision = opened.spec.engine_version.partition("-")[2]
+    with open(module.__file__, encoding="utf-8") as source:  # noqa: PTH123
+        assert f'\n_REVISION = "{revision}"\n' in source.read()
