@@ -81,8 +81,8 @@ def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> P
 def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> None:
     """Write a catalogue of these files: copy the template, and point each table's macro at them.
 
-    DuckDB looks at every file of a view when it is created, but at none of a macro's. So the
-    time that this takes hardly grows with the number of views or nights.
+    DuckDB looks at every file of a view when it is created, but at none of a macro's whose paths
+    depend on an argument. So a damaged file cannot stop this, and more views do not slow it.
     """
     template = template_path(home)
     if path.parent == template.parent and not template.exists():
@@ -99,7 +99,7 @@ def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> N
             # No path holds "//". A lambda would be stored in a form that DuckDB 2 deprecates.
             start = quoted(f"//{glob.escape(str(home / folder))}/")
             joined = f"replace({quoted(' ' + ' '.join(listed))}, ' ', {start})"
-            paths = f"string_split({joined}, '//')[2:]"
+            paths = f"string_split({joined}, separator)[2:]"
             rows = f"FROM read_parquet({paths}, hive_partitioning = false)"
             _define_rows(connection, folder.rpartition("/")[2], rows)
         batches = [_row(manifest, batch) for batch in manifest.batches]
@@ -147,14 +147,14 @@ def _declare(connection: duckdb.DuckDBPyConnection) -> None:
             continue
         _define_rows(connection, name, f"SELECT {nulls} WHERE false")
         typed = ", ".join(f'"{column}"::{kind} AS "{column}"' for column, kind in columns)
-        connection.execute(f"CREATE VIEW {name} AS SELECT {typed} FROM _stored_{name}()")
+        connection.execute(f"CREATE VIEW {name} AS SELECT {typed} FROM _stored_{name}('//')")
     for view in declarations("views"):
         connection.execute(view.sql)
     _comment(connection)
 
 
 def _define_rows(connection: duckdb.DuckDBPyConnection, table: str, rows: str) -> None:
-    connection.execute(f"CREATE OR REPLACE MACRO _stored_{table}() AS TABLE {rows}")
+    connection.execute(f"CREATE OR REPLACE MACRO _stored_{table}(separator) AS TABLE {rows}")
 
 
 def _comment(connection: duckdb.DuckDBPyConnection) -> None:
