@@ -25,7 +25,9 @@ import pyarrow.parquet as pq
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import named_scenario
 from arenalab.sims.rollout import play
-from arenalab.warehouse.manifest import Batch, Manifest, Partition
+from arenalab.warehouse.custody import stored_files, write_manifest
+from arenalab.warehouse.integrity import LOGS, table_of
+from arenalab.warehouse.manifest import Batch, Partition
 from arenalab.warehouse.staging import Player
 from arenalab.warehouse.store import Warehouse
 
@@ -73,7 +75,11 @@ def fill_year(source: Warehouse, home: Path, nights: int) -> int:
     run = source.manifest().published(sizes.most_common(1)[0][0]).values()
     shutil.copytree(source.home / "data", home / "data")
     batches = [_copy(home, batch, night) for night in range(nights) for batch in run]
-    Manifest(batches=tuple(batches)).write(home)
+    digests = {
+        file: Path(file).stem for batch in batches for file in batch.files if table_of(file) in LOGS
+    }  # of the right length, but made up
+    originals = source.manifest().changed(replaced=tuple(stored_files(source.home)), inherited=())
+    write_manifest(home, originals.with_batches(batches, digests))
     return len({file for batch in batches for file in batch.files})
 
 

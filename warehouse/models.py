@@ -4,9 +4,9 @@ from pathlib import Path
 
 from arenalab.sims.errors import InputError
 from arenalab.warehouse.integrity import verify
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.manifest import DATA_FOLDER, Partition
 from arenalab.warehouse.queries import fetch_rows
-from arenalab.warehouse.staging import DATA_FOLDER, Player, model_name
+from arenalab.warehouse.staging import Player, model_name
 from arenalab.warehouse.store import Warehouse
 
 

@@ -44,7 +44,8 @@ def salvaged(home: Path, manifest: Manifest, strays: Collection[str]) -> Manifes
             piles[Partition(**dict(SHARED) | file.labels), table].append(file)
     for record in records:
         batch = _deal(home, record, piles, intact | manifest.needed)
-        if batch is not None:
+        listed = batch and manifest.published(batch.partition).get(batch.asset)
+        if batch and not (listed and listed.written_at > batch.written_at):
             unnamed = [
                 f for f in batch.files if table_of(f) in (*LOGS, *NAMED_BY_ID) and f in intact
             ]

@@ -144,7 +144,7 @@ def select(
             + "".join(f" Left out, {reason}: {count}." for reason, count in left_out.items())
         )
     for reason in sorted(left_out.keys() - {_OVER_CAP}):
-        log.warning("%s: left out %s episodes: %s.", scenario, f"{left_out[reason]:,}", reason)
+        log.warning("%s: episodes left out, %s: %d.", scenario, reason, left_out[reason])
     settings, spec = today[1:] if today else verified_scenario(home, manifest.digests, scenario_id)
     ids_by_file = {file: ids for _, file, ids in sorted(chooser.taken)}
     digests = {

@@ -20,8 +20,6 @@ from arenalab.warehouse.integrity import LOGS, digest
 from arenalab.warehouse.manifest import DATA_FOLDER, Partition
 from arenalab.warehouse.schema import tables
 
-__all__ = ["DATA_FOLDER", "Part", "Player", "model_name", "staged_files"]
-
 # A dictionary for the lists too would take nearly twice as long, for the same size.
 _LOG_FORMAT = {"compression": "zstd", "use_dictionary": ["episode_id"]}
 

@@ -91,8 +91,9 @@ class Warehouse:
 
     def published(self) -> Manifest:
         """The same for a reader, to whom a home without a manifest is a mistake."""
-        if not (self.home / MANIFEST_NAME).exists():
-            accounted_for(self.home, thorough=True)
+        if not (self.home / MANIFEST_NAME).exists() and (self.home / DATA_FOLDER).exists():
+            with locked(self.home):  # the first publish may be under way
+                accounted_for(self.home, thorough=True)
         if not any((self.home / name).exists() for name in (MANIFEST_NAME, LOG_NAME)):
             raise InputError(
                 f"Nothing is published in {self.home} yet. Run `arenalab run`, or set "

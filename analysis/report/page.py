@@ -14,8 +14,7 @@ from arenalab.analysis.report.location import report_path
 from arenalab.analysis.report.notice import with_notice
 from arenalab.analysis.report.sections import SECTIONS, Section
 from arenalab.analysis.report.templating import load_templates
-from arenalab.warehouse.manifest import Manifest
-from arenalab.warehouse.staging import DATA_FOLDER
+from arenalab.warehouse.manifest import DATA_FOLDER, Manifest
 from arenalab.warehouse.store import Connection, Warehouse
 
 _RESULTS = {

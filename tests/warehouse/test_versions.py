@@ -1,5 +1,6 @@
 """What is stored outlives a change of engine, wherever it still plays the same."""
 
+import inspect
 from datetime import date
 
 import pyarrow.parquet as pq
@@ -31,7 +32,7 @@ def test_episodes_of_another_engine_are_taken_where_they_replay(
     selection = select(store, "weapons", EpisodeFilter())
     assert selection.episodes == 7
     assert caplog.messages == [
-        "weapons: left out 1 episodes: from another engine, and no longer replays."
+        "weapons: episodes left out, from another engine, and no longer replays: 1."
     ]
     export_parquet(selection, tmp_path / "export")
     assert len(pq.read_table(tmp_path / "export" / "scenarios.parquet")) == 2
@@ -51,7 +52,6 @@ def test_a_champion_defends_its_title_on_another_engine(store, monkeypatch):
 @pytest.mark.parametrize("name", ["weapons", "lobby"])
 def test_an_engines_version_is_a_constant_that_no_source_file_enters(name):
     with named_scenario(name, {}).open(1) as opened:
-        module = __import__(type(opened).__module__, fromlist=["_REVISION"])
+        source = inspect.getsource(inspect.getmodule(type(opened)))
         revision = opened.spec.engine_version.partition("-")[2]
-    with open(module.__file__, encoding="utf-8") as source:  # noqa: PTH123
-        assert f'\n_REVISION = "{revision}"\n' in source.read()
+    assert f'\n_REVISION = "{revision}"\n' in source
