@@ -3,7 +3,7 @@
     python -m benchmarks.warehouse_year [--nights 358]
 
 A night is 80 logs of 1,000 real fights, in 10 batches. Earlier nights are hard links to its files.
-Each measurement is a fresh process, imports included. The peer is DuckDB's scan of the same files.
+Each measurement is a fresh process. The peer is DuckDB's scan of the same files.
 """
 
 import argparse
@@ -27,19 +27,23 @@ TRIALS = {
     "choosing 1M steps": """
 from arenalab.warehouse.selection import EpisodeFilter, select
 from arenalab.warehouse.store import Warehouse
+loaded = time.process_time()
 assert select(Warehouse(home), "weapons", EpisodeFilter(max_steps=10**6)).steps > 999_000""",
     "replay of a mistyped id": """
+import arenalab.warehouse.lookup
 from arenalab._commands.main import main
-os.environ["ARENALAB_HOME"] = home
+loaded, os.environ["ARENALAB_HOME"] = time.process_time(), home
 assert main(["replay", "0123456789abcdef"]) == 2""",
     "DuckDB's scan for that id": """
 import duckdb
-duckdb.execute(f"FROM '{home}/data/episodes/*' WHERE episode_id = '7123456789ab'").fetchall()""",
+loaded, files = time.process_time(), f"{home}/data/episodes/*.parquet"
+duckdb.execute(f"FROM '{files}' WHERE episode_id = '0123456789abcdef'").fetchall()""",
 }
 # The kernel's own peak, as that of getrusage starts from the parent's.
 REPORT = """
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
-print(f"{time.process_time():5.2f} CPU-seconds, {int(peak) / 1024:4.0f} MB")"""
+seconds = time.process_time() - loaded
+print(f"{seconds:5.2f} CPU-seconds after {loaded:.2f} of imports, {int(peak) / 1024:4.0f} MB")"""
 
 
 def play_night(store: Warehouse) -> None:
@@ -84,10 +88,12 @@ def _copy(home: Path, batch: Batch, back: int, digests: dict[str, str]) -> Batch
     return copy
 
 
-def measure(home: Path, names: list[str]) -> None:
+def measure(
+    home: Path,
+) -> None:
     """Print each trial's time and peak memory."""
-    for name in names:
-        script = f"import os, sys, time\nhome = sys.argv[1]{TRIALS[name]}{REPORT}"
+    for name, trial in TRIALS.items():
+        script = f"import os, sys, time\nhome = sys.argv[1]{trial}{REPORT}"
         done = subprocess.run(
             [sys.executable, "-c", script, home], capture_output=True, text=True, check=False
         )
@@ -102,11 +108,9 @@ def main() -> None:
     nights = parser.parse_args().nights
     with tempfile.TemporaryDirectory() as folder:
         play_night(store := Warehouse(folder))
-        print("One night:")
-        measure(store.home, list(TRIALS))
         add_nights(store, nights)
         print(f"{nights} nights, {len(store.manifest().files):,} files:")
-        measure(store.home, list(TRIALS))
+        measure(store.home)
 
 
 if __name__ == "__main__":

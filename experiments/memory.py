@@ -3,11 +3,10 @@
 The estimate is a lower bound, of the table of transitions alone, so nothing that fits is refused.
 """
 
+import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-
-import psutil
 
 from arenalab.experiments.plan import GamePlan, OfflineLearner, Profile
 from arenalab.learning.transitions import Transitions
@@ -23,7 +22,7 @@ _ALWAYS_FITS = 100_000
 
 def memory_limit() -> int:
     """The bytes of this machine, or of its container if that has fewer."""
-    limits = [int(psutil.virtual_memory().total)]
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
     for path in _CGROUP_LIMITS:
         with suppress(OSError, ValueError):  # absent, or "max"
             limits.append(int(Path(path).read_text(encoding="ascii")))
@@ -60,14 +59,18 @@ def _played_tonight(plan: GamePlan, learner: OfflineLearner) -> int:
     data = learner.data
     if data.profiles or data.run_seeds or data.last_day or data.opponents:
         return 0
-    logs = [(one, "online", one.settings.steps) for one in plan.online if one.when == "always"]
+    logs = [(m.scenario, m.player, "behaviour", m.episodes) for m in plan.behaviour] + [
+        (one.scenario, one.player, "online", one.settings.steps)
+        for one in plan.online
+        if one.when == "always"
+    ]
     steps = sum(
         count
-        for log, purpose, count in [*logs, *((m, "behaviour", m.episodes) for m in plan.behaviour)]
-        if log.scenario == learner.scenario
+        for scenario, player, purpose, count in logs
+        if scenario == learner.scenario
         and purpose in (data.purposes or (purpose,))
-        and log.player.policy in (data.policies or (log.player.policy,))
-        and log.player.variant in (data.variants or (log.player.variant,))
+        and player.policy in (data.policies or (player.policy,))
+        and player.variant in (data.variants or (player.variant,))
     )
     return min(steps, data.max_steps or steps)
 

@@ -56,6 +56,7 @@ def may_hold(home: Path, digests: Digests, batch: Batch, episode_id: str) -> boo
     """Whether the batch has an episode whose id has the hash that this one has."""
     if not batch.files_of("episodes"):
         return False
+    keys: NDArray[np.uint32]
     try:
         with index_path(home, batch).open("rb") as file:
             keys = np.memmap(file, _KEY, "r", len(file.readline()))

@@ -80,7 +80,7 @@ def forget(store: Warehouse, partition: Partition) -> list[Batch]:
 
 
 def _without(manifest: Manifest, damaged: Collection[str], done: Repair) -> Manifest:
-    batches, shared = [], {}
+    batches, shared = [], dict[str, Batch]()
     for batch in sorted(manifest.batches, key=lambda batch: batch.written_at):
         hit = [file for file in batch.files if file in damaged]
         if any(table_of(file) not in _DISPENSABLE for file in hit):

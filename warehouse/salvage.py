@@ -100,7 +100,7 @@ def _deal(
 
 def _referred_to(home: Path, names: list[str]) -> tuple[set[str], set[str]]:
     """These files with their steps, scenarios and weights, and the other batches' that they use."""
-    files, uses = set(names), set()
+    files, uses = set(names), set[str]()
     for name in names:
         columns = [c for c in _REFERENCES if c in pq.read_schema(home / name).names]
         rows = pq.read_table(home / name, columns=columns, partitioning=None)
