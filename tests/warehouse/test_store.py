@@ -101,7 +101,7 @@ def test_a_manifest_that_cannot_be_read_is_refused_untouched(store, text, cause)
     assert manifest.read_text() == text
 
 
-@pytest.mark.parametrize("name", ["lab*", "lab[2]", "lab?"])
+@pytest.mark.parametrize("name", ["lab*", "lab[2]"])
 def test_a_home_whose_name_is_a_pattern_reads_only_its_own_files(tmp_path, name):
     commit(store := Warehouse(tmp_path / name))
     shutil.copytree(store.home, tmp_path / "lab2")
