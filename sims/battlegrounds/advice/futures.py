@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 
 from arenalab.sims.battlegrounds.advice.calibration import calibrated_places
 from arenalab.sims.battlegrounds.advice.odds.odds import Odds, odds_of
+from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.battle import Tally
 from arenalab.sims.battlegrounds.engine.lines import (
     Moves,
     after,
     is_certain,
     is_too_early_for_power,
+    look_ahead,
     sample_futures,
     without_power,
 )
@@ -39,7 +41,8 @@ END_TURN, FREEZE = Action(Kind.END_TURN), Action(Kind.FREEZE)
 
 _WEIGHT_OF_DEATH, _WEIGHT_OF_DAMAGE = 4, 0.02  # beside 1 for a loss
 _BATTLES_A_FUTURE, _BATTLES_TO_LINE_UP = 32, 4500
-_FUTURES_OF_A_GLANCE, _BATTLES_OF_A_GLANCE = 16, 32
+_FUTURES_OF_A_GLANCE, _BATTLES_OF_A_GLANCE = 12, 32
+_TURNS_AHEAD, _MOST_DEATHS_TO_LOOK_AHEAD = 4, 0.02
 
 
 class Draft(NamedTuple):
@@ -120,6 +123,7 @@ class Judge:
     network: Network | None = None
     """None stands for the one in the package."""
     _glances: dict[Draft, Outlook] = field(default_factory=dict, init=False)
+    _yardsticks: dict[int, float | None] = field(default_factory=dict, init=False)
 
     def scaled(self, count: int, least: int = 1) -> int:
         return max(least, round(count * self.effort))
@@ -135,6 +139,24 @@ class Judge:
         sampled = sample_futures(search, self._network(), moves, futures, order)
         places = calibrated_places(sampled, self._network(), seat.lobby.turn)
         return Outlook(places, sampled["tally"])
+
+    def looking_ahead(self, moves: Moves, futures: int) -> Samples | None:
+        """Places that count what later turns make of a line. None where death is near.
+
+        The network's own play is the yardstick, and keeps the place that it has without this.
+        """
+        search, network = self._search(self.seat, 0, "ahead"), self._network()
+        if futures not in self._yardsticks:
+            own = self.outlook((), futures, _BATTLES_OF_A_GLANCE, "ahead")
+            later = look_ahead(search, network, (), _TURNS_AHEAD, futures)
+            is_safe = own.deaths.mean() <= _MOST_DEATHS_TO_LOOK_AHEAD
+            self._yardsticks[futures] = own.place - float(later.mean()) if is_safe else None
+        if (shift := self._yardsticks[futures]) is None:
+            return None
+        places = look_ahead(search, network, moves, _TURNS_AHEAD, futures) + shift
+        mean = float(places.mean())
+        players = self.seat.lobby.players_left
+        return places + min(max(mean, 1), players if players > 1 else sizes.MAX_SEATS) - mean
 
     def lined_up(self, moves: Moves) -> Warband | None:
         """The minions so far in a good order of battle. None if the moves end the turn."""

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 from arenalab.sims.battlegrounds.engine.lines import lasting_gains, power_progress
 from arenalab.sims.battlegrounds.engine.lobby import Seat
 from arenalab.sims.battlegrounds.engine.minion import Minion
+from arenalab.sims.battlegrounds.engine.warband import Warband
 
 
 class Holdings(NamedTuple):
@@ -31,6 +32,11 @@ class Holdings(NamedTuple):
 
     def beats(self, other: "Holdings") -> bool:
         return self.covers(other) and not other.covers(self)
+
+
+def stats_of(warband: Warband) -> int:
+    """The attack and health of all its minions."""
+    return sum((minion.attack or 0) + (minion.health or 0) for minion in warband.board)
 
 
 def _covers(mine: Sequence[Minion], theirs: Sequence[Minion]) -> bool:

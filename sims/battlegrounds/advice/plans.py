@@ -14,6 +14,7 @@ from arenalab.sims.battlegrounds.advice.futures import (
     clearly_above,
     margin,
 )
+from arenalab.sims.battlegrounds.advice.holdings import stats_of
 from arenalab.sims.battlegrounds.advice.last_stand import safest_order
 from arenalab.sims.battlegrounds.advice.proposals import searched_lines, strengthened
 from arenalab.sims.battlegrounds.advice.tidying import tidied
@@ -31,7 +32,7 @@ MOST_PLANS = 4
 BATTLES_TO_ORDER = 9000
 
 _FUTURES, _BATTLES_A_FUTURE = 64, 64
-_MOST_TIDIED = 8
+_MOST_TIDIED, _MOVES_TO_TIDY = 8, 28  # long lines are slow to tidy, so fewer of them are
 _LAST_STANDS, _DEATHS_OF_A_LAST_STAND = 2, 0.05
 _LEAST_SAFETY = 0.1  # that makes a line the safer one: five points of win chance
 _LEAST_DEATHS = 0.01  # that count as a difference
@@ -65,6 +66,7 @@ def make_plans(judge: Judge, wanted: int = MOST_PLANS, seconds: float = 0) -> li
         return sorted(plans, key=lambda plan: plan.outlook.place)
     plans = _with_safest_orders(judge, plans)
     still = None if seat.choices else judged(judge, (END_TURN,))
+    plans = [plan for plan in plans if not _strips_board(seat, plan, still)] or plans
     best = choose(seat, plans, still)
     plans = [plan for plan in plans if plan.outlook.deaths.mean() < 1]  # certain death is no plan
     by_idea: dict[Hashable, Plan] = {}
@@ -76,7 +78,12 @@ def make_plans(judge: Judge, wanted: int = MOST_PLANS, seconds: float = 0) -> li
 def judged(judge: Judge, moves: Moves) -> Plan:
     """On other luck than that which chose the moves."""
     futures, order = judge.scaled(_FUTURES, least=8), judge.lined_up(moves)
-    return Plan(moves, judge.outlook(moves, futures, _BATTLES_A_FUTURE, "verdict", order), order)
+    outlook = judge.outlook(moves, futures, _BATTLES_A_FUTURE, "verdict", order)
+    # The network undervalues a minion that pays off over many turns, as discovered ones often do.
+    is_discovery = judge.seat.choices and judge.seat.lobby.turn and judge.effort >= 1
+    if is_discovery and (places := judge.looking_ahead(moves, futures)) is not None:
+        outlook = outlook._replace(places=places)
+    return Plan(moves, outlook, order)
 
 
 def choose(seat: Seat, plans: Sequence[Plan], still: Plan | None) -> Plan:
@@ -121,6 +128,13 @@ def _with_safest_orders(judge: Judge, plans: list[Plan]) -> list[Plan]:
     return [judged(judge, safest_order(judge, p.moves)) if p.moves in at_risk else p for p in plans]
 
 
+def _strips_board(seat: Seat, plan: Plan, still: Plan | None) -> bool:
+    """Whether it sells most of the warband, which leaves positions that the network never saw."""
+    end = after(seat, [move for move in plan.moves if move != END_TURN])
+    sells_most = len(end.board) <= len(seat.board) - 2 and 2 * stats_of(end) < stats_of(seat)
+    return sells_most and end.triples == seat.triples and (not still or _is_safer(still, plan))
+
+
 def _is_safer(plan: Plan, other: Plan) -> bool:
     return clearly_above(plan.outlook.safety, other.outlook.safety, _LEAST_SAFETY)
 
@@ -145,8 +159,10 @@ def _finalists(judge: Judge, wanted: int, seconds: float) -> list[Draft]:
     if seat.lobby.turn == 0:
         return proposed
     drafts: list[Draft] = []
+    moves_left = judge.scaled(_MOVES_TO_TIDY, least=_MOVES_TO_TIDY // 2)
     for draft in proposed[: min(2 * wanted, _MOST_TIDIED)]:
-        if len(drafts) < wanted:
+        if len(drafts) < wanted and moves_left > 0:
+            moves_left -= len(draft.moves)
             drafts = _best_of_each_idea(judge, [*drafts, tidied(judge, draft)])
     openings: list[Moves] = [()]
     if drafts[0].ends_turn:

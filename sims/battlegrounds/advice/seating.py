@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+from arenalab.sims.battlegrounds.advice.holdings import stats_of
 from arenalab.sims.battlegrounds.engine import rivals, sizes
 from arenalab.sims.battlegrounds.engine.lobby import Seat
 from arenalab.sims.battlegrounds.engine.native import CData
@@ -80,7 +81,7 @@ def _grown(fight: Fight, rival: Rival) -> Warband:
 
 
 def _stats(warbands: Sequence[Warband]) -> float:
-    return fmean(sum((m.attack or 0) + (m.health or 0) for m in w.board) for w in warbands)
+    return fmean(map(stats_of, warbands))
 
 
 def _sit_alone(fight: Fight) -> tuple[Seat, list[str]]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from arenalab.sims.battlegrounds.advice.holdings import stats_of
 from arenalab.sims.battlegrounds.advice.moves import Move
 from arenalab.sims.battlegrounds.advice.plans import Plan, spends_limited_power
 from arenalab.sims.battlegrounds.engine import sizes
@@ -62,7 +63,11 @@ def _advantages(start: Seat, plan: Plan, other: Plan) -> list[str]:
         found.append("a tavern tier" if tiers == 1 else f"{tiers} tavern tiers")
     if spends_limited_power(start, other.moves) > spends_limited_power(start, plan.moves):
         found.append(f"a later use of {start.power}")
-    if plan.ends_turn and other.ends_turn and (stats := _stats(mine) - _stats(its)) >= _LEAST_STATS:
+    if (
+        plan.ends_turn
+        and other.ends_turn
+        and (stats := stats_of(mine) - stats_of(its)) >= _LEAST_STATS
+    ):
         found.append(f"{stats} in stats")
     for field, words in _CHANCES.items():
         points = round(100 * lead(field)) * (1 if field == "wins" else -1)
@@ -73,10 +78,6 @@ def _advantages(start: Seat, plan: Plan, other: Plan) -> list[str]:
     if (places := round(other.outlook.place, 2) - round(plan.outlook.place, 2)) >= _LEAST_PLACES:
         found.append(f"{places:.2f} {'of a place' if places < 1 else 'places'}")
     return found
-
-
-def _stats(seat: Seat) -> int:
-    return sum((minion.attack or 0) + (minion.health or 0) for minion in seat.board)
 
 
 def _named(cards: Counter[str]) -> str:

@@ -26,7 +26,7 @@ from arenalab.sims.battlegrounds.engine.lines import (
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
 
 _MOST_REPAIRS = 20
-_ORDERS_FOUGHT = 4
+_ORDERS_FOUGHT = 3
 _ALL_STATES = 32_000  # enough for every order of all but the longest lines
 _LEAST_SAFETY = 0.04  # that justifies a sale or an idle minion: two points of win chance
 _LEAST_PLACES = 0.02  # that justify a freeze, or a hero power that changes no card
@@ -35,13 +35,18 @@ _WORTH_HOLDING = Keyword.BATTLECRY | Keyword.GOLDEN | Keyword.MAGNETIC  # may ga
 
 def tidied(judge: Judge, draft: Draft) -> Draft:
     """Each repair may allow another, so it goes on until none is left."""
-    seen = {draft}
+    seen, is_ordered = {draft}, False
     for _ in range(_MOST_REPAIRS):
-        mends = (_shorter, _with_hand_played, _in_better_order)
+        mends = (_shorter, _with_hand_played)
         repairs = (new for mend in mends for new in mend(judge, draft) if new not in seen)
-        if (repaired := next(repairs, None)) is None:
+        repaired = next(repairs, None)
+        if repaired is None and is_ordered:
             break
-        seen.add(draft := repaired)
+        is_ordered = repaired is None
+        draft = repaired or _in_best_order(judge, draft)
+        if is_ordered and draft in seen:
+            break
+        seen.add(draft)
     return draft
 
 
@@ -59,7 +64,7 @@ def _orders(
     return [draft for draft in drafts if len(draft.moves) >= count]
 
 
-def _in_better_order(judge: Judge, draft: Draft) -> Iterator[Draft]:
+def _in_best_order(judge: Judge, draft: Draft) -> Draft:
     """An order that another beats card for card is out, and battles choose among the rest."""
     intents = intents_of(judge.seat, draft.moves)
     states = judge.scaled(_ALL_STATES, least=_ALL_STATES // 4)
@@ -72,7 +77,7 @@ def _in_better_order(judge: Judge, draft: Draft) -> Iterator[Draft]:
             unbeaten.append(order)
     if len(unbeaten) > 1:
         unbeaten = [max(unbeaten[:_ORDERS_FOUGHT], key=lambda order: judge.glance(order).merit)]
-    yield unbeaten[0]
+    return unbeaten[0]
 
 
 def _shorter(judge: Judge, draft: Draft) -> Iterator[Draft]:

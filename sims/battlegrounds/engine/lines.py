@@ -117,6 +117,17 @@ def sample_futures(
     return np.frombuffer(ffi.buffer(futures), _FUTURE)
 
 
+def look_ahead(
+    search: Search, network: Network, moves: Sequence[Action], turns: int, count: int
+) -> NDArray[np.float64]:
+    """The expected place in each future, once the network has played this many more turns."""
+    places = ffi.new("double[]", count)
+    lib.bg_look_ahead(
+        *search._arguments(), network.c, list(moves), len(moves), turns, places, count
+    )
+    return np.frombuffer(ffi.buffer(places), np.float64)
+
+
 def lasting_gains(seat: Seat) -> tuple[int, ...]:
     """The counters that outlast the turn, each signed so that more is better."""
     state = seat.c

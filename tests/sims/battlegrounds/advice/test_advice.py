@@ -145,3 +145,11 @@ def test_boards_last_seen_take_the_place_of_typical_ones_until_they_are_stale():
     assert (fresh.odds.lethal_win, fresh.expected_place) == (1, 1)
     assert stale.odds.win < 0.1
     assert "seen over 3 turns ago" in stale.assumed[-1]
+
+
+def test_the_warband_is_not_sold_to_pay_for_an_upgrade():
+    board = ["Virmen Sensei", "Screwjank Clunker", "Screwjank Clunker", "Vulgar Homunculus"]
+    board += ["Houndmaster", "Harvest Golem 4/3", "Imp Gang Boss 7/8 taunt"]
+    position = {"turn": 7, "tier": 3, "health": 24, "gold": 0, "upgrade_cost": 7, "tavern": []}
+    advice = advised(position | {"board": board})
+    assert all(len(option.board) > 2 for option in (advice, *advice.alternatives))

@@ -147,3 +147,13 @@ def test_a_demon_is_not_played_where_that_kills_the_hero():
     judge = judge_of(position | {"hand": ["Imprisoner"], "gold": 0})
     assert all(Action(Kind.PLAY, 0, 1) not in plan.moves for plan in make_plans(judge))
     assert judged(judge, (Action(Kind.PLAY, 0, 1),)).outlook.odds().lethal_loss == 1
+
+
+def test_a_discovery_is_judged_by_later_turns_unless_death_is_near():
+    position = generated(0, 7) | {"health": 40, "gold": 0, "hand": []}
+    position |= {"discover": ["Kalecgos", "Imp Mama"]}
+    judge, choose = judge_of(position, effort=1), Action(Kind.CHOOSE)
+    sales = (Action(Kind.SELL),) * len(judge.seat.board)
+    kept, sold = (judge.looking_ahead((choose, *rest, END_TURN), 32) for rest in ((), sales))
+    assert 1 <= round(kept.mean(), 6) < sold.mean() <= 8.000001
+    assert judge_of(position | {"health": 1, "board": []}).looking_ahead((choose,), 32) is None

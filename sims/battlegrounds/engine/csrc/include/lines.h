@@ -27,6 +27,11 @@ void bg_sample_futures(const Lobby *lobby, int seat, const Search *search, const
                        const Action *moves, int move_count, const uint16_t *order,
                        Future *futures, int count);
 
+/* As the places of bg_sample_futures, but the network plays on for `turns` more turns against
+ * sampled opponents before it is asked. Only the differences between lines mean much. */
+void bg_look_ahead(const Lobby *lobby, int seat, const Search *search, const Network *network,
+                   const Action *moves, int move_count, int turns, double *places, int count);
+
 /* Writes the orders of the intents that leave the most stats, best first, one for each result.
  * Every move is certain, unless `last_stays`: then the last intent comes last and may be any.
  * Past `states` states it stops, having tried the orders that start most like the given one.

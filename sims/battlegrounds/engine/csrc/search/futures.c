@@ -62,3 +62,35 @@ void bg_sample_futures(const Lobby *real, int seat, const Search *search, const 
                                                 &rng, &futures[i].tally);
     }
 }
+
+void bg_look_ahead(const Lobby *real, int seat, const Search *search, const Network *network,
+                   const Action *moves, int move_count, int turns, double *places, int count) {
+    Search later = *search;
+    later.opponent = NULL;
+    Lobby root, lobby;
+    imagine(&root, real, seat, search->seed);
+    const Evaluator first = evaluator_for(&root, 0, network, &later);
+    int players = evaluator_for(real, seat, network, search).standings.players;
+    for (int i = 0; i < count; i++) {
+        Evaluator evaluator = first;
+        Rng rng = rng_stream(search->seed, (uint64_t)i);
+        memcpy(&lobby, &root, SOLO_SIZE);
+        bg_reseed(&lobby, rng_next(&rng));
+        for (int made = 0; made < move_count && bg_apply(&lobby, 0, moves[made]);) made++;
+        finish_turn(&evaluator, &lobby);
+        Seat *player = lobby.seats;
+        for (int turn = 0; turn < turns && player->health > 0; turn++) {
+            const Seat *opponent = sample_opponent(turn ? &later : search, lobby.turn, &rng);
+            int result =
+                bg_battle(lobby.patch, player, opponent, lobby.tribes, &(Rng){rng_next(&rng)}, NULL);
+            player->health = (int16_t)(player->health + min_int(result, 0));
+            player->last_result = (int16_t)((result > 0) - (result < 0));
+            if (player->health <= 0) break;
+            bg_begin_turn(&lobby);
+            evaluator = evaluator_for(&lobby, 0, network, &later);
+            finish_turn(&evaluator, &lobby);
+        }
+        double place = -evaluate_state(&evaluator, &lobby, PHASE_ENDED);
+        places[i] = 1 + (place - 1) * (players - 1) / (first.standings.players - 1);
+    }
+}
