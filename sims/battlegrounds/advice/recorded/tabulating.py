@@ -14,6 +14,7 @@ from arenalab.sims.battlegrounds.formats.recorded.cards import (
     lacking_in_turn,
     unusable_because,
 )
+from arenalab.sims.battlegrounds.formats.recorded.names import shown_name
 from arenalab.sims.battlegrounds.formats.recorded.positions import battle_warbands, lobby_tribes
 from arenalab.sims.battlegrounds.formats.recorded.record import Battle, Card, Game, Hero, Turn
 from arenalab.sims.seeds import named_seed
@@ -86,7 +87,7 @@ def _as_text(patch: Patch, cards: Sequence[Card]) -> list[str]:
     return [
         short_form(with_printed_stats(patch, as_minion(patch, card)))
         if known_id(patch, card, "minion")
-        else card.name or card.id
+        else shown_name(card)
         for card in cards
     ]
 
@@ -95,6 +96,4 @@ def _hero_name(patch: Patch, hero: Hero | None) -> str | None:
     if hero is None:
         return None
     card_id = known_id(patch, hero.card, "hero")
-    return (
-        patch.cards[patch.find(card_id, "hero")].name if card_id else hero.card.name or hero.card.id
-    )
+    return patch.cards[patch.find(card_id, "hero")].name if card_id else shown_name(hero.card)

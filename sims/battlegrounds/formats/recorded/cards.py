@@ -3,19 +3,37 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword
+from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, Keyword, Tribe
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.formats.fights.minions import KEYWORDS
+from arenalab.sims.battlegrounds.formats.recorded.names import english_name, shown_name
 from arenalab.sims.battlegrounds.formats.recorded.record import Battle, Card, Hero, Turn
 
 _REPRINT = re.compile("^(BG|CORE|VAN)_")
+_RAT_KING, _ARANNA = "TB_BaconShop_HP_041", "TB_BaconShop_HP_065"
+_RAT_KINGS_TRIBES = {
+    "a": Tribe.BEAST,
+    "b": Tribe.MECH,
+    "c": Tribe.MURLOC,
+    "d": Tribe.DEMON,
+    "f": Tribe.DRAGON,
+    "g": Tribe.PIRATE,
+    "h": Tribe.ELEMENTAL,
+}
+# The game swaps some powers for another card, where the engine keeps one power and a counter.
+# Aranna's, once complete, stands one refresh short of that, so that the next one fills the tavern.
+POWER_FORMS: dict[str, tuple[str, int]] = {
+    **{f"{_RAT_KING}{letter}": (_RAT_KING, tribe) for letter, tribe in _RAT_KINGS_TRIBES.items()},
+    f"{_ARANNA}t2": (_ARANNA, 4),
+}
 
 
 def known_id(patch: Patch, card: Card | None, *types: str) -> str | None:
     """The id under which the patch has this card, as one of these types."""
-    card_id = _REPRINT.sub("", card.id) if card else ""
-    return card_id if patch.type_of(card_id) in types else None
+    logged = card.id if card else ""
+    ids = (logged, _REPRINT.sub("", logged), *POWER_FORMS.get(logged, ())[:1])
+    return next((card_id for card_id in ids if patch.type_of(card_id) in types), None)
 
 
 def as_minions(patch: Patch, cards: Iterable[Card]) -> tuple[Minion, ...]:
@@ -25,7 +43,7 @@ def as_minions(patch: Patch, cards: Iterable[Card]) -> tuple[Minion, ...]:
 def as_minion(patch: Patch, card: Card) -> Minion:
     keywords = None
     if card.keywords is not None:
-        keywords = Keyword(sum(KEYWORDS[word] for word in card.keywords))
+        keywords = Keyword(sum(KEYWORDS.get(word, 0) for word in card.keywords))
     card_id = str(known_id(patch, card, "minion", "spell"))
     traits = (card.golden, keywords, card.deathrattles, card.discovers)
     return Minion(card_id, card.attack, card.health, *traits)
@@ -90,4 +108,4 @@ def _lacking_power(patch: Patch, hero: Hero | None) -> Iterator[str]:
 def _lacking(patch: Patch, cards: Iterable[Card], *types: str) -> Iterator[str]:
     for card in cards:
         if not known_id(patch, card, *types):
-            yield f"{card.name} ({card.id})" if card.name else card.id or "a hidden card"
+            yield f"{name} ({card.id})" if (name := english_name(card)) else shown_name(card)

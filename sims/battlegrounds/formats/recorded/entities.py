@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hearthstone.enums import CardType, GameTag, Zone
 
+from arenalab.sims.battlegrounds.formats.recorded import counters
 from arenalab.sims.battlegrounds.formats.recorded.record import Card, Hero, Opening, Side, game_id
 
 Packet = Any  # hslog has no type annotations
@@ -18,6 +19,8 @@ _KEYWORDS = {
     GameTag.REBORN: "reborn",
     GameTag.WINDFURY: "windfury",
     GameTag.MEGA_WINDFURY: "mega_windfury",
+    GameTag.VENOMOUS: "venomous",
+    GameTag.STEALTH: "stealth",
 }
 _MEGA = 3  # as the value of WINDFURY
 _DEATHRATTLES = {
@@ -26,9 +29,14 @@ _DEATHRATTLES = {
     "UNG_999t2e": "plants",
 }
 REFRESH_BUTTON = "TB_BaconShop_8p_Reroll_Button"
-_BUY_BUTTON = "TB_BaconShop_DragBuy"
-_UPGRADE_BUTTON = "TB_BaconShopTechUp"
+BUY_BUTTON = "TB_BaconShop_DragBuy"
+UPGRADE_BUTTON = "TB_BaconShopTechUp"
 _BOB = "TB_BaconShopBob"
+_EMPTY_TRINKET = "BG30_Trinket_"
+_SLEEPING_DEITY = "BG_OldGod"  # a secret
+_DEITIES = {130610: "BGFYM_000", 132532: "BGFYM_011"}  # by the number in the game's database
+_GIFT = "BG36_MidGameEffect_000t"
+_NUMBERS = (GameTag.TAG_SCRIPT_DATA_NUM_1, GameTag.TAG_SCRIPT_DATA_NUM_2)
 
 
 class Entity:
@@ -49,6 +57,8 @@ class Entities:
         self._names = names
         self._entities: dict[int, Entity] = defaultdict(Entity)
         self._live: dict[int, Entity] = {}  # those that a position can show, a few of thousands
+        self._leaderboard: dict[int, Entity] = {}  # the heroes, by seat
+        self.power_uses = 0
         self.game = self._entities[created.entity]
         self.game.tags.update(created.tags)
         self.bob, self.human = Entity(), Entity()
@@ -69,12 +79,14 @@ class Entities:
             self._live[number] = entity
         else:
             self._live.pop(number, None)
+        if entity[GameTag.PLAYER_LEADERBOARD_PLACE] and entity[GameTag.PLAYER_ID]:
+            self._leaderboard.setdefault(entity[GameTag.PLAYER_ID], entity)
         return entity
 
-    def sweep_tavern(self) -> None:
-        """Later builds do not always log that the offers leave before a battle."""
-        offers = self.minions(self.bob)
-        for number in [number for number, entity in self._live.items() if entity in offers]:
+    def sweep(self, *players: Entity) -> None:
+        """Not every log has the offers leave before a battle, or the fighters after it."""
+        minions = [minion for player in players for minion in self.minions(player)]
+        for number in [number for number, entity in self._live.items() if entity in minions]:
             self.update(number, [(GameTag.ZONE, Zone.REMOVEDFROMGAME)])
 
     def game_id(self) -> str:
@@ -97,7 +109,14 @@ class Entities:
         return self._held(player, Zone.PLAY, CardType.MINION)
 
     def secrets(self, player: Entity) -> list[Entity]:
-        return self._held(player, Zone.SECRET)
+        return [e for e in self._held(player, Zone.SECRET) if e.card_id != _SLEEPING_DEITY]
+
+    def hand(self, player: Entity) -> list[Entity]:
+        return [e for e in self._held(player, Zone.HAND) if e[GameTag.CARDTYPE] != CardType.HERO]
+
+    def damage_cap(self) -> int | None:
+        is_on = self.game.tags.get(GameTag.BACON_COMBAT_DAMAGE_CAP_ENABLED, 1)
+        return self.game[GameTag.BACON_COMBAT_DAMAGE_CAP] * is_on or None
 
     def tier(self, player: Entity) -> int:
         return self.hero_of(player)[GameTag.PLAYER_TECH_LEVEL] or 1
@@ -105,34 +124,45 @@ class Entities:
     def tavern(self) -> tuple[Card, ...]:
         return tuple(map(self.card, self.minions(self.bob)))
 
-    def opening(self, power_uses: int) -> Opening:
-        human, hero = self.human, self.hero_of(self.human)
-        hand = self._held(human, Zone.HAND)
+    def opening(self, choices: Sequence[Entity] = ()) -> Opening:
+        human, offers = self.human, self.minions(self.bob)
+        powers = self._held(human, Zone.PLAY, CardType.HERO_POWER)
+        rivals = [e for seat, e in self._leaderboard.items() if seat != human[GameTag.PLAYER_ID]]
         gold = human[GameTag.RESOURCES] + human[GameTag.TEMP_RESOURCES]
-        health = hero[GameTag.HEALTH] + hero[GameTag.ARMOR] - hero[GameTag.DAMAGE]
         return Opening(
             tier=self.tier(human),
-            upgrade_cost=self._cost(_UPGRADE_BUTTON) or 0,
+            upgrade_cost=self._cost(UPGRADE_BUTTON) or 0,
             tavern=self.tavern(),
             board=tuple(map(self.card, self.minions(human))),
-            hand=tuple(self.card(e) for e in hand if e[GameTag.CARDTYPE] != CardType.HERO),
+            hand=tuple(map(self.card, self.hand(human))),
             hero=self._hero(human),
-            power_uses=power_uses,
+            power_uses=self.power_uses,
+            power_used=any(power[GameTag.EXHAUSTED] for power in powers),
+            frozen=bool(offers) and all(offer[GameTag.FROZEN] for offer in offers),
+            choices=tuple(map(self.card, choices)),
+            rivals=tuple(sorted(health for health in map(_health, rivals) if health > 0)),
             secrets=tuple(map(self.card, self.secrets(human))),
-            health=max(1, health),
+            health=max(1, _health(self.hero_of(human))),
             gold=max(0, gold - human[GameTag.RESOURCES_USED]),
-            minion_cost=self._cost(_BUY_BUTTON),
+            minion_cost=self._cost(BUY_BUTTON),
             refresh_cost=self._cost(REFRESH_BUTTON),
         )
 
     def side(self, player: Entity) -> Side:
         powers = self._held(player, Zone.PLAY, CardType.HERO_POWER)
+        trinkets = self._held(player, Zone.PLAY, CardType.BATTLEGROUND_TRINKET)
+        hand = self._held(player, Zone.HAND, CardType.MINION)
         return Side(
             tier=self.tier(player),
             board=tuple(map(self.card, self.minions(player))),
             hero=self._hero(player),
             power_armed=any(power[GameTag.BACON_HERO_POWER_ACTIVATED] for power in powers),
             secrets=tuple(map(self.card, self.secrets(player))),
+            health=max(0, _health(self.hero_of(player))) or None,  # a ghost has none
+            hand=tuple(map(self.card, hand)),
+            trinkets=tuple(self.card(e) for e in trinkets if _EMPTY_TRINKET not in e.card_id),
+            deity=self._deity(player),
+            counters=self._counters(player),
         )
 
     def card(self, entity: Entity) -> Card:
@@ -144,6 +174,7 @@ class Entities:
         keywords = {word for tag, word in _KEYWORDS.items() if entity[tag]}
         if entity[GameTag.WINDFURY] == _MEGA:
             keywords = keywords - {"windfury"} | {"mega_windfury"}
+        enchantments = [other.card_id for other in self._attached(entity)]
         return Card(
             id=card_id,
             name=name,
@@ -151,12 +182,42 @@ class Entities:
             health=max(1, entity[GameTag.HEALTH] - entity[GameTag.DAMAGE]),
             golden=bool(entity[GameTag.PREMIUM]),
             keywords=tuple(sorted(keywords)),
-            deathrattles=tuple(
-                _DEATHRATTLES[other.card_id]
-                for other in self._live.values()
-                if other.card_id in _DEATHRATTLES and self[other[GameTag.ATTACHED]] is entity
-            ),
+            deathrattles=tuple(_DEATHRATTLES[e] for e in enchantments if e in _DEATHRATTLES),
+            gifts=tuple(dict.fromkeys(e for e in enchantments if e.startswith(_GIFT))),
         )
+
+    def _attached(self, entity: Entity) -> list[Entity]:
+        return [
+            other
+            for other in self._live.values()
+            if (host := other.tags.get(GameTag.ATTACHED)) and self._entities.get(host) is entity
+        ]
+
+    def _counters(self, player: Entity) -> dict[str, int]:
+        found = {name: self._player_tag(player, tag) for name, tag in counters.PLAYER_TAGS.items()}
+        for enchantment in self._attached(player):
+            names = counters.ENCHANTMENTS.get(enchantment.card_id, ())
+            for name, tag in zip(names, _NUMBERS, strict=False):
+                found[name] = max(found.get(name, 0), enchantment[tag])
+        return {name: count for name, count in found.items() if count > 0}
+
+    def _player_tag(self, player: Entity, tag: int) -> int:
+        """Bob's own tags may be left over from an earlier opponent."""
+        attached = self._attached(player) if player is self.bob else []
+        carriers = [e for e in attached if e.card_id == counters.CARRIER and tag in e.tags]
+        return (carriers[-1] if carriers else player)[tag]
+
+    def _deity(self, player: Entity) -> Card | None:
+        for secret in self._held(player, Zone.SECRET):
+            if secret.card_id == _SLEEPING_DEITY:
+                own = secret[GameTag.BACON_EVOLUTION_CARD_ID]
+                number = own or self.game[GameTag.BACON_GLOBAL_OLD_GOD_DBID]
+                return Card(
+                    id=_DEITIES.get(number, _SLEEPING_DEITY),
+                    attack=self._player_tag(player, GameTag.BACON_OLD_GOD_ATTACK) or None,
+                    health=self._player_tag(player, GameTag.BACON_OLD_GOD_HEALTH) or None,
+                )
+        return None
 
     def _hero(self, player: Entity) -> Hero:
         hero = self.card(self.hero_of(player))
@@ -177,6 +238,10 @@ class Entities:
             and card_type in (None, entity[GameTag.CARDTYPE])
         ]
         return sorted(held, key=lambda entity: entity[GameTag.ZONE_POSITION])
+
+
+def _health(hero: Entity) -> int:
+    return hero[GameTag.HEALTH] + hero[GameTag.ARMOR] - hero[GameTag.DAMAGE]
 
 
 def _number(reference: Packet) -> int:

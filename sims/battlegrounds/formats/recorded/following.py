@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hearthstone.enums import BlockType, CardType, GameTag, Step
+from hearthstone.enums import BlockType, CardType, GameTag, Step, Zone
 from hslog import packets
 from pydantic import ValidationError
 
@@ -18,8 +18,11 @@ from arenalab.sims.battlegrounds.formats.recorded.entities import (
     Packet,
 )
 from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_REFRESHES
+from arenalab.sims.battlegrounds.formats.recorded.moves import MoveReader
+from arenalab.sims.battlegrounds.formats.recorded.names import worth_keeping
 from arenalab.sims.battlegrounds.formats.recorded.record import (
     Battle,
+    Card,
     Game,
     Reading,
     Refresh,
@@ -38,7 +41,7 @@ def follow(tree: Packet, names: Mapping[str, str], subject: str, **labels: Any) 
     created = next(iter(tree), None)
     if not isinstance(created, packets.CreateGame) or len(created.players) < 2:
         return Reading([], [f"{subject} stops before its players are listed."])
-    table = Entities(created, names)
+    table = Entities(created, worth_keeping(names))
     if not table.bob.tags:
         return Reading([], [f"{subject} is not a game of Battlegrounds."])
     if table.human[GameTag.BACON_DUO_TEAM_ID]:
@@ -57,7 +60,8 @@ def follow(tree: Packet, names: Mapping[str, str], subject: str, **labels: Any) 
     if not follower.turns:
         return Reading([], notes or [f"{subject} ends before its first turn."])
     turns = tuple(follower.turns.values())
-    return Reading([Game(game_id=follower.game_id, turns=turns, **labels)], notes)
+    printed = tuple(follower.printed[card_id] for card_id in sorted(follower.printed))
+    return Reading([Game(game_id=follower.game_id, turns=turns, printed=printed, **labels)], notes)
 
 
 def build_number(text: str) -> int | None:
@@ -84,17 +88,20 @@ class _Follower:
         self.table = table
         self.turns: dict[int, Turn] = {}
         self.game_id = ""
-        self._power_uses = 0
+        self.printed: dict[str, Card] = {}
         self._joined_mid_turn = table.game[GameTag.TURN] > 0
         self._begin_turn()
 
     def _begin_turn(self) -> None:
         self.number = (self.table.game[GameTag.TURN] + 1) // 2
         self._turn: dict[str, Any] = {"refreshes": []}
+        self._moves = MoveReader(self.table)
         self._opponent_arrived = False
         self._sides: dict[Entity, Side] = {}
         self._line_ups: dict[Entity, list[Entity]] = {}
         self._secrets: list[Entity] = []
+        self._hidden_hand: list[Entity] = []
+        self._damage_cap: int | None = None
         self._attacks_began = False
         self._outcome: dict[str, Any] = {}
 
@@ -106,8 +113,11 @@ class _Follower:
             revealed = tuple(map(self.table.card, self._secrets))
             self._amend(self.table.bob, secrets=revealed)
             player, opponent = self._sides.values()
-            self._turn["battle"] = Battle(player=player, opponent=opponent, **self._outcome)
-        self.turns[self.number] = Turn(number=self.number, **self._turn)
+            self._turn["battle"] = Battle(
+                player=player, opponent=opponent, damage_cap=self._damage_cap, **self._outcome
+            )
+        moves = tuple(self._moves.moves)
+        self.turns[self.number] = Turn(number=self.number, moves=moves, **self._turn)
 
     @property
     def _recruiting(self) -> bool:
@@ -117,6 +127,8 @@ class _Follower:
         if isinstance(packet, packets.FullEntity | packets.ShowEntity | packets.ChangeEntity):
             entity = self.table.update(packet.entity, packet.tags)
             entity.card_id = packet.card_id or entity.card_id
+            if entity[GameTag.CARDTYPE] == CardType.MINION:
+                self._meet_minion(entity, is_new=isinstance(packet, packets.FullEntity))
             return
         if self._joined_mid_turn and not isinstance(packet, packets.CreateGame):
             self._join()
@@ -126,6 +138,22 @@ class _Follower:
             self.table.update(packet.entity, [(GameTag.ZONE, packet.zone)])
         elif isinstance(packet, packets.Block) and packet.packets:
             self._enter(self.table[packet.entity], packet)
+        elif isinstance(packet, packets.Choices):
+            self._moves.offer(packet)
+        elif isinstance(packet, packets.ChosenEntities) and self._recruiting and self.game_id:
+            self._moves.choose(packet)
+
+    def _meet_minion(self, minion: Entity, is_new: bool) -> None:
+        """A new offer has its printed stats. An opponent's hand shows only as it acts."""
+        if minion in self._hidden_hand:
+            self._hidden_hand.remove(minion)
+            hand = (*self._sides[self.table.bob].hand, self.table.card(minion))
+            self._amend(self.table.bob, hand=hand)
+        is_bobs = minion[GameTag.CONTROLLER] == self.table.bob[GameTag.CONTROLLER]
+        is_offer = self._recruiting and is_bobs and minion[GameTag.ZONE] == Zone.PLAY
+        if is_new and is_offer and not self._joined_mid_turn and minion.card_id not in self.printed:
+            stats = self.table.card(minion).model_dump(include={"id", "attack", "health"})
+            self.printed[minion.card_id] = Card(**stats)
 
     def leave(self, block: Packet) -> None:
         source = self.table[block.entity]
@@ -144,7 +172,7 @@ class _Follower:
 
     def _open(self) -> None:
         self.game_id = self.game_id or self.table.game_id()
-        self._turn["opening"] = self.table.opening(self._power_uses)
+        self._turn["opening"] = self.table.opening()
 
     def _change(self, entity: Entity, change: Packet) -> None:
         table, tag, value = self.table, change.tag, change.value
@@ -154,16 +182,20 @@ class _Follower:
                 self.end_turn()
                 self._begin_turn()
             elif tag == GameTag.TURN:
-                table.sweep_tavern()
+                table.sweep(table.bob)
             elif tag == GameTag.STEP and self._recruiting:
                 if value == Step.MAIN_ACTION and "opening" not in self._turn:
                     self._open()
+                elif value == Step.MAIN_END:
+                    self._moves.end_turn()
             elif tag == GameTag.STEP:
                 self._begin_battle()
             elif tag == GameTag.BOARD_VISUAL_STATE and value == _TAVERN_IS_SHOWN:
                 self._end_battle()
         elif entity is table.bob and tag == GameTag.HERO_ENTITY and not self._recruiting:
             self._opponent_arrived |= table.facing_an_opponent()
+            if not table.facing_an_opponent():
+                self._clear_table()
         elif tag == GameTag.REBORN and value and not self._attacks_began:
             self._note_reborn(entity)
 
@@ -171,9 +203,10 @@ class _Follower:
         table, kind = self.table, source[GameTag.CARDTYPE]
         is_humans = source[GameTag.CONTROLLER] == table.human[GameTag.CONTROLLER]
         if self._recruiting:
+            self._moves.enter(block)
             if kind == CardType.HERO_POWER and is_humans:
                 self._turn["power_acted"] = True
-                self._power_uses += block.type == BlockType.PLAY
+                table.power_uses += block.type == BlockType.PLAY
         elif kind == CardType.HERO_POWER and self._sides:
             self._amend(table.human if is_humans else table.bob, power_acted=True)
         elif block.type == BlockType.ATTACK:
@@ -181,7 +214,8 @@ class _Follower:
             self._attacks_began = True
             if kind == CardType.HERO and not self._outcome:
                 result = "win" if is_humans else "loss"
-                self._outcome = {"result": result, "damage": source[GameTag.ATK]}
+                damage = min(source[GameTag.ATK], self._damage_cap or source[GameTag.ATK])
+                self._outcome = {"result": result, "damage": damage}
 
     def _begin_battle(self) -> None:
         """Called at the first step after the opponent came, when auras have caught up."""
@@ -190,10 +224,18 @@ class _Follower:
             self._sides = {player: self.table.side(player) for player in players}
             self._line_ups = {player: self.table.minions(player) for player in players}
             self._secrets = self.table.secrets(self.table.bob)
+            self._hidden_hand = [e for e in self.table.hand(self.table.bob) if not e.card_id]
+            self._damage_cap = self.table.damage_cap()
 
     def _end_battle(self) -> None:
         if self._sides and not self._outcome:
             self._outcome = {"result": "tie", "damage": 0}
+
+    def _clear_table(self) -> None:
+        """Some replays log neither deaths nor the fighters' leaving, which is due as Bob returns."""
+        fighters = (minion for line_up in self._line_ups.values() for minion in line_up)
+        if any(minion[GameTag.ZONE] == Zone.PLAY for minion in fighters):
+            self.table.sweep(self.table.human, self.table.bob)
 
     def _note_reborn(self, minion: Entity) -> None:
         """The Lich King's gift shows only as the battle starts, and the engine expects it given."""

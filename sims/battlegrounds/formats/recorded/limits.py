@@ -10,6 +10,7 @@ MAX_TYPED_CHARACTERS = 4_000_000
 MAX_GAMES = 1000  # in one file
 MAX_TURN = 99
 MAX_REFRESHES = 100  # kept for one turn
+MAX_MOVES = 300  # kept for one turn
 
 
 def check_game_count(count: int, place: str) -> None:

@@ -7,7 +7,7 @@ from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.engine.position import Position, make_warbands
 from arenalab.sims.battlegrounds.engine.warband import Warband
-from arenalab.sims.battlegrounds.formats.recorded.cards import as_minions, known_id
+from arenalab.sims.battlegrounds.formats.recorded.cards import POWER_FORMS, as_minions, known_id
 from arenalab.sims.battlegrounds.formats.recorded.record import (
     Battle,
     Card,
@@ -74,10 +74,14 @@ def opening_position(patch: Patch, turn: int, opening: Opening) -> Position:
     hand = as_minions(patch, opening.hand)
     power = known_id(patch, opening.hero.power, "power") if position.hero and opening.hero else None
     period = power and _COUNTED_POWERS.get(patch.cards[patch.find(power, "power")].name)
+    counter = opening.power_uses % period if period else None
+    if power and opening.hero and opening.hero.power and opening.hero.power.id in POWER_FORMS:
+        _, counter = POWER_FORMS[opening.hero.power.id]
     board = [patch.cards[patch.find(minion.name)].name for minion in position.board]
     return position._replace(
         tavern=as_minions(patch, opening.tavern),
         hand=tuple(card._replace(discovers=card.discovers or next_tier) for card in hand),
+        choices=as_minions(patch, opening.choices),
         effects_pending=opening.effects_pending,
         health=opening.health or None,
         gold=opening.gold,
@@ -87,6 +91,7 @@ def opening_position(patch: Patch, turn: int, opening: Opening) -> Position:
         refresh_cost=opening.refresh_cost or None,
         free_refreshes=1 if opening.refresh_cost == 0 else None,
         power_cost=opening.hero.power_cost if opening.hero else None,
-        power_counter=opening.power_uses % period if period else None,
+        power_counter=counter,
+        power_used=opening.power_used,
         hoppers_played=board.count("Pogo-Hopper"),
     )

@@ -18,7 +18,7 @@ MARK = "GameState.DebugPrint"
 # All other lines, typed notes among them, say nothing more about the game. The line that opens a
 # list of options is kept because hslog closes unfinished blocks there. A last line may be cut.
 _LINE = re.compile(
-    r"GameState\.DebugPrint(?:(?:Power|Game)\(\) - |Options\(\) - id=)"
+    r"GameState\.DebugPrint(?:(?:Power|Game|EntityChoices|EntitiesChosen)\(\) - |Options\(\) - id=)"
     rf".{{1,{MAX_LOG_LINE}}}(?=\n)"
 )
 _NEW_GAME = re.compile(r"GameState\.DebugPrintPower\(\) - CREATE_GAME")

@@ -1,6 +1,7 @@
 """A recorded game, whichever kind of file it came from. It names cards and never people.
 
 The warehouse stores its JSON, so a change that older records do not fit needs a new version.
+Version 1 has no moves, and none of what only today's battles need.
 """
 
 import hashlib
@@ -14,7 +15,7 @@ from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_TURN
 from arenalab.sims.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Result = Literal["win", "tie", "loss"]
 Tier = Annotated[int, Field(ge=1, le=sizes.MAX_TIER)]
@@ -30,7 +31,7 @@ class Card(_Part):
 
     id: str = Field(max_length=200)
     name: str | None = Field(default=None, max_length=200)
-    """Where the file gives one, so that a card that we lack can be named."""
+    """Where the file gives one, and `names.json` has none."""
     attack: int | None = Field(default=None, ge=0, le=sizes.MAX_STAT)
     health: int | None = Field(default=None, ge=1, le=sizes.MAX_STAT)
     golden: bool = False
@@ -38,6 +39,8 @@ class Card(_Part):
     deathrattles: tuple[str, ...] = ()
     discovers: Tier | None = None
     """The tier that a spell discovers from."""
+    gifts: tuple[str, ...] = ()
+    """The ids of the enchantments that Dark Gifts have left on it."""
 
 
 Row = Annotated[tuple[Card, ...], Field(max_length=sizes.MAX_BOARD)]
@@ -59,7 +62,7 @@ class Refresh(_Part):
 
 
 class Opening(_Part):
-    """The player's position as the recruit phase opens."""
+    """The player's position as the recruit phase opens, or before a later move in it."""
 
     tier: Tier
     upgrade_cost: Counter
@@ -68,7 +71,14 @@ class Opening(_Part):
     hand: tuple[Card, ...] = Field(default=(), max_length=sizes.MAX_HAND)
     hero: Hero | None = None
     power_uses: Counter = 0
-    """In earlier turns."""
+    """So far in the game."""
+    power_used: bool = False
+    """In this turn."""
+    frozen: bool = False
+    choices: Row = ()
+    """The options of an open discovery."""
+    rivals: tuple[Counter, ...] = ()
+    """The health of each other player who is still in the game, where the record shows it."""
     secrets: Row = ()
     health: Counter | None = None
     gold: Counter | None = None
@@ -76,6 +86,33 @@ class Opening(_Part):
     refresh_cost: Counter | None = None
     effects_pending: bool = False
     """Whether start-of-turn effects have yet to act, as the board is that of the last battle."""
+
+
+class Move(_Part):
+    """One thing that the player did. Places count from 0, left to right."""
+
+    action: Literal[
+        "buy",
+        "sell",
+        "play",
+        "magnetise",
+        "move",
+        "refresh",
+        "freeze",
+        "upgrade",
+        "power",
+        "choose",
+        "end_turn",
+    ]
+    card: Card | None = None
+    source: int = 0
+    """Where the card was: in the tavern, the hand, the board or the options."""
+    position: int | None = None
+    """Where on the board a minion went."""
+    target: Card | None = None
+    target_place: int = 0
+    target_in_tavern: bool = False
+    before: Opening | None = None
 
 
 class Side(_Part):
@@ -89,6 +126,14 @@ class Side(_Part):
     power_acted: bool = False
     """Whether the power did anything in it."""
     secrets: Row = ()
+    health: Counter | None = None
+    """Armour included."""
+    hand: tuple[Card, ...] = ()
+    """Its minions. An opponent's are known only if the log shows them."""
+    trinkets: tuple[Card, ...] = ()
+    deity: Card | None = None
+    counters: dict[str, int] = {}
+    """Those that are not 0, by their names in a fight."""
 
 
 class Battle(_Part):
@@ -97,6 +142,7 @@ class Battle(_Part):
     result: Result | None = None
     damage: Counter | None = None
     """Dealt if it was won, and taken if it was lost."""
+    damage_cap: Counter | None = None
 
 
 class Turn(_Part):
@@ -105,6 +151,8 @@ class Turn(_Part):
     number: int = Field(ge=1, le=MAX_TURN)
     opening: Opening | None = None
     refreshes: tuple[Refresh, ...] = ()
+    moves: tuple[Move, ...] = ()
+    """Of a whole turn, the last is `end_turn`. A typed game has none."""
     power_acted: bool = False
     """Whether the player's power did anything in the recruit phase."""
     battle: Battle | None = None
@@ -119,7 +167,17 @@ class Turn(_Part):
         fullest = self if self.opening and self.battle else max(self, older, key=seen)
         battle = self.battle if saw_the_end else older.battle
         acted = self.power_acted or older.power_acted
-        return fullest.model_copy(update={"battle": battle, "power_acted": acted})
+        moves = _joined(older.moves, self.moves)
+        return fullest.model_copy(update={"battle": battle, "power_acted": acted, "moves": moves})
+
+
+def _joined(older: tuple[Move, ...], newer: tuple[Move, ...]) -> tuple[Move, ...]:
+    """Two records of a turn either overlap, or lie on both sides of a reconnect."""
+    if any(move in newer for move in older):
+        return max(newer, older, key=len)
+    if older and older[-1].action == "end_turn":
+        return newer if newer and newer[-1].action == "end_turn" else newer + older
+    return older + newer
 
 
 class Game(_Part):
@@ -129,6 +187,8 @@ class Game(_Part):
     build: int | None = None
     played_on: date | None = None
     turns: tuple[Turn, ...]
+    printed: tuple[Card, ...] = ()
+    """Each minion that Bob offered, with the stats that the game's build prints on it."""
 
     def completed_by(self, older: "Game") -> Self:
         """Joins two records of one game, such as those from before and after a reconnect."""
@@ -137,8 +197,10 @@ class Game(_Part):
         turns = {turn.number: turn for turn in older.turns}
         for turn in self.turns:
             turns[turn.number] = turn.completed_by(turns.get(turn.number, turn))
+        printed = {card.id: card for card in (*older.printed, *self.printed)}
         return self.model_copy(
             update={
+                "printed": tuple(printed[card_id] for card_id in sorted(printed)),
                 "build": self.build or older.build,
                 "played_on": self.played_on or older.played_on,
                 "turns": tuple(turns[number] for number in sorted(turns)),

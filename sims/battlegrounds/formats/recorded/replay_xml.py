@@ -23,6 +23,7 @@ Element = Any
 _CARDS = ("FullEntity", "ShowEntity", "ChangeEntity")
 # hsreplay refuses an element that it does not know, and trackers add their own.
 _NEEDED = {"GameEntity", "Player", "Tag", "TagChange", "HideEntity", "Block", "SubSpell", *_CARDS}
+_NEEDED |= {"Choices", "Choice", "ChosenEntities"}
 
 
 def read_replay(text: str, place: str) -> Reading:
@@ -70,6 +71,8 @@ def _between_reconnects(game: Element) -> list[Element]:
             element.attrib.pop("ts", None)
         else:
             element.getparent().remove(element)
+    for choices in game.iter("Choices", "ChosenEntities"):
+        choices.attrib.update({"entity": "0", "id": "0"})  # some replays have a player's name here
     children = list(game)
     starts = [place for place, child in enumerate(children) if child.tag == "GameEntity"] or [0]
     stretches = []
