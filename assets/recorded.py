@@ -41,7 +41,7 @@ def recorded_games(
     for remark in remarks:
         context.log.info(remark)
     check = dg.AssetCheckResult(passed=not refusals, metadata={"refusals": refusals})
-    version, metadata = describe_games(store)
+    version, metadata = describe(store, NAME)
     yield dg.MaterializeResult(
         data_version=dg.DataVersion(version), metadata=metadata, check_results=[check]
     )
@@ -50,8 +50,8 @@ def recorded_games(
         raise dg.Failure("\n".join([*refusals, advice]), allow_retries=False)
 
 
-def describe_games(store: Warehouse) -> tuple[str, dict[str, dg.MetadataValue]]:
-    """The data version and the metadata of the games that are stored now."""
-    if batch := store.manifest().input(NAME, SHARED):
-        return batch.version, batch_metadata(store, batch, NAME)
+def describe(store: Warehouse, asset: str) -> tuple[str, dict[str, dg.MetadataValue]]:
+    """The data version and the metadata of the games, or of their reviews, as stored now."""
+    if batch := store.manifest().input(asset, SHARED):
+        return batch.version, batch_metadata(store, batch, asset)
     return "none", {"dagster/row_count": dg.MetadataValue.int(0)}

@@ -7,11 +7,14 @@ from arenalab.analysis.battlegrounds.recorded import (
     GameRows,
     one_import_at_a_time,
     publish_games,
+    publish_reviews,
     stored_games,
+    stored_reviews,
 )
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import game_row, turn_rows
 from arenalab.sims.battlegrounds.engine.battle import Progress
 from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.formats.recorded.patches import build_note, patch_for
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.warehouse.store import Warehouse
@@ -24,20 +27,23 @@ class Imported(NamedTuple):
 
     change: Change
     rows: GameRows
+    patch: str
+    note: str | None
+    """On the cards in which the game's build differs from the patch."""
 
     def __str__(self) -> str:
         game = self.rows.game
-        return (
-            f"game {game['game_id']} ({game['hero'] or 'no hero'}), "
-            f"{game['usable_turns']} of {game['turns']} turns usable: {self.change}"
-        )
+        use = f"{game['usable_turns']} of {game['turns']} turns usable"
+        if not load_patch(self.patch).rules.has_tavern:
+            odds = [turn["win"] is not None for turn in self.rows.turns if turn["tier"]]
+            use = f"{sum(odds)} of {len(odds)} battles with odds on patch {self.patch}"
+        return f"game {game['game_id']} ({game['hero'] or 'no hero'}), {use}: {self.change}"
 
 
 def import_games(
     store: Warehouse, games: Iterable[Game], progress: Progress | None = None
 ) -> dict[str, Imported]:
     """Join each game with what is stored of it. Nothing is published unless that adds something."""
-    patch = load_patch()
     with one_import_at_a_time(store):
         stored, joined = stored_games(store), dict[str, Game]()
         for game in games:
@@ -46,9 +52,11 @@ def import_games(
             joined[game.game_id] = game.completed_by(joined.get(game.game_id, game))
         outcomes = {}
         for game_id, game in joined.items():
+            patch = patch_for(game)
             rows = GameRows.of(game_row(patch, game), list(turn_rows(patch, game)))
             change: Change = "unchanged" if rows == stored.get(game_id) else "updated"
-            outcomes[game_id] = Imported(change if game_id in stored else "new", rows)
+            change = change if game_id in stored else "new"
+            outcomes[game_id] = Imported(change, rows, patch.version, build_note(patch, game))
             stored[game_id] = rows
             if progress:
                 progress(1)
@@ -58,13 +66,15 @@ def import_games(
 
 
 def remove_games(store: Warehouse, game_ids: Iterable[str]) -> None:
-    """Results that were computed from them stay until their day is run again."""
+    """With their reviews. Results that were computed from them stay until their day is run again."""
     with one_import_at_a_time(store):
         stored = stored_games(store)
         for game_id in dict.fromkeys(game_ids):
             if stored.pop(game_id, None) is None:
                 raise InputError(f'no imported game "{game_id}".{did_you_mean(game_id, stored)}')
         _publish(store, stored)
+        if (reviews := stored_reviews(store)).keys() - stored.keys():
+            publish_reviews(store, reviews)
 
 
 def _publish(store: Warehouse, games: dict[str, GameRows]) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arenalab._files import locked
-from arenalab.warehouse.manifest import SHARED
+from arenalab.warehouse.manifest import SHARED, Batch
 from arenalab.warehouse.queries import parquet_files
 from arenalab.warehouse.schema import tables
 from arenalab.warehouse.store import Receipt, Warehouse
@@ -16,6 +17,7 @@ from arenalab.warehouse.store import Receipt, Warehouse
 Row = dict[str, Any]
 
 ASSET = "recorded_games"
+REVIEWS = "recorded_reviews"
 INBOX_FOLDER = "inbox"
 
 
@@ -34,17 +36,25 @@ class GameRows(NamedTuple):
 
 def stored_games(store: Warehouse) -> dict[str, GameRows]:
     """Every imported game, by id."""
-    batch = store.manifest().published(SHARED).get(ASSET)
-    files = store.verified(batch.files) if batch else []
-
-    def rows(table: str) -> Iterator[Row]:
-        for file in parquet_files(files, table):
-            yield from pq.read_table(file, partitioning=None).to_pylist()
-
+    rows = partial(_rows, store, store.manifest().published(SHARED).get(ASSET))
     games = {row["game_id"]: GameRows(row, []) for row in rows("recorded_games")}
     for row in rows("recorded_turns"):
         games[row["game_id"]].turns.append(row)
     return games
+
+
+def stored_reviews(store: Warehouse) -> dict[str, list[Row]]:
+    """The rows of `recorded_reviews`, by game."""
+    reviews: dict[str, list[Row]] = {}
+    for row in _rows(store, store.manifest().published(SHARED).get(REVIEWS), REVIEWS):
+        reviews.setdefault(row["game_id"], []).append(row)
+    return reviews
+
+
+def _rows(store: Warehouse, batch: Batch | None, table: str) -> Iterator[Row]:
+    files = store.verified(batch.files) if batch else []
+    for file in parquet_files(files, table):
+        yield from pq.read_table(file, partitioning=None).to_pylist()
 
 
 @contextmanager
@@ -66,4 +76,13 @@ def publish_games(store: Warehouse, games: dict[str, GameRows]) -> Receipt:
         ):
             if rows:
                 stage.part().write_rows(table, pa.Table.from_pylist(rows, tables()[table].arrow))
+        return store.publish(stage)
+
+
+def publish_reviews(store: Warehouse, reviews: dict[str, list[Row]]) -> Receipt:
+    """Make these the reviews, less those of games that have been taken out."""
+    kept = sorted(reviews.keys() & stored_games(store).keys())
+    with store.stage(REVIEWS, SHARED, profile_hash="") as stage:
+        if rows := [row for game_id in kept for row in reviews[game_id]]:
+            stage.part().write_rows(REVIEWS, pa.Table.from_pylist(rows, tables()[REVIEWS].arrow))
         return store.publish(stage)

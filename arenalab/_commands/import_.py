@@ -63,6 +63,9 @@ def execute(given: argparse.Namespace) -> int:
         _tell_dagster(store)
         for path, game in found:
             print(f"{path}: {outcomes[game.game_id]}")
+            if difference := outcomes[game.game_id].note:
+                print(f"arenalab: {path}: {difference}", file=sys.stderr)
+        print("`arenalab review GAME_ID` shows where a game was won and lost.")
         print("`arenalab run --only battlegrounds` compares the policies on the usable turns.")
     return status
 

@@ -7,10 +7,10 @@ CREATE TABLE recorded_turns (
     lacking VARCHAR[] NOT NULL,  -- The cards and hero powers in it that we lack.
     tavern VARCHAR[],  -- The offers as the turn opened, written as for `arenalab odds`.
     refreshes INTEGER NOT NULL CHECK (refreshes >= 0),  -- How many times the player refreshed the tavern.
-    tier INTEGER CHECK (tier BETWEEN 1 AND 6),  -- The player's tavern tier in the battle. This and the rest are NULL without a battle.
+    tier INTEGER CHECK (tier BETWEEN 1 AND 7),  -- The player's tavern tier in the battle. This and the rest are NULL without a battle.
     board VARCHAR[],  -- The player's minions as the battle began, from the left.
     opponent_hero VARCHAR,  -- The opponent's hero.
-    opponent_tier INTEGER CHECK (opponent_tier BETWEEN 1 AND 6),  -- The opponent's tavern tier.
+    opponent_tier INTEGER CHECK (opponent_tier BETWEEN 1 AND 7),  -- The opponent's tavern tier.
     opponent_board VARCHAR[],  -- The opponent's minions as the battle began.
     result VARCHAR CHECK (result IN ('win', 'tie', 'loss')),  -- How the real battle ended for the player, if that is known: win, tie or loss.
     damage INTEGER CHECK (damage >= 0),  -- The damage that the loser of the real battle took.

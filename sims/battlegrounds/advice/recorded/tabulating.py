@@ -15,7 +15,11 @@ from arenalab.sims.battlegrounds.formats.recorded.cards import (
     unusable_because,
 )
 from arenalab.sims.battlegrounds.formats.recorded.names import shown_name
-from arenalab.sims.battlegrounds.formats.recorded.positions import battle_warbands, lobby_tribes
+from arenalab.sims.battlegrounds.formats.recorded.positions import (
+    battle_warbands,
+    left_out,
+    lobby_tribes,
+)
 from arenalab.sims.battlegrounds.formats.recorded.record import Battle, Card, Game, Hero, Turn
 from arenalab.sims.seeds import named_seed
 
@@ -31,15 +35,19 @@ def rates(tally: Tally) -> Row:
     return {"battles": tally.battles} | {name: n / tally.battles for name, n in totals.items()}
 
 
-def game_row(patch: Patch, game: Game) -> Row:
+def players_hero(patch: Patch, game: Game) -> str | None:
     heroes = [turn.opening.hero for turn in game.turns if turn.opening]
     heroes += [turn.battle.player.hero for turn in game.turns if turn.battle]
+    return _hero_name(patch, next(filter(None, heroes), None))
+
+
+def game_row(patch: Patch, game: Game) -> Row:
     return {
         "game_id": game.game_id,
         "origin": game.origin,
         "build": game.build,
         "played_on": game.played_on,
-        "hero": _hero_name(patch, next(filter(None, heroes), None)),
+        "hero": players_hero(patch, game),
         "turns": len(game.turns),
         "usable_turns": sum(unusable_because(patch, turn) is None for turn in game.turns),
         "record": game.to_json(),
@@ -55,6 +63,7 @@ def turn_rows(patch: Patch, game: Game) -> Iterator[Row]:
         if turn.battle and not lacking_in_battle(patch, turn.battle):
             player, opponent = battle_warbands(patch, turn.battle)
             seed = named_seed(game.game_id, turn.number)
+            row["lacking"] = list(dict.fromkeys(row["lacking"] + left_out(patch, turn.battle)))
             row |= rates(Matchup(player, [opponent], tribes).simulate(BATTLES, seed))
         yield row
 

@@ -8,7 +8,14 @@ from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.formats.fights.minions import KEYWORDS
 from arenalab.sims.battlegrounds.formats.recorded.names import english_name, shown_name
-from arenalab.sims.battlegrounds.formats.recorded.record import Battle, Card, Hero, Turn
+from arenalab.sims.battlegrounds.formats.recorded.record import (
+    Battle,
+    Card,
+    Hero,
+    Opening,
+    Side,
+    Turn,
+)
 
 _REPRINT = re.compile("^(BG|CORE|VAN)_")
 _RAT_KING, _ARANNA = "TB_BaconShop_HP_041", "TB_BaconShop_HP_065"
@@ -43,10 +50,15 @@ def as_minions(patch: Patch, cards: Iterable[Card]) -> tuple[Minion, ...]:
 def as_minion(patch: Patch, card: Card) -> Minion:
     keywords = None
     if card.keywords is not None:
-        keywords = Keyword(sum(KEYWORDS.get(word, 0) for word in card.keywords))
-    card_id = str(known_id(patch, card, "minion", "spell"))
+        keywords = Keyword(sum(KEYWORDS[word] for word in card.keywords)) & patch.rules.keywords
+    card_id = str(known_id(patch, card, "minion", "spell", "secret"))
     traits = (card.golden, keywords, card.deathrattles, card.discovers)
-    return Minion(card_id, card.attack, card.health, *traits)
+    gifts = [
+        gift.id
+        for gift in (patch.cards if card.gifts else ())
+        if set(gift.enchantments) & set(card.gifts)
+    ]
+    return Minion(card_id, card.attack, card.health, *traits, gifts=tuple(gifts))
 
 
 def as_recorded(patch: Patch, minion: Minion) -> Card:
@@ -65,23 +77,38 @@ def as_recorded(patch: Patch, minion: Minion) -> Card:
 
 
 def lacking_in_battle(patch: Patch, battle: Battle) -> list[str]:
-    """A hero power that we lack counts only where it acted."""
+    """What a battle has no odds without. A hero power counts only where it acted.
+
+    Today's game has too many powers and secrets for that: there, `left_out` names them.
+    """
     lacking: list[str] = []
     for side in (battle.player, battle.opponent):
         lacking += _lacking(patch, side.board, "minion")
-        lacking += _lacking(patch, side.secrets, "secret")
-        lacking += _lacking_power(patch, side.hero) if side.power_acted else ()
+        lacking += () if patch.rules.phased_combat else lacking_beside_board(patch, side)
     return list(dict.fromkeys(lacking))
+
+
+def lacking_beside_board(patch: Patch, side: Side) -> Iterator[str]:
+    yield from _lacking(patch, side.secrets, "secret", "spell")
+    yield from _lacking_power(patch, side.hero) if side.power_acted else ()
+    if patch.rules.phased_combat:
+        yield from _lacking(patch, side.trinkets, "trinket")
+        yield from _lacking(patch, (*side.hand, *filter(None, [side.deity])), "minion")
+
+
+def lacking_in_position(patch: Patch, seen: Opening, power_acted: bool) -> list[str]:
+    """Among the player's own cards."""
+    lacking = [*_lacking(patch, seen.board, "minion"), *_lacking(patch, seen.secrets, "secret")]
+    lacking += _lacking(patch, seen.hand, "minion", "spell")
+    return [*lacking, *(_lacking_power(patch, seen.hero) if power_acted else ())]
 
 
 def lacking_in_turn(patch: Patch, turn: Turn) -> list[str]:
     """An offer counts even if the player passed it over, as a policy might have bought it."""
     lacking: list[str] = []
     if opening := turn.opening:
-        lacking += _lacking(patch, (*opening.board, *opening.tavern), "minion")
-        lacking += _lacking(patch, opening.hand, "minion", "spell")
-        lacking += _lacking(patch, opening.secrets, "secret")
-        lacking += _lacking_power(patch, opening.hero) if turn.power_acted else ()
+        lacking += lacking_in_position(patch, opening, turn.power_acted)
+        lacking += _lacking(patch, opening.tavern, "minion")
     for refresh in turn.refreshes:
         lacking += _lacking(patch, refresh.tavern, "minion")
     lacking += lacking_in_battle(patch, turn.battle) if turn.battle else ()
@@ -90,6 +117,8 @@ def lacking_in_turn(patch: Patch, turn: Turn) -> list[str]:
 
 def unusable_because(patch: Patch, turn: Turn) -> str | None:
     """Why policies cannot be compared on this turn, or None if they can."""
+    if not patch.rules.has_tavern:
+        return f"patch {patch.version} is modelled in combat only"
     causes = []
     if turn.opening is None:
         causes.append("the record misses the start of this turn")

@@ -232,7 +232,7 @@ class _Follower:
             self._outcome = {"result": "tie", "damage": 0}
 
     def _clear_table(self) -> None:
-        """Some replays log neither deaths nor the fighters' leaving, which is due as Bob returns."""
+        """Some replays log neither deaths nor that the fighters leave before Bob returns."""
         fighters = (minion for line_up in self._line_ups.values() for minion in line_up)
         if any(minion[GameTag.ZONE] == Zone.PLAY for minion in fighters):
             self.table.sweep(self.table.human, self.table.bob)

@@ -1,13 +1,19 @@
 """A record's openings and battles as the engine's positions. Every card must be the patch's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import Patch
-from arenalab.sims.battlegrounds.engine.position import Position, make_warbands
+from arenalab.sims.battlegrounds.engine.position import Position, make_warbands, not_modelled
 from arenalab.sims.battlegrounds.engine.warband import Warband
-from arenalab.sims.battlegrounds.formats.recorded.cards import POWER_FORMS, as_minions, known_id
+from arenalab.sims.battlegrounds.formats.recorded.cards import (
+    POWER_FORMS,
+    as_minion,
+    as_minions,
+    known_id,
+    lacking_beside_board,
+)
 from arenalab.sims.battlegrounds.formats.recorded.record import (
     Battle,
     Card,
@@ -18,6 +24,7 @@ from arenalab.sims.battlegrounds.formats.recorded.record import (
 )
 
 _FEWEST_TRIBES = 4  # as in the lobbies of 2019
+_TRIBES_TODAY = 5
 # The powers whose counter is their number of uses, and the number at which it starts again.
 _COUNTED_POWERS = {
     "Buried Treasure": 5,
@@ -35,7 +42,8 @@ def lobby_tribes(patch: Patch, game: Game) -> Tribe:
         if card_id := known_id(patch, card, "minion"):
             own = patch.cards[patch.find(card_id)].lobby_tribes
             tribes |= own if len(own) == 1 else Tribe(0)
-    return tribes if len(tribes) >= _FEWEST_TRIBES else Tribe.ALL
+    fewest = _FEWEST_TRIBES if patch.rules.has_tavern else _TRIBES_TODAY
+    return tribes if len(tribes) >= fewest else patch.rules.tribes
 
 
 def _offers(game: Game) -> Iterator[Card]:
@@ -46,11 +54,35 @@ def _offers(game: Game) -> Iterator[Card]:
 
 def battle_warbands(patch: Patch, battle: Battle) -> list[Warband]:
     """The player's, and the opponent's."""
-    return make_warbands(patch, _side(patch, battle.player), _side(patch, battle.opponent))
+    return make_warbands(patch, *_sides(patch, battle))
 
 
-def _side(patch: Patch, side: Side) -> Position:
-    return _position(patch, side)._replace(power_used=side.power_armed)
+def left_out(patch: Patch, battle: Battle) -> list[str]:
+    """The cards of a battle that its odds take no account of."""
+    sides = (battle.player, battle.opponent)
+    unknown = [name for side in sides for name in lacking_beside_board(patch, side)]
+    return list(dict.fromkeys([*not_modelled(patch, *_sides(patch, battle)), *unknown]))
+
+
+def _sides(patch: Patch, battle: Battle) -> Iterator[Position]:
+    for side in (battle.player, battle.opponent):
+        position = _position(patch, side)._replace(power_used=side.power_armed, health=side.health)
+        if patch.rules.phased_combat:
+            has_deity = known_id(patch, side.deity, "minion")
+            position = position._replace(
+                hero=None,
+                power=known_id(patch, side.hero.power if side.hero else None, "power"),
+                hand=as_minions(patch, (c for c in side.hand if known_id(patch, c, "minion"))),
+                trinkets=_known_ids(patch, side.trinkets, "trinket"),
+                deity=as_minion(patch, side.deity) if side.deity and has_deity else None,
+                counters={name: n for name, n in side.counters.items() if name in patch.counters},
+                damage_cap=battle.damage_cap,
+            )
+        yield position
+
+
+def _known_ids(patch: Patch, cards: Iterable[Card], *types: str) -> tuple[str, ...]:
+    return tuple(filter(None, (known_id(patch, card, *types) for card in cards)))
 
 
 def _position(patch: Patch, seen: Side | Opening) -> Position:
@@ -58,7 +90,7 @@ def _position(patch: Patch, seen: Side | Opening) -> Position:
         tier=seen.tier,
         board=as_minions(patch, seen.board),
         hero=_hero_with_power(patch, seen.hero),
-        secrets=tuple(str(known_id(patch, secret, "secret")) for secret in seen.secrets),
+        secrets=_known_ids(patch, seen.secrets, "secret", "spell"),
     )
 
 

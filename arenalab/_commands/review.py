@@ -1,0 +1,59 @@
+"""Review a Battlegrounds game: what each decision cost, and how lucky each battle was.
+
+examples:
+  arenalab review Power.log
+  arenalab review 3bcb2ff585637304 --html review.html
+  arenalab sql "SELECT game_id, hero, turns FROM recorded_games"
+"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from arenalab._commands import arguments
+from arenalab._commands.progress import Progress
+from arenalab._files import replacing
+from arenalab.sims.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    parser.add_argument(
+        "game", metavar="GAME_ID|FILE", help="an imported game, or a file that `import` reads"
+    )
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each game")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page")
+    parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N")
+
+
+def execute(given: argparse.Namespace) -> int:
+    """Review every game of the file. Nothing is imported."""
+    from arenalab._reviews import find_games
+    from arenalab.sims.battlegrounds.advice.review.page import review_page
+    from arenalab.sims.battlegrounds.advice.review.report import report
+    from arenalab.sims.battlegrounds.advice.review.review import review_game
+
+    games, notes = find_games(given.game)
+    if given.html:
+        _check_destination(given.html, Path(given.game))
+    for note in notes:
+        print(f"arenalab: {given.game}: {note}", file=sys.stderr)
+    progress = Progress(sum(len(game.turns) for game in games), "turns")
+    reviews = [review_game(game, given.seed, progress.advance) for game in games]
+    progress.clear()
+    if given.html:
+        with replacing(given.html) as scratch:
+            scratch.write_text(review_page(reviews), encoding="utf-8")
+    if given.json:
+        print(*(json.dumps(review.to_dict()) for review in reviews), sep="\n")
+    else:
+        print(*("\n".join(report(review)) for review in reviews), sep="\n\n\n")
+    return 0
+
+
+def _check_destination(page: Path, game: Path) -> None:
+    if page.is_dir():
+        raise InputError(f"--html: {page} is a folder. Give the name of a file.")
+    if page.resolve() == game.resolve():
+        raise InputError(f"--html: {page} is the game itself, which the page would replace.")

@@ -1,0 +1,121 @@
+"""A review as lines of text, and the sentences that its page shares."""
+
+from collections.abc import Iterable, Iterator
+
+from arenalab.sims.battlegrounds.advice.futures import NETWORK_ERROR
+from arenalab.sims.battlegrounds.advice.moves import Move
+from arenalab.sims.battlegrounds.advice.odds.odds import Odds
+from arenalab.sims.battlegrounds.advice.odds.report import percent
+from arenalab.sims.battlegrounds.advice.review.battles import BattleReview
+from arenalab.sims.battlegrounds.advice.review.review import Review
+from arenalab.sims.battlegrounds.advice.review.telling import ShownCard
+from arenalab.sims.battlegrounds.advice.review.turns import Decision, TurnReview
+
+
+def report(review: Review) -> list[str]:
+    lines = [f"Game {review.game_id}: {review.hero or 'no hero'}, patch {review.patch}"]
+    lines += review.notes
+    for turn in review.turns:
+        lines += ["", f"Turn {turn.turn}{f' ({state})' if (state := standing(turn)) else ''}"]
+        lines += (f"  {line}" for line in _turn(turn))
+    if review.costliest:
+        lines += ["", "Costliest decisions"]
+    for rank, decision in enumerate(review.costliest, 1):
+        lines.append(f"  {rank}. Turn {decision.turn}: {cost(decision)}")
+        lines += (f"     {line}" for line in _lines(decision))
+    return [*lines, "", f"Skill: {skill(review)}", f"Luck: {game_luck(review)}"]
+
+
+def _turn(turn: TurnReview) -> Iterator[str]:
+    yield from turn.notes
+    for decision in turn.decisions:
+        yield from _lines(decision)
+    if turn.decisions:
+        yield f"Cost:     {cost(turn)}"
+    else:
+        yield from _moves("You:", turn.moves)
+        yield from _moves("Best:", turn.best)
+    if battle := turn.battle:
+        yield f"Battle:   {outcome(battle)}"
+        yield f"  Yours:  {_board(battle.board)}"
+        yield f"  Theirs: {_board(battle.opponent_board)}"
+        if battle.odds:
+            yield f"  Odds:   {chances(battle.odds)}"
+        if battle.not_modelled:
+            yield f"          {caveat(battle)}"
+        if battle.luck is not None:
+            yield f"  Luck:   {luck(battle)}"
+        if battle.better_board and battle.best_order_odds:
+            yield f"  Order:  {_board(battle.better_board)}"
+            yield f"          would have given {chances(battle.best_order_odds)}"
+        elif battle.odds and len(battle.board) > 1:
+            yield "  Order:  none was clearly better against this opponent."
+
+
+def _lines(decision: Decision) -> Iterator[str]:
+    yield from _moves("You:", decision.moves)
+    if differs(decision):
+        yield from _moves("Best:", decision.best)
+
+
+def _moves(label: str, moves: Iterable[Move]) -> Iterator[str]:
+    for number, move in enumerate(moves):
+        yield f"{'' if number else label:<10}{move.text}"
+
+
+def _board(cards: Iterable[ShownCard]) -> str:
+    return "; ".join(map(str, cards)) or "an empty board"
+
+
+def differs(decision: Decision) -> bool:
+    """Whether the best line is better by an amount that shows."""
+    return round(decision.places_lost, 2) > 0
+
+
+def standing(turn: TurnReview) -> str:
+    facts = {"tier": turn.tier, "gold": turn.gold, "health": turn.health}
+    return ", ".join(f"{name} {number}" for name, number in facts.items() if number is not None)
+
+
+def cost(judged: Decision | TurnReview | Review) -> str:
+    if judged.places_lost is None or judged.interval is None:
+        return "not judged"
+    low, high = judged.interval
+    return f"{judged.places_lost:.2f} places ({low:.2f} to {high:.2f})"
+
+
+def outcome(battle: BattleReview) -> str:
+    word = {"win": "Won", "tie": "Tied", "loss": "Lost", None: "Fought"}[battle.result]
+    damage = f", for {battle.damage} damage" if battle.damage else ""
+    return f"{word}{f' against {battle.opponent}' if battle.opponent else ''}{damage}."
+
+
+def chances(odds: Odds) -> str:
+    return f"win {percent(odds.win)}, tie {percent(odds.tie)}, loss {percent(odds.loss)}"
+
+
+def caveat(battle: BattleReview) -> str:
+    lead = "Not modelled" if battle.odds else "No odds, as the patch lacks"
+    return f"{lead}: {', '.join(battle.not_modelled)}."
+
+
+def luck(judged: BattleReview | Review) -> str:
+    health = "" if judged.health_luck is None else f" and {judged.health_luck:+z.1f} health"
+    return f"{judged.luck:+z.2f} wins{health}, against what the odds expect."
+
+
+def skill(review: Review) -> str:
+    judged = sum(turn.places_lost is not None for turn in review.turns)
+    if review.places_lost is None:
+        return "no turn can be judged."
+    return (
+        f"{cost(review)} lost in {judged} of {len(review.turns)} turns, or "
+        f"{review.places_lost / judged:.2f} a turn. A decision that costs under {NETWORK_ERROR} "
+        "is within the value network's own error."
+    )
+
+
+def game_luck(review: Review) -> str:
+    if review.luckier_than is None:
+        return "no battle has both odds and a result."
+    return f"{luck(review)} That is luckier than {review.luckier_than:.0%} of replays."
