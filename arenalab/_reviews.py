@@ -29,8 +29,9 @@ def review(
 
 def find_games(source: Location, home: Location | None = None) -> Reading:
     """The games of a file or, for a bare word that names none, the imported game with that id."""
-    if not (isinstance(source, str) and re.fullmatch(r"\w+", source)) or os.path.exists(source):
-        return read_games(Path(source))
+    path = Path(source)
+    if not (isinstance(source, str) and re.fullmatch(r"\w{1,64}", source)) or path.exists():
+        return read_games(path)
     from arenalab.analysis.battlegrounds.recorded import stored_games  # a file needs no warehouse
     from arenalab.warehouse.store import Warehouse
 

@@ -31,7 +31,8 @@ def compare_on_turns(lab: Lab, stage: Stage) -> int:
         for name, policy in plan.policies.items()
     }
     plan = replace(plan, policies=policies)
-    games = [Game.from_json(rows.game["record"]) for rows in stored_games(lab.store).values()]
+    stored = stored_games(lab.store).values()
+    games = [Game.from_json(rows.game["record"]) for rows in stored if rows.game["usable_turns"]]
     games = [game for game in games if Comparison(load_patch(), game, plan.battles, 0).turns]
     if not games:
         progress_log.info(

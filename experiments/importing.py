@@ -66,7 +66,7 @@ def import_games(
 
 
 def remove_games(store: Warehouse, game_ids: Iterable[str]) -> None:
-    """With their reviews. Results that were computed from them stay until their day is run again."""
+    """Their reviews go too. Other results stay until their day is run again."""
     with one_import_at_a_time(store):
         stored = stored_games(store)
         for game_id in dict.fromkeys(game_ids):

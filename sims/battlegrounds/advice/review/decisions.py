@@ -16,17 +16,8 @@ from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.engine.rivals import among
 from arenalab.sims.battlegrounds.formats.recorded.cards import known_id, lacking_in_position
 from arenalab.sims.battlegrounds.formats.recorded.names import shown_name
-from arenalab.sims.battlegrounds.formats.recorded.positions import opening_position
+from arenalab.sims.battlegrounds.formats.recorded.positions import ZONES, opening_position
 from arenalab.sims.battlegrounds.formats.recorded.record import Card, Move, Opening, Turn
-
-_ZONES = {
-    Kind.BUY: "tavern",
-    Kind.SELL: "board",
-    Kind.MOVE: "board",
-    Kind.PLAY: "hand",
-    Kind.MAGNETISE: "hand",
-    Kind.CHOOSE: "choices",
-}
 
 
 class Stretch(NamedTuple):
@@ -114,8 +105,8 @@ def _follow(start: Seat, moves: Sequence[Move]) -> Stretch:
 def _as_action(seat: Seat, move: Move) -> Action | None:
     """The legal move with the same cards, at the nearest place."""
     kind, source, target = Kind[move.action.upper()], 0, NO_TARGET
-    if kind in _ZONES:
-        found = _find(seat.patch, getattr(seat, _ZONES[kind]), move.card, move.source)
+    if kind in ZONES:
+        found = _find(seat.patch, getattr(seat, ZONES[kind]), move.card, move.source)
         if found is None:
             return None
         source = found

@@ -30,6 +30,8 @@ def _turn(turn: TurnReview) -> Iterator[str]:
     yield from turn.notes
     for decision in turn.decisions:
         yield from _lines(decision)
+        if differs(decision) and len(turn.decisions) > 1:
+            yield f"          That is better by {decision.places_lost:.2f} places."
     if turn.decisions:
         yield f"Cost:     {cost(turn)}"
     else:
@@ -107,7 +109,7 @@ def luck(judged: BattleReview | Review) -> str:
 def skill(review: Review) -> str:
     judged = sum(turn.places_lost is not None for turn in review.turns)
     if review.places_lost is None:
-        return "no turn can be judged."
+        return "No turn can be judged."
     return (
         f"{cost(review)} lost in {judged} of {len(review.turns)} turns, or "
         f"{review.places_lost / judged:.2f} a turn. A decision that costs under {NETWORK_ERROR} "
@@ -117,5 +119,5 @@ def skill(review: Review) -> str:
 
 def game_luck(review: Review) -> str:
     if review.luckier_than is None:
-        return "no battle has both odds and a result."
+        return "No battle has both odds and a result."
     return f"{luck(review)} That is luckier than {review.luckier_than:.0%} of replays."

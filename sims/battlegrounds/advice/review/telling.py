@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from arenalab.sims.battlegrounds.advice.moves import Move
+from arenalab.sims.battlegrounds.formats.fights.minions import KEYWORDS
 from arenalab.sims.battlegrounds.formats.recorded import record
 from arenalab.sims.battlegrounds.formats.recorded.names import shown_name
 
@@ -24,7 +25,8 @@ class ShownCard:
 
 
 def shown_card(card: record.Card) -> ShownCard:
-    words = [word.replace("_", " ") for word in (*(card.keywords or ()), *card.deathrattles)]
+    keywords = [word for word in KEYWORDS if word in (card.keywords or ())]
+    words = [word.replace("_", " ") for word in (*keywords, *card.deathrattles)]
     return ShownCard(shown_name(card), card.attack, card.health, card.golden, words)
 
 

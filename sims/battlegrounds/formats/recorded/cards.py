@@ -64,7 +64,7 @@ def as_minion(patch: Patch, card: Card) -> Minion:
 def as_recorded(patch: Patch, minion: Minion) -> Card:
     facts = patch.cards[patch.find(minion.name, str(patch.type_of(minion.name)))]
     if facts.type != "minion":
-        return Card(id=facts.id)
+        return Card(id=facts.id, discovers=minion.discovers)
     has = minion.keywords or NO_KEYWORDS
     return Card(
         id=facts.id,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine import sizes
+from arenalab.sims.battlegrounds.engine.lobby import Kind
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.engine.position import Position, make_warbands, not_modelled
 from arenalab.sims.battlegrounds.engine.warband import Warband
@@ -22,6 +23,16 @@ from arenalab.sims.battlegrounds.formats.recorded.record import (
     Opening,
     Side,
 )
+
+ZONES = {
+    Kind.BUY: "tavern",
+    Kind.SELL: "board",
+    Kind.MOVE: "board",
+    Kind.PLAY: "hand",
+    Kind.MAGNETISE: "hand",
+    Kind.CHOOSE: "choices",
+}
+"""Where the card that a move names lies, as an attribute of `Seat`."""
 
 _FEWEST_TRIBES = 4  # as in the lobbies of 2019
 _TRIBES_TODAY = 5
