@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from arenalab._data import connect, load_dataset
     from arenalab._exports import MadeDataset, export, make_datasets
     from arenalab._policies import Evaluation, ModelPolicy, Unmapped, evaluate, load_policy
+    from arenalab._reviews import review
     from arenalab._tools import pettingzoo_env, sb3_vec_env
     from arenalab.analysis.nethack.comparison import Comparison
     from arenalab.learning.masked.online import D3rlpyEnv
     from arenalab.sims.battlegrounds.advice.advice import Advice, Option
     from arenalab.sims.battlegrounds.advice.moves import Move
     from arenalab.sims.battlegrounds.advice.odds.odds import BestOrder, Odds
+    from arenalab.sims.battlegrounds.advice.review.review import Review
     from arenalab.sims.dense import DenseObservation, DenseVectorObservation
     from arenalab.sims.errors import IllegalActionError, InputError
 
@@ -40,6 +42,7 @@ __all__ = [
     "Move",
     "Odds",
     "Option",
+    "Review",
     "Unmapped",
     "advise",
     "compare",
@@ -51,6 +54,7 @@ __all__ = [
     "make_datasets",
     "odds",
     "pettingzoo_env",
+    "review",
     "sb3_vec_env",
 ]
 
@@ -70,6 +74,7 @@ _MODULES = {
     "Odds": "arenalab.sims.battlegrounds.advice.odds.odds",
     "Option": "arenalab.sims.battlegrounds.advice.advice",
     "Unmapped": "arenalab._policies",
+    "Review": "arenalab.sims.battlegrounds.advice.review.review",
     "advise": "arenalab._battlegrounds",
     "compare": "arenalab._comparison",
     "connect": "arenalab._data",
@@ -79,6 +84,7 @@ _MODULES = {
     "load_policy": "arenalab._policies",
     "make_datasets": "arenalab._exports",
     "odds": "arenalab._battlegrounds",
+    "review": "arenalab._reviews",
     "pettingzoo_env": "arenalab._tools",
     "sb3_vec_env": "arenalab._tools",
 }

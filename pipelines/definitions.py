@@ -5,6 +5,7 @@ import dagster as dg
 from arenalab.assets.battlegrounds import battlegrounds_assets
 from arenalab.assets.nethack import nethack_assets
 from arenalab.assets.recorded import IMPORT_JOB, recorded_games
+from arenalab.assets.reviews import recorded_reviews
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.pipelines.liveness import killed_runs_sensor, liveness
 from arenalab.pipelines.partitions import add_partitions
@@ -13,7 +14,8 @@ from arenalab.pipelines.schedules import nightly_schedule
 from arenalab.pipelines.sensors import inbox
 
 settings = HomeSettings.read()
-both_games = [*nethack_assets, *battlegrounds_assets]
+battlegrounds = [*battlegrounds_assets, recorded_reviews]
+both_games = [*nethack_assets, *battlegrounds]
 
 definitions = dg.Definitions(
     assets=[*both_games, recorded_games],
@@ -22,8 +24,8 @@ definitions = dg.Definitions(
         for name, assets, description in (
             ("everything", both_games, "Both games, from playing to the report."),
             ("nethack", nethack_assets, "NetHack alone."),
-            ("battlegrounds", battlegrounds_assets, "Battlegrounds alone."),
-            (IMPORT_JOB, [recorded_games], "Imports the recorded games in the inbox."),
+            ("battlegrounds", battlegrounds, "Battlegrounds alone."),
+            (IMPORT_JOB, [recorded_games, recorded_reviews], "Imports and reviews the inbox."),
         )
     ]
     + [add_partitions],

@@ -22,7 +22,7 @@ _VERSION_TAG = "dagster/data_version"
 
 def mirror_games(instance: dg.DagsterInstance, store: Warehouse) -> None:
     """Report the imported games, if they are not the ones that Dagster knows."""
-    version, metadata = recorded.describe_games(store)
+    version, metadata = recorded.describe(store, recorded.NAME)
     event = instance.get_latest_materialization_event(dg.AssetKey(recorded.NAME))
     known = event and event.asset_materialization and event.asset_materialization.tags
     if not known or known.get(_VERSION_TAG) != version:

@@ -15,6 +15,7 @@ from arenalab._commands import (
     import_,
     odds,
     replay,
+    review,
     run,
     sql,
     ui,
@@ -22,7 +23,7 @@ from arenalab._commands import (
 from arenalab.nethack_patch.toolchain import BuildError
 from arenalab.sims.errors import InputError
 
-_COMMANDS = (run, ui, sql, odds, advise, import_, replay, export, datasets, doctor, forget)
+_COMMANDS = (run, ui, sql, odds, advise, import_, review, replay, export, datasets, doctor, forget)
 _INTERRUPTED = 130
 _EXAMPLES = """examples:
   arenalab run

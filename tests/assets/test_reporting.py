@@ -13,6 +13,7 @@ from tests.commands import SMOKE_DAY
 def test_the_report_runs_last_in_each_game(game):
     graph, report = definitions.resolve_asset_graph(), dg.AssetKey([game, "report"])
     in_job = set(definitions.resolve_job_def(game).asset_layer.executable_asset_keys)
+    in_job.discard(dg.AssetKey("recorded_reviews"))  # of no run, and so in no report
     assert report in in_job
     assert in_job <= dg.AssetSelection.assets(report).upstream().resolve(graph)
 
