@@ -89,6 +89,10 @@ class Entities:
         for number in [number for number, entity in self._live.items() if entity in minions]:
             self.update(number, [(GameTag.ZONE, Zone.REMOVEDFROMGAME)])
 
+    def were_copied(self, minions: Sequence[Entity]) -> bool:
+        originals = {entity[GameTag.COPIED_FROM_ENTITY_ID] for entity in self._entities.values()}
+        return any(self._entities.get(number) in minions for number in originals)
+
     def game_id(self) -> str:
         """From the other seats' heroes. One that has transformed gains a "t" on its id."""
         heroes = {

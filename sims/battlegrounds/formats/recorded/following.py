@@ -234,8 +234,10 @@ class _Follower:
     def _clear_table(self) -> None:
         """Some replays log neither deaths nor that the fighters leave before Bob returns."""
         fighters = (minion for line_up in self._line_ups.values() for minion in line_up)
-        if any(minion[GameTag.ZONE] == Zone.PLAY for minion in fighters):
-            self.table.sweep(self.table.human, self.table.bob)
+        if left := [minion for minion in fighters if minion[GameTag.ZONE] == Zone.PLAY]:
+            self.table.sweep(self.table.bob)
+            if self.table.were_copied(left):  # the copies are the warband from now on
+                self.table.sweep(self.table.human)
 
     def _note_reborn(self, minion: Entity) -> None:
         """The Lich King's gift shows only as the battle starts, and the engine expects it given."""

@@ -27,7 +27,8 @@ Scallywag,Spawn of N'Zoth; golden Micro Machine 3/4 taunt,2,Harvest Golem,win,4
 class Log:
     """`lobby` picks the heroes, and so tells one game from another."""
 
-    def __init__(self, lobby=0, power="TB_BaconShop_HP_036", battlegrounds=True):
+    def __init__(self, lobby=0, power="TB_BaconShop_HP_036", battlegrounds=True, build=79904):
+        self.build = build
         self._ids, self._entities, self._shown = count(10), {}, []
         self._header = {
             GAME: {"ENTITY_ID": GAME},
@@ -54,8 +55,8 @@ class Log:
         self._events += [("tag", number, tag, value) for tag, value in tags.items()]
 
     @contextmanager
-    def block(self, kind, number):
-        self._events.append(("open", kind, number))
+    def block(self, kind, number, target=0):
+        self._events.append(("open", kind, number, target))
         self.set(HUMAN, NUM_TURNS_LEFT=1)
         yield
         self._events.append(("close",))
@@ -76,13 +77,28 @@ class Log:
         self.set(GAME, TURN=2 * turn - 1, STEP=Step.MAIN_READY)
         self.set(HUMAN, RESOURCES=turn + 2, NUM_OPTIONS_PLAYED_THIS_TURN=0)
         self.set(self._upgrade, COST=max(0, 6 - turn))
-        self.show(BOBS_SEAT, tavern)
+        self.offers = self.show(BOBS_SEAT, tavern)
         self.set(GAME, STEP=Step.MAIN_ACTION)
         for offers in refreshes:
             with self.block(BlockType.PLAY, self._button):
                 self.show(BOBS_SEAT, offers)
         self.board = self.show(SEAT, board)
         self.set(HUMAN, NUM_OPTIONS_PLAYED_THIS_TURN=1)
+        return self
+
+    def buy_and_play(self, offer, place=1):
+        minion = self.offers[offer]
+        with self.block(BlockType.PLAY, self.create("TB_BaconShop_DragBuy", 22, SEAT, COST=3), minion):
+            self.set(HUMAN, RESOURCES_USED=3)
+            self.set(minion, CONTROLLER=SEAT, ZONE=Zone.HAND, ZONE_POSITION=1)
+        with self.block(BlockType.PLAY, minion):
+            self.set(minion, ZONE_POSITION=0, ZONE=Zone.PLAY)
+            self.set(minion, ZONE_POSITION=place)
+        return self
+
+    def end_turn(self):
+        self.set(GAME, STEP=Step.MAIN_END)
+        self.set(HUMAN, RESOURCES_USED=0)
         return self
 
     def meet(self, board=(WHELP,), power="TB_BaconShop_HP_049"):
@@ -128,7 +144,7 @@ class Log:
                     for number, seat, account in ((HUMAN, SEAT, ACCOUNT), (BOB, BOBS_SEAT, 0)):
                         ids = f"PlayerID={seat} GameAccountId=[hi={account} lo={account}]"
                         lines += [f"Player EntityID={number} {ids}", *_lines(header[number])]
-                    lines += ["@BuildNumber=79904", "@GameType=GT_BATTLEGROUNDS"]
+                    lines += [f"@BuildNumber={self.build}", "@GameType=GT_BATTLEGROUNDS"]
                     lines += [f"@PlayerID={SEAT}, PlayerName={NAME}"]
                     lines += [f"@PlayerID={BOBS_SEAT}, PlayerName=The Innkeeper"]
                 case "card", number, card_id, tags:
@@ -136,8 +152,8 @@ class Log:
                 case "tag", number, tag, value:
                     who = {GAME: "GameEntity", HUMAN: NAME, BOB: RIVAL}.get(number, number)
                     lines.append(f"TAG_CHANGE Entity={who} tag={tag} value={int(value)} ")
-                case "open", kind, number:
-                    rest = "EffectCardId= EffectIndex=0 Target=0 SubOption=-1"
+                case "open", kind, number, target:
+                    rest = f"EffectCardId= EffectIndex=0 Target={target} SubOption=-1"
                     lines.append(f"BLOCK_START BlockType={kind.name} Entity={number} {rest}")
                 case _:
                     lines.append("BLOCK_END")
@@ -164,14 +180,15 @@ class Log:
                 case "tag", number, tag, value:
                     change = f'tag="{GameTag[tag]:d}" value="{value:d}"'
                     parts.append(f'<TagChange entity="{number}" {change}/>')
-                case "open", kind, number:
-                    parts.append(f'<Block entity="{number}" type="{kind:d}">')
+                case "open", kind, number, target:
+                    parts.append(f'<Block entity="{number}" type="{kind:d}" target="{target}">')
                 case _:
                     parts.append("</Block>")
         return "\n".join(
             [
                 "<?xml version='1.0' encoding='utf-8'?>",
-                '<HSReplay version="1.7" build="79904"><Game ts="2021-04-20T10:00:00+02:00">',
+                f'<HSReplay version="1.7" build="{self.build}">',
+                '<Game ts="2021-04-20T10:00:00+02:00">',
                 *parts,
                 "</Game></HSReplay>\n",
             ]
