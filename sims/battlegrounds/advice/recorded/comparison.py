@@ -77,7 +77,7 @@ class Comparison:
 
     def _warbands(self, turn: Turn) -> list[Warband]:
         assert turn.battle
-        return battle_warbands(self._patch, turn.battle)
+        return battle_warbands(self._patch, turn.battle, turn.number)
 
     def _recruit(self, policy: str | SearchSettings, seat: Seat, turn: Turn) -> None:
         if isinstance(policy, str):

@@ -61,9 +61,10 @@ def turn_rows(patch: Patch, game: Game) -> Iterator[Row]:
         if turn.battle:
             row |= _battle_columns(patch, turn.battle)
         if turn.battle and not lacking_in_battle(patch, turn.battle):
-            player, opponent = battle_warbands(patch, turn.battle)
+            player, opponent = battle_warbands(patch, turn.battle, turn.number)
             seed = named_seed(game.game_id, turn.number)
-            row["lacking"] = list(dict.fromkeys(row["lacking"] + left_out(patch, turn.battle)))
+            lacking = row["lacking"] + left_out(patch, turn.battle, turn.number)
+            row["lacking"] = list(dict.fromkeys(lacking))
             row |= rates(Matchup(player, [opponent], tribes).simulate(BATTLES, seed))
         yield row
 

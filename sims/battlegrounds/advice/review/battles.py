@@ -50,7 +50,9 @@ class BattleReview:
         return [] if order == sorted(order) else [self.board[place - 1] for place in order]
 
 
-def review_battle(patch: Patch, battle: Battle, tribes: Tribe, seed: int) -> BattleReview:
+def review_battle(
+    patch: Patch, battle: Battle, turn: int, tribes: Tribe, seed: int
+) -> BattleReview:
     lacking, hero = lacking_in_battle(patch, battle), battle.opponent.hero
     review = BattleReview(
         board=shown_cards(battle.player.board),
@@ -58,15 +60,15 @@ def review_battle(patch: Patch, battle: Battle, tribes: Tribe, seed: int) -> Bat
         opponent_board=shown_cards(battle.opponent.board),
         result=battle.result,
         damage=battle.damage,
-        not_modelled=lacking or left_out(patch, battle),
+        not_modelled=lacking or left_out(patch, battle, turn),
     )
     if lacking:
         return review
-    player, opponent = battle_warbands(patch, battle)
+    player, opponent = battle_warbands(patch, battle, turn)
     matchup = Matchup(player, [opponent], tribes)
     tally = matchup.simulate(BATTLES, seed)
     order, reordered = _best_order(matchup, tally, seed)
-    odds = odds_of(tally)
+    odds, best = (replace(odds_of(t), not_modelled=review.not_modelled) for t in (tally, reordered))
     taken = battle.damage if battle.result == "loss" else 0
     return replace(
         review,
@@ -74,7 +76,7 @@ def review_battle(patch: Patch, battle: Battle, tribes: Tribe, seed: int) -> Bat
         luck=_POINTS[battle.result] - odds.win - odds.tie / 2 if battle.result else None,
         health_luck=odds.damage_taken - taken if battle.result and taken is not None else None,
         best_order=[place + 1 for place in order],
-        best_order_odds=odds_of(reordered),
+        best_order_odds=best,
     )
 
 

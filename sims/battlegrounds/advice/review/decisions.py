@@ -49,6 +49,14 @@ def ignored_offers(patch: Patch, turn: Turn) -> list[str]:
     return list(dict.fromkeys(map(shown_name, unknown)))
 
 
+def retired_offers(patch: Patch, turn: Turn) -> list[str]:
+    """The offers that the patch has outside its pool, where the value network never met them."""
+    offers = (card for seen in _positions(turn) for card in (*seen.tavern, *seen.choices))
+    known = filter(None, (known_id(patch, card, "minion") for card in offers))
+    cards = (patch.cards[patch.find(card_id)] for card_id in known)
+    return list(dict.fromkeys(card.name for card in cards if not card.in_pool))
+
+
 def _positions(turn: Turn) -> list[Opening]:
     return [seen for seen in (turn.opening, *(move.before for move in turn.moves)) if seen]
 

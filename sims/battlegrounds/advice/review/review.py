@@ -63,7 +63,7 @@ def review_game(game: Game, seed: int = 0, progress: Progress | None = None) -> 
     tribes = lobby_tribes(patch, game)
     for turn in game.turns:
         own_seed = named_seed(seed, turn.number)
-        battle = turn.battle and review_battle(patch, turn.battle, tribes, own_seed)
+        battle = turn.battle and review_battle(patch, turn.battle, turn.number, tribes, own_seed)
         turns.append(replace(review_turn(patch, turn, tribes, own_seed, EFFORT), battle=battle))
         if progress:
             progress(1)

@@ -84,6 +84,8 @@ def review_turn(patch: Patch, turn: Turn, tribes: Tribe, seed: int, effort: floa
     ]
     if offers := decisions.ignored_offers(patch, turn):
         notes.append(f"Judged without the offers that the patch lacks: {', '.join(offers)}.")
+    if retired := decisions.retired_offers(patch, turn):
+        notes.append(f"Less sure, as the value network never played with {', '.join(retired)}.")
     if not stretches:
         return replace(review, notes=notes)
     judged = [

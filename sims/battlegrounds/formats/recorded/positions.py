@@ -6,7 +6,12 @@ from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.lobby import Kind
 from arenalab.sims.battlegrounds.engine.patch import Patch
-from arenalab.sims.battlegrounds.engine.position import Position, make_warbands, not_modelled
+from arenalab.sims.battlegrounds.engine.position import (
+    TURN_COUNTER,
+    Position,
+    make_warbands,
+    not_modelled,
+)
 from arenalab.sims.battlegrounds.engine.warband import Warband
 from arenalab.sims.battlegrounds.formats.recorded.cards import (
     POWER_FORMS,
@@ -63,22 +68,23 @@ def _offers(game: Game) -> Iterator[Card]:
             yield from shown.tavern if shown else ()
 
 
-def battle_warbands(patch: Patch, battle: Battle) -> list[Warband]:
+def battle_warbands(patch: Patch, battle: Battle, turn: int) -> list[Warband]:
     """The player's, and the opponent's."""
-    return make_warbands(patch, *_sides(patch, battle))
+    return make_warbands(patch, *_sides(patch, battle, turn))
 
 
-def left_out(patch: Patch, battle: Battle) -> list[str]:
+def left_out(patch: Patch, battle: Battle, turn: int) -> list[str]:
     """The cards of a battle that its odds take no account of."""
     sides = (battle.player, battle.opponent)
     unknown = [name for side in sides for name in lacking_beside_board(patch, side)]
-    return list(dict.fromkeys([*not_modelled(patch, *_sides(patch, battle)), *unknown]))
+    return list(dict.fromkeys([*not_modelled(patch, *_sides(patch, battle, turn)), *unknown]))
 
 
-def _sides(patch: Patch, battle: Battle) -> Iterator[Position]:
+def _sides(patch: Patch, battle: Battle, turn: int) -> Iterator[Position]:
     for side in (battle.player, battle.opponent):
         position = _position(patch, side)._replace(power_used=side.power_armed, health=side.health)
         if patch.rules.phased_combat:
+            counters = side.counters | {TURN_COUNTER: turn}
             has_deity = known_id(patch, side.deity, "minion")
             position = position._replace(
                 hero=None,
@@ -86,7 +92,7 @@ def _sides(patch: Patch, battle: Battle) -> Iterator[Position]:
                 hand=as_minions(patch, (c for c in side.hand if known_id(patch, c, "minion"))),
                 trinkets=_known_ids(patch, side.trinkets, "trinket"),
                 deity=as_minion(patch, side.deity) if side.deity and has_deity else None,
-                counters={name: n for name, n in side.counters.items() if name in patch.counters},
+                counters={name: n for name, n in counters.items() if name in patch.counters},
                 damage_cap=battle.damage_cap,
             )
         yield position

@@ -133,7 +133,7 @@ def _read_game(label: str, rows: dict[int, tuple[str, Fields]]) -> Game:
     # What one turn leaves to the next, which is unknown after a row that is left out.
     left: dict[str, Any] = {"tier": 1, "upgrade_cost": rules.upgrade_cost[0]}
     for number, (place, cells) in sorted(rows.items()):
-        hero_above = {"hero": hero.card.id} if hero else {}
+        hero_above: Fields = {"hero": hero.card.id} if hero else {}
         row = fields.validate(_row_validator(), hero_above | cells, place, is_row=True)
         battle, hero = row["battle"], row.get("hero")
         player = battle.player

@@ -88,7 +88,9 @@ class Log:
 
     def buy_and_play(self, offer, place=1):
         minion = self.offers[offer]
-        with self.block(BlockType.PLAY, self.create("TB_BaconShop_DragBuy", 22, SEAT, COST=3), minion):
+        with self.block(
+            BlockType.PLAY, self.create("TB_BaconShop_DragBuy", 22, SEAT, COST=3), minion
+        ):
             self.set(HUMAN, RESOURCES_USED=3)
             self.set(minion, CONTROLLER=SEAT, ZONE=Zone.HAND, ZONE_POSITION=1)
         with self.block(BlockType.PLAY, minion):

@@ -1,0 +1,124 @@
+"""Reviews of made-up, simulated and real games. Nothing here depends on the network's weights."""
+
+import pytest
+from hearthstone.enums import CardType
+
+from arenalab.sims.battlegrounds.advice.recorded.scripted import played_game
+from arenalab.sims.battlegrounds.advice.review import review as reviewing
+from arenalab.sims.battlegrounds.advice.review.decisions import cut
+from arenalab.sims.battlegrounds.advice.review.page import review_page
+from arenalab.sims.battlegrounds.advice.review.report import report
+from arenalab.sims.battlegrounds.advice.review.review import review_game
+from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.lines import after
+from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.formats.recorded.cards import as_recorded
+from arenalab.sims.battlegrounds.players.bots import expert_action
+from benchmarks.battlegrounds_review import (
+    PLAYERS,
+    blundered_game,
+    lost_a_turn,
+    without_battles,
+)
+from tests.sims.battlegrounds.formats.recorded.logs import (
+    ALLEYCAT,
+    LIEUTENANT,
+    SEAT,
+    TYPED,
+    WHELP,
+    Log,
+    only_game,
+)
+
+
+@pytest.fixture(autouse=True)
+def short_searches(monkeypatch):
+    monkeypatch.setattr(reviewing, "EFFORT", 0.03)
+
+
+@pytest.fixture
+def reviewed(tmp_path):
+    return lambda log: review_game(only_game(tmp_path, log.xml()))
+
+
+def test_the_recorded_moves_lead_to_the_recorded_board():
+    patch = load_patch()
+    for turn in played_game(expert_action, seed=5, last_turn=10).turns:
+        stretches, refused = cut(patch, turn, Tribe.ALL)
+        assert (refused, sum((stretch.recorded for stretch in stretches), ())) == ([], turn.moves)
+        assert all("refresh" not in [m.action for m in s.recorded[:-1]] for s in stretches)
+        seat = after(stretches[-1].seat, stretches[-1].line[:-1])
+        assert tuple(as_recorded(patch, m) for m in seat.board) == turn.moves[-1].before.board
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_blunder_is_the_costliest_decision(seed):
+    game, turn = blundered_game(seed, PLAYERS["mcts"](seed), turns=5)
+    assert review_game(without_battles(game)).costliest[0].turn == turn
+
+
+def test_greedy_loses_more_places_than_the_search():
+    games = [played_game(PLAYERS[name](0), 0, 6) for name in ("greedy", "mcts")]
+    greedy, search = (lost_a_turn(review_game(without_battles(game))) for game in games)
+    assert greedy > search
+
+
+def test_neither_a_refresh_nor_the_opponent_is_seen_beforehand(reviewed):
+    first, second = (
+        reviewed(Log().recruit(3, refreshes=[offers]).end_turn().meet(enemies).begin().end())
+        for offers, enemies in (([WHELP], [ALLEYCAT]), ([ALLEYCAT] * 3, [LIEUTENANT] * 7))
+    )
+    assert first.turns[0].decisions[0] == second.turns[0].decisions[0]
+    assert [move.action for move in first.turns[0].decisions[0].moves] == ["refresh"]
+    assert first.turns[0].battle.odds != second.turns[0].battle.odds
+
+
+def test_a_win_against_the_odds_is_luck_and_the_better_order_is_shown(reviewed):
+    """Selfless Hero's shield is of use only if she dies first."""
+    board = [("CFM_315t", 9, 1), ("OG_221", 1, 1)]
+    log = Log().recruit(1, board=board).meet([("CFM_315t", 5, 9)]).begin().end(2)
+    review = reviewed(log)
+    battle = review.turns[0].battle
+    assert (battle.odds.win, battle.luck, battle.best_order) == (1, 0, [1, 2])
+    log = Log().recruit(1, board=board).meet([("CFM_315t", 5, 15)]).begin().end(2)
+    review = reviewed(log)
+    battle = review.turns[0].battle
+    assert (battle.odds.loss, battle.luck, review.luckier_than) == (1, 1, 1)
+    assert (battle.best_order, battle.best_order_odds.tie) == ([2, 1], 1)
+    assert battle.health_luck == 3
+
+
+def test_a_held_card_that_the_patch_lacks_stops_the_judging_and_an_offer_does_not(reviewed):
+    rider = ("BG25_001", 2, 1)
+    log = Log().recruit(1, tavern=[ALLEYCAT, rider]).end_turn().meet().begin().end()
+    offered, held = reviewed(log.recruit(2, board=[rider]).end_turn()).turns
+    assert offered.places_lost is not None
+    assert offered.notes == ["Judged without the offers that the patch lacks: Risen Rider."]
+    assert (held.places_lost, held.interval) == (None, None)
+    assert held.notes == ["Not judged: patch 20.0.2 lacks Risen Rider (BG25_001)."]
+
+
+def test_a_game_without_moves_has_best_lines_and_luck_and_its_names_stay_text(tmp_path):
+    review = review_game(only_game(tmp_path, TYPED.replace("Harvest Golem", "?<script>x")))
+    assert [turn.places_lost for turn in review.turns] == [None] * 3
+    assert all(turn.best for turn in review.turns)
+    assert review.luck is not None
+    assert "Skill: No turn can be judged." in report(review)
+    page = review_page([review])
+    assert "&lt;script&gt;x" in page
+    assert "<script" not in page
+
+
+def test_todays_battle_counts_a_gift_and_names_what_is_not_modelled(reviewed):
+    def battle(*cards):
+        log = Log(build=255790).recruit(1, board=[("BG25_008", 4, 2)]).end_turn()
+        for card_id, kind in cards:
+            log.create(card_id, kind, SEAT, ATTACHED=log.board[0])
+        review = reviewed(log.meet([("BG25_008", 4, 7)]).begin().end(0))
+        assert (review.patch, review.places_lost) == ("37.0.0", None)
+        return review.turns[0].battle
+
+    hostility = "BG36_MidGameEffect_000t71e", CardType.ENCHANTMENT  # doubles its attack
+    plain, gifted = battle(), battle(hostility, ("BG99_X", CardType.BATTLEGROUND_TRINKET))
+    assert (plain.odds.loss, plain.luck, plain.not_modelled) == (1, 0.5, [])
+    assert (gifted.odds.tie, gifted.luck, gifted.not_modelled) == (1, 0, ["BG99_X"])
