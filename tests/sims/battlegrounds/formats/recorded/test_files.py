@@ -134,7 +134,7 @@ def test_a_record_survives_storing_and_a_newer_one_is_refused(tmp_path):
     game = only_game(tmp_path, XML)
     assert Game.from_json(game.to_json()) == game
     with pytest.raises(InputError, match="Upgrade ArenaLab"):
-        Game.from_json(json.dumps(json.loads(game.to_json()) | {"format_version": 2}))
+        Game.from_json(json.dumps(json.loads(game.to_json()) | {"format_version": 3}))
 
 
 def test_the_real_games_are_mostly_usable_and_no_result_is_rated_impossible(shared):
