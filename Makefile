@@ -35,6 +35,7 @@ bench: setup  ## each speed figure, beside its peer
 	$(BIN)/python -m benchmarks.battlegrounds_battles
 	$(BIN)/python -m benchmarks.battlegrounds_lobbies
 	$(BIN)/python -m benchmarks.battlegrounds_advice
+	$(BIN)/python -m benchmarks.battlegrounds_review
 	$(BIN)/python -m benchmarks.learning_speed
 	$(BIN)/python -m benchmarks.warehouse_speed
 	$(BIN)/python -m benchmarks.warehouse_year
