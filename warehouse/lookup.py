@@ -1,5 +1,6 @@
 """Finding one published episode by its id."""
 
+import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
@@ -27,7 +28,14 @@ def find_episode(store: Warehouse, episode_id: str) -> tuple[Scenario, Episodes]
                 raise InputError(
                     f"The steps of episode {episode_id} were dropped: see keep_step_days."
                 )
-            steps = pq.read_table(*store.verified([steps_file]), filters=own, partitioning=None)
+            try:  # a replay checks every step, and says where one differs
+                steps = pq.read_table(home / steps_file, filters=own, partitioning=None)
+                steps.validate(full=True)
+                if len(steps) != summary["steps"][0].as_py() + 1:
+                    store.verified([steps_file])
+            except (pa.ArrowException, OSError):
+                store.verified([steps_file])
+                raise
             scenario_id = summary["scenario_id"][0].as_py()
             scenario, spec = verified_scenario(home, manifest.digests, scenario_id)
             return scenario, as_record(spec, summary, steps)
