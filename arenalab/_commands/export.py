@@ -17,6 +17,7 @@ _FILTERS = (
     "purposes",
     "profiles",
     "run_seeds",
+    "opponents",
     "first_day",
     "last_day",
     "max_steps",
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scenario", default="weapons", metavar="NAME", help="default: weapons")
     parser.add_argument("--format", choices=["minari", "parquet"], default="minari")
     parser.add_argument("--dense", action="store_true", help="flat observations, for stock d3rlpy")
-    only = parser.add_argument_group("filters", "Repeat any of the first five to allow several.")
+    only = parser.add_argument_group("filters", "Repeat any of the first six to allow several.")
     only.add_argument("--policy", dest="policies", action="append", metavar="NAME")
     only.add_argument("--variant", dest="variants", action="append", metavar="NAME")
     only.add_argument(
@@ -41,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     only.add_argument("--profile", dest="profiles", action="append", metavar="NAME")
     only.add_argument("--seed", dest="run_seeds", action="append", type=arguments.seed, metavar="N")
+    only.add_argument("--opponent", dest="opponents", action="append", metavar="NAME")
     only.add_argument("--first-day", type=arguments.day, metavar="YYYY-MM-DD")
     only.add_argument("--last-day", type=arguments.day, metavar="YYYY-MM-DD")
     only.add_argument("--max-steps", type=int, metavar="N", help="a cap; the newest are kept")
