@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arenalab.sims.battlegrounds.advice.futures import END_TURN, places_after
-from arenalab.sims.battlegrounds.engine.lobby import Lobby
+from arenalab.sims.battlegrounds.engine.lobby import Lobby, Seat
 from arenalab.sims.battlegrounds.engine.position import Position
 from arenalab.sims.battlegrounds.players.bots import Player, expert_action
 from arenalab.sims.battlegrounds.players.search import ValueSearch
@@ -24,7 +24,7 @@ _FUTURES = 2
 
 def play(seed: int, searching: bool) -> Iterator[tuple[int, int, float, float, int]]:
     """A row for each turn of each seat, as it is about to end."""
-    lobby, expected = Lobby(seed), []
+    lobby, expected = Lobby(seed), list[tuple[Seat, int, float, float]]()
     while not lobby.over:
         for seat in lobby.seats:
             search = SearchPlayer(ValueSearch(battles=1), seed=seed + lobby.turn)
@@ -54,7 +54,7 @@ def cells(rows: NDArray[np.void], column: str) -> str:
 def main() -> None:
     """Prints the table of docs/advice.md."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lobbies", type=int, default=120)
+    parser.add_argument("--lobbies", type=int, default=100)
     parser.add_argument("--player", choices=["expert", "mcts"], default="expert")
     given = parser.parse_args()
     seeds = episode_seeds("evaluation", 0, "")[: given.lobbies]

@@ -3,6 +3,7 @@
 examples:
   arenalab advise position.yaml
   arenalab advise position.yaml --seconds 10 --json
+  arenalab advise heroes.yaml            # with only `heroes: [Rafaam, Kragg, Millhouse]`
 
 a position:
   turn: 6
@@ -15,6 +16,8 @@ a position:
   hand: [Gold Coin]
   board: [Kindly Grandmother 4/4, Scavenging Hyena, golden Harvest Golem taunt]
   opponent: {tier: 3, board: [Imp Gang Boss, Soul Juggler]}    # optional
+  others: [28, 19, 35, 40, 22, 9]        # optional: the health of the rest of the lobby
+  line: buy Rat Pack, play Rat Pack      # optional: moves of your own, to be scored
 """
 
 import argparse
@@ -31,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--seconds",
         type=float,
         metavar="S",
-        help="search for this long (default: a fixed number of battles, under a second's worth)",
+        help="think for about this long (default: a fixed number of battles, a second's worth)",
     )
     parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N")
     parser.add_argument(

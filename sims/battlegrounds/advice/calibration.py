@@ -24,7 +24,8 @@ _NEARLY_NOTHING = 1e-4
 
 def calibrated_places(futures: Futures, network: Network, turn: int) -> NDArray[np.float64]:
     shares = _shares(futures, _offset(network, max(turn, 1)))
-    return futures["players"] - (futures["players"] - 1) * shares
+    players = futures["players"].astype(np.float64)
+    return players - (players - 1) * shares
 
 
 @lru_cache(64)

@@ -42,7 +42,8 @@ END_TURN, FREEZE = Action(Kind.END_TURN), Action(Kind.FREEZE)
 _WEIGHT_OF_DEATH, _WEIGHT_OF_DAMAGE = 4, 0.02  # beside 1 for a loss
 _BATTLES_A_FUTURE, _BATTLES_TO_LINE_UP = 32, 4500
 _FUTURES_OF_A_GLANCE, _BATTLES_OF_A_GLANCE = 12, 32
-_TURNS_AHEAD, _MOST_DEATHS_TO_LOOK_AHEAD = 4, 0.02
+_TURNS_AHEAD, _FEWEST_TURNS_AHEAD, _USUAL_LAST_TURN = 6, 4, 15
+_MOST_DEATHS_TO_LOOK_AHEAD = 0.02
 
 
 class Draft(NamedTuple):
@@ -141,19 +142,22 @@ class Judge:
         return Outlook(places, sampled["tally"])
 
     def looking_ahead(self, moves: Moves, futures: int) -> Samples | None:
-        """Places that count what later turns make of a line. None where death is near.
+        """Places that count what later turns make of a line. None where death or the end is near.
 
         The network's own play is the yardstick, and keeps the place that it has without this.
         """
+        turns = min(_TURNS_AHEAD, _USUAL_LAST_TURN - self.seat.lobby.turn)
+        if turns < _FEWEST_TURNS_AHEAD:
+            return None
         search, network = self._search(self.seat, 0, "ahead"), self._network()
         if futures not in self._yardsticks:
             own = self.outlook((), futures, _BATTLES_OF_A_GLANCE, "ahead")
-            later = look_ahead(search, network, (), _TURNS_AHEAD, futures)
+            later = look_ahead(search, network, (), turns, futures)
             is_safe = own.deaths.mean() <= _MOST_DEATHS_TO_LOOK_AHEAD
             self._yardsticks[futures] = own.place - float(later.mean()) if is_safe else None
         if (shift := self._yardsticks[futures]) is None:
             return None
-        places = look_ahead(search, network, moves, _TURNS_AHEAD, futures) + shift
+        places = look_ahead(search, network, moves, turns, futures) + shift
         mean = float(places.mean())
         players = self.seat.lobby.players_left
         return places + min(max(mean, 1), players if players > 1 else sizes.MAX_SEATS) - mean

@@ -81,7 +81,7 @@ def judged(judge: Judge, moves: Moves) -> Plan:
     outlook = judge.outlook(moves, futures, _BATTLES_A_FUTURE, "verdict", order)
     # The network undervalues a minion that pays off over many turns, as discovered ones often do.
     is_discovery = judge.seat.choices and judge.seat.lobby.turn and judge.effort >= 1
-    if is_discovery and (places := judge.looking_ahead(moves, futures)) is not None:
+    if is_discovery and (places := judge.looking_ahead(moves, futures * 3 // 2)) is not None:
         outlook = outlook._replace(places=places)
     return Plan(moves, outlook, order)
 
