@@ -138,7 +138,7 @@ def _inherited(lab: Lab, loop: ValueLoop) -> list[str]:
 def _opponents(lab: Lab, loop: ValueLoop) -> dict[str, list[bytes]]:
     """The files of the networks that each opponent's name stands for."""
     held: list[str | None] = [*_inherited(lab, loop)] or [None]
-    by_name = {
+    by_name: dict[str, list[str | None]] = {
         "champion": held[:1],
         "earlier_champion": held[1 : 1 + _EARLIER_CHAMPIONS] or [None],
         "packaged": [None],
