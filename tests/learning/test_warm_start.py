@@ -41,6 +41,7 @@ def test_offline_training_goes_on_from_a_model(spec, logged, clone, win_rate):
 def test_dqn_learns_from_stored_episodes_what_its_own_steps_cannot_teach(duel, logged, win_rate):
     # Two steps in each slot end no duel. The small buffer wraps around.
     changes = {"steps": 32, "samples_per_step": 600, "replay_size": 2000, "advantage_learning": 0}
+    changes |= {"learning_rate_decay": 0, "adam_epsilon": 1e-3, "target_interval": 5}
     settings = BRIEF.model_copy(update=changes | {"hidden": (32, 16), "discount": 0.9})
     assert win_rate(train(duel, settings, replay=logged() + logged(episodes=100)).model) == 1
 
