@@ -20,9 +20,9 @@ from arenalab.sims.seeds import Purpose
 from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import ENGINE_ERROR, Scenario
 from arenalab.sims.spec import Spec
-from arenalab.warehouse.integrity import LOGS, NAMED_BY_ID, Digests, log_file, table_of, verify
+from arenalab.warehouse.integrity import LOGS, NAMED_BY_ID, Digests, log_file, verify
 from arenalab.warehouse.log_index import Log, logs_of
-from arenalab.warehouse.manifest import Manifest, Partition
+from arenalab.warehouse.manifest import DATA_FOLDER, Manifest, Partition
 from arenalab.warehouse.reading import as_record
 from arenalab.warehouse.store import Warehouse, log
 from arenalab.warehouse.versions import still_replaying, stored_versions, verified_scenario
@@ -62,15 +62,16 @@ class EpisodeFilter(Settings):
 
     def count(self, log: Log) -> tuple[int, int]:
         """How many of the log's episodes pass, and how many of those the engine lost."""
-        labels = (
-            (log.policy, self.policies),
-            (log.variant, self.variants),
-            (log.purpose, self.purposes),
-        )
-        if not all(_among(*label) for label in labels):
+        if not (
+            _among(log.policy, self.policies)
+            and _among(log.variant, self.variants)
+            and _among(log.purpose, self.purposes)
+        ):
             return 0, 0
+        if not self.opponents:
+            return sum(log.episodes.values()), sum(log.engine_errors.values())
         episodes, errors = (
-            sum(counts.get(name, 0) for name in set(self.opponents) or counts)
+            sum(counts.get(name, 0) for name in set(self.opponents))
             for counts in (log.episodes, log.engine_errors)
         )
         return episodes, errors
@@ -147,11 +148,9 @@ def select(
         log.warning("%s: episodes left out, %s: %d.", scenario, reason, left_out[reason])
     settings, spec = today[1:] if today else verified_scenario(home, manifest.digests, scenario_id)
     ids_by_file = {file: ids for _, file, ids in sorted(chooser.taken)}
-    digests = {
-        file: digest
-        for file, digest in manifest.digests.items()
-        if table_of(file) in NAMED_BY_ID or log_file(file, "episodes") in ids_by_file
-    }
+    logs = {log_file(file, table) for file in ids_by_file for table in LOGS}
+    shared = tuple(f"{DATA_FOLDER}/{table}/" for table in NAMED_BY_ID)
+    digests = {f: d for f, d in manifest.digests.items() if f in logs or f.startswith(shared)}
     return Selection(
         home, settings, spec, scenario_id, ids_by_file, digests, chooser.steps, left_out
     )
@@ -235,9 +234,9 @@ class _Chooser:
 
     def _are_new(self, file: str, rows: pa.Table) -> list[bool]:
         """Two profiles of one day and seed play the same episodes, as does each evaluation."""
-        identities = zip(*(rows[name].to_pylist() for name in _IDENTITY), strict=True)
+        identities = zip(*(rows[name].to_numpy().tolist() for name in _IDENTITY), strict=True)
         new = []
-        for name, identity in zip(rows["episode_id"].to_pylist(), identities, strict=True):
+        for name, identity in zip(rows["episode_id"].to_numpy(), identities, strict=True):
             alike = self.seen.setdefault(hash(identity), [])
             new.append(
                 all(
@@ -274,7 +273,7 @@ class _Chooser:
             first += len(rows)
             if len(chosen):
                 place = tuple(pc.min(chosen[name]).as_py() for name in _ORDER)
-                self.taken.append((place, file, chosen["episode_id"].to_pylist()))
+                self.taken.append((place, file, chosen["episode_id"].to_numpy().tolist()))
                 self.steps += pc.sum(chosen["steps"]).as_py()
 
     def _only(self, rows: pa.Table, kept: Sequence[bool], reason: str) -> pa.Table:
