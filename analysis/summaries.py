@@ -11,6 +11,7 @@ NOTES = {
     "nethack_results": "all monsters, with 95% intervals; expert is a script",
     "battlegrounds_turn_results": "means over six turns, with 95% intervals by game",
     "battlegrounds_lobby_results": "4.5 is par, with 95% intervals",
+    "battlegrounds_balance_summary": "paired lobbies; cards are in battlegrounds_balance_effects",
 }
 """By each table that has a summary in `sql/summaries`, how to read it."""
 

@@ -6,6 +6,7 @@ from arenalab.assets.experiment import LOGS, MODELS, experiment
 from arenalab.assets.publishing import published
 from arenalab.assets.recorded import recorded_games
 from arenalab.assets.reporting import report
+from arenalab.assets.study import battlegrounds_study
 from arenalab.experiments.comparing import compare_on_turns
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.playing import play_matches
@@ -96,5 +97,6 @@ battlegrounds_assets = [
     battlegrounds_six_turn_episodes,
     battlegrounds_turn_results,
     battlegrounds_paper_claims,
+    battlegrounds_study,
 ]
 battlegrounds_assets.append(report("battlegrounds", battlegrounds_assets))

@@ -1,5 +1,6 @@
 """The NetHack arena's assets."""
 
+from arenalab.analysis.nethack.monsters import list_monsters
 from arenalab.analysis.results import count_actions, derive, judge_nethack_paper
 from arenalab.assets.experiment import experiment
 from arenalab.assets.publishing import published
@@ -22,11 +23,23 @@ def nethack_action_shares(run: Lab, stage: Stage) -> None:
     count_actions(run.store, stage.part())
 
 
+@published("nethack", ["nethack_monsters"], after=[fights.evaluation])
+def nethack_monsters(run: Lab, stage: Stage) -> None:
+    """One row per scenario and monster: the difficulty that NetHack gives it."""
+    list_monsters(run.store, stage.part())
+
+
 @published("nethack", ["paper_claims"], after=[nethack_results, nethack_action_shares])
 def nethack_paper_claims(run: Lab, stage: Stage) -> None:
     """One row per claim in the NetHack paper's results, tested against this run."""
     judge_nethack_paper(run.store, stage.part())
 
 
-nethack_assets = [*fights, nethack_results, nethack_action_shares, nethack_paper_claims]
+nethack_assets = [
+    *fights,
+    nethack_results,
+    nethack_action_shares,
+    nethack_monsters,
+    nethack_paper_claims,
+]
 nethack_assets.append(report("nethack", nethack_assets))

@@ -12,6 +12,7 @@ from typing import Any, Literal
 from arenalab.experiments.value.settings import ValueLoop
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
 from arenalab.sims.battlegrounds.players.search import SearchSettings
+from arenalab.sims.battlegrounds.study.settings import Study
 from arenalab.sims.games import GAMES
 from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import Policy, Scenario, Simulator
@@ -164,6 +165,7 @@ class Profile:
     battlegrounds: GamePlan
     six_turns: tuple[Match, ...]
     turn_comparison: TurnComparison
+    study: Study
     value: ValueLoop | None = None
     """The night of the Battlegrounds value network, if the profile has one."""
 

@@ -18,6 +18,7 @@ from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Pla
 from arenalab.experiments.value.settings import ValueLoop
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario, SixTurnScenario
 from arenalab.sims.battlegrounds.players.search import SEARCHES, SearchSettings
+from arenalab.sims.battlegrounds.study.settings import Study
 from arenalab.sims.errors import InputError
 from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import Scenario
@@ -57,6 +58,7 @@ class BattlegroundsSection(GameSection):
     """The loop of the value network."""
     six_turns: SixTurns = SixTurns()
     evaluation: Evaluation = Evaluation()
+    study: Study = Study()
 
     def plan(self, place: Place) -> GamePlan:
         """Check the section and list its work in eight-player lobbies."""
@@ -100,6 +102,14 @@ class BattlegroundsSection(GameSection):
         return TurnComparison(
             policies, self._six_turns(place).battles, self.six_turns.stand_in_games
         )
+
+    def checked_study(self, place: Place) -> Study:
+        """The study, once its cards are known to exist."""
+        if self.study.names_cards:  # imported late, as it loads the engine
+            from arenalab.sims.battlegrounds.study.lobbies import check_cards
+
+            check_cards(self.study, str(place / "study"))
+        return self.study
 
     def _six_turns(self, place: Place) -> SixTurnScenario:
         keys = self.scenarios.get("six_turns", {}) | {"name": "six_turns"}

@@ -60,6 +60,7 @@ def load_profile(source: str) -> Profile:
         battlegrounds=checked.battlegrounds.plan(place / "battlegrounds"),
         six_turns=checked.battlegrounds.six_turn_matches(place / "battlegrounds"),
         turn_comparison=checked.battlegrounds.turn_comparison(place / "battlegrounds"),
+        study=checked.battlegrounds.checked_study(place / "battlegrounds"),
         value=checked.battlegrounds.value,
     )
     for game in GAMES:

@@ -7,7 +7,7 @@ from arenalab.sims.errors import InputError
 
 # Under these keys stand names that users choose, their paths, and their `module:callable`s.
 _NAMING = {"name", "base", "profiles", "variants", "policies", "episodes", "games"}
-_NAMING |= {"online", "offline", "start"}
+_NAMING |= {"online", "offline", "start", "changes"}
 _MAX_DEPTH = 20
 
 

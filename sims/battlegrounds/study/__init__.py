@@ -1,0 +1,1 @@
+"""Lobbies of one bot, for tier lists and for trying balance changes."""

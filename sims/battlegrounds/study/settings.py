@@ -1,0 +1,100 @@
+"""What a profile says about a study. Importing this module does not load the engine."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, StrictBool, model_validator
+
+from arenalab.sims.seeds import MAX_EPISODES
+from arenalab.sims.settings import Settings
+
+UNCHANGED = "unchanged"
+
+_Amount = Annotated[int, Field(strict=True, ge=0, le=100)]
+_Positive = Annotated[int, Field(strict=True, ge=1, le=100)]
+_OneToSeven = Annotated[int, Field(strict=True, ge=1, le=7)]
+
+
+def _by_tier(tiers: int) -> AfterValidator:
+    def check(numbers: tuple[int, ...]) -> tuple[int, ...]:
+        if len(numbers) != tiers:
+            raise ValueError(f"give a number for each of tiers 1 to {tiers}, not {len(numbers)}.")
+        return numbers
+
+    return AfterValidator(check)
+
+
+class MinionChange(Settings):
+    """What is left out stays as it is printed."""
+
+    attack: int | None = Field(default=None, strict=True, ge=0, le=1000)
+    """The golden minion gets twice this, as it does of `health`."""
+    health: int | None = Field(default=None, strict=True, ge=1, le=1000)
+    tier: int | None = Field(default=None, strict=True, ge=1, le=6)
+    present: StrictBool | None = None
+    """Whether it is in the pool."""
+
+
+class HeroChange(Settings):
+    """What is left out stays as it is printed."""
+
+    health: int | None = Field(default=None, strict=True, ge=1, le=1000)
+    power_cost: _Amount | None = None
+    present: StrictBool = True
+    """Whether it is dealt."""
+
+
+class RuleChange(Settings):
+    """New values for the numbers of `Rules`."""
+
+    starting_health: _Positive | None = None
+    """Every hero's health moves by as much as this does."""
+    first_gold: _Positive | None = None
+    max_gold: _Positive | None = None
+    minion_cost: _Positive | None = None
+    refresh_cost: _Amount | None = None
+    sell_price: _Amount | None = None
+    tribes_in_lobby: _OneToSeven | None = None
+    pool_copies: Annotated[tuple[_Positive, ...], _by_tier(6)] | None = None
+    tavern_size: Annotated[tuple[_OneToSeven, ...], _by_tier(6)] | None = None
+    upgrade_cost: Annotated[tuple[_Amount, ...], _by_tier(5)] | None = None
+    """The cost of leaving each tier."""
+
+
+class Change(Settings):
+    """A balance change. Cards go by their names."""
+
+    minions: dict[str, MinionChange] = Field(default_factory=dict)
+    heroes: dict[str, HeroChange] = Field(default_factory=dict)
+    rules: RuleChange = RuleChange()
+
+
+class Study(Settings):
+    """The same lobbies, played in the unchanged game and under each change."""
+
+    lobbies: int = Field(default=0, strict=True, ge=0, le=MAX_EPISODES)
+    bot: Literal["expert", "greedy"] = "expert"
+    """It plays all eight seats."""
+    forced_heroes: tuple[str, ...] = Field(default=(), max_length=8)
+    """These are in every lobby. The other seats are dealt theirs at random."""
+    min_games: int = Field(default=30, strict=True, ge=2, le=MAX_EPISODES)
+    """The floor: what fewer seats held is in no tier list."""
+    changes: dict[str, Change] = Field(default_factory=dict, max_length=64)
+    """Under names of your choice."""
+
+    @model_validator(mode="after")
+    def _can_be_compared(self) -> Self:
+        if UNCHANGED in map(str.lower, self.changes):
+            raise ValueError(f'"{UNCHANGED}" is the game as it is. Give the change another name.')
+        if self.lobbies < 2 and (self.lobbies or self.changes):
+            raise ValueError(f"an interval needs at least 2 lobbies, not {self.lobbies}.")
+        return self
+
+    @property
+    def games(self) -> dict[str, Change]:
+        """The unchanged game, and then each change."""
+        return {UNCHANGED: Change(), **self.changes}
+
+    @property
+    def names_cards(self) -> bool:
+        """Whether checking it takes the engine."""
+        return bool(self.forced_heroes) or any(c.minions or c.heroes for c in self.changes.values())
