@@ -23,8 +23,8 @@ from arenalab.sims.battlegrounds.engine.lines import (
     without_power,
 )
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, Seat
-from arenalab.sims.battlegrounds.engine.native import CData
 from arenalab.sims.battlegrounds.engine.opponents import opponent_pool
+from arenalab.sims.battlegrounds.engine.rivals import OpponentPool
 from arenalab.sims.battlegrounds.engine.search import Search
 from arenalab.sims.battlegrounds.engine.value.network import Network, fitted_network
 from arenalab.sims.battlegrounds.engine.warband import Warband
@@ -119,8 +119,8 @@ class Judge:
     """Scales the budgets of battles."""
     opponent: Warband | None = None
     """The coming one, if known."""
-    opponents: CData | None = None
-    """An `OpponentPool *`. None stands for the typical boards, as `odds` has them."""
+    opponents: OpponentPool | None = None
+    """None stands for the typical boards, as `odds` has them."""
     network: Network | None = None
     """None stands for the one in the package."""
     _glances: dict[Draft, Outlook] = field(default_factory=dict, init=False)

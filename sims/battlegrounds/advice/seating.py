@@ -6,7 +6,6 @@ from statistics import fmean
 from arenalab.sims.battlegrounds.advice.holdings import stats_of
 from arenalab.sims.battlegrounds.engine import rivals, sizes
 from arenalab.sims.battlegrounds.engine.lobby import Seat
-from arenalab.sims.battlegrounds.engine.native import CData
 from arenalab.sims.battlegrounds.engine.opponents import opponent_pool, typical_opponents
 from arenalab.sims.battlegrounds.engine.position import make_warbands
 from arenalab.sims.battlegrounds.engine.warband import Warband
@@ -42,8 +41,8 @@ def take_seat(question: Question) -> tuple[Seat, list[str]]:
     return rivals.among(seat, healths, tiers, meets_first=bool(fight.opponent)), guesses
 
 
-def possible_opponents(question: Question) -> CData | None:
-    """An `OpponentPool *` in which each other player is as likely. None if none is described."""
+def possible_opponents(question: Question) -> rivals.OpponentPool | None:
+    """A pool in which each other player is as likely. None if none is described."""
     fight, others = question.fight, list[Rival | None](question.others)
     if fight.opponent or not others or not question.players_left:
         return None

@@ -10,6 +10,9 @@ from arenalab.sims.battlegrounds.engine.opponents import typical_opponents
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.engine.warband import Warband
 
+OpponentPool = CData
+"""An `OpponentPool *`, which only the engine looks into."""
+
 
 def among(
     seat: Seat, healths: Sequence[int], tiers: Sequence[int] = (), meets_first: bool = False
@@ -46,8 +49,8 @@ def with_health(warband: Warband, health: int) -> Warband:
     return copy
 
 
-def pool_of(warbands: Sequence[Warband], turn: int, typical: CData) -> CData:
-    """An `OpponentPool *` that has these warbands in the place of the turn's typical ones."""
+def pool_of(warbands: Sequence[Warband], turn: int, typical: OpponentPool) -> OpponentPool:
+    """A pool that has these warbands in the place of the turn's typical ones."""
     pool = ffi.new("OpponentPool *", typical[0])
     row = lib.bg_opponents_row(pool, turn)
     for board in range(pool.counts[row]):
