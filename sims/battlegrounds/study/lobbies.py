@@ -24,10 +24,8 @@ class StudiedGame:
         self.patch, self._bot = changed_patch(change), Bot[study.bot.upper()]
         forced = find_cards(study.forced_heroes, "hero", "forced_heroes")
         self.forced = [hero.name for hero in forced]
-        named = zip(
-            find_cards(change.heroes, "hero", "heroes"), change.heroes.values(), strict=True
-        )
-        self._absent = {card.name for card, hero in named if not hero.present}
+        absent = [name for name, hero in change.heroes.items() if not hero.present]
+        self._absent = {hero.name for hero in find_cards(absent, "hero", "heroes")}
         self._heroes = [card for card in self.patch.cards if card.type == "hero"]
         self._needed = NO_TRIBE
         for hero in forced:
