@@ -142,7 +142,7 @@ def test_mcts_plays_with_the_network_that_the_profile_names(store, models, tmp_p
 
 
 def test_advice_comes_from_the_network_that_is_named(store, models):
-    position = {"turn": 1, "tavern": ["Alleycat", "Scallywag"]}
+    position = {"turn": 1, "tier": 1, "tavern": ["Alleycat", "Scallywag"]}
     first, second, champion = (
         arenalab.advise(position, model_id=name, home=store.home).expected_place
         for name in (*models[:2], "champion")
