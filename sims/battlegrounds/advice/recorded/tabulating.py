@@ -57,7 +57,7 @@ def game_row(patch: Patch, game: Game) -> Row:
 def turn_rows(patch: Patch, game: Game) -> Iterator[Row]:
     tribes = lobby_tribes(patch, game)
     for turn in game.turns:
-        row = {"game_id": game.game_id} | _turn_columns(patch, turn)
+        row: Row = {"game_id": game.game_id} | _turn_columns(patch, turn)
         if turn.battle:
             row |= _battle_columns(patch, turn.battle)
         if turn.battle and not lacking_in_battle(patch, turn.battle):

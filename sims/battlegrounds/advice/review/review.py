@@ -63,8 +63,11 @@ def review_game(game: Game, seed: int = 0, progress: Progress | None = None) -> 
     tribes = lobby_tribes(patch, game)
     for turn in game.turns:
         own_seed = named_seed(seed, turn.number)
-        battle = turn.battle and review_battle(patch, turn.battle, turn.number, tribes, own_seed)
-        turns.append(replace(review_turn(patch, turn, tribes, own_seed, EFFORT), battle=battle))
+        reviewed = review_turn(patch, turn, tribes, own_seed, EFFORT)
+        if turn.battle:
+            battle = review_battle(patch, turn.battle, turn.number, tribes, own_seed)
+            reviewed = replace(reviewed, battle=battle)
+        turns.append(reviewed)
         if progress:
             progress(1)
     decisions = [decision for turn in turns for decision in turn.decisions]

@@ -70,5 +70,5 @@ def _told(move: record.Move) -> Move:
         "freeze": f"{'Unfreeze' if seen and seen.frozen else 'Freeze'} the tavern.",
         "end_turn": "End your turn.",
     }
-    name, target = (card and shown_name(card) for card in (move.card, move.target))
+    name, target = (shown_name(named) if named else None for named in (move.card, move.target))
     return Move(move.action, texts[move.action], name, place, target)

@@ -16,7 +16,8 @@ from hearthstone.enums import CardSet, CardType, GameTag
 
 def main() -> None:
     package = importlib.metadata.distribution("hearthstone-data")
-    cards, _ = cardxml.load(path=str(package.locate_file("hearthstone_data/CardDefs.xml")))
+    definitions = str(package.locate_file("hearthstone_data/CardDefs.xml"))
+    cards, _ = cardxml.load(path=definitions)  # type: ignore[no-untyped-call]
     names = {
         card.id.removesuffix("_G"): card.name
         for card in cards.values()
