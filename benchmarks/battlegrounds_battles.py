@@ -1,109 +1,53 @@
-"""Battles a CPU-second on one core: ours beside Firestone's simulator, 1.1.58.
+"""Battles a CPU-second on one core: ours beside Firestone's simulator, and the best order's time.
 
-    python -m benchmarks.battlegrounds_battles --firestone FOLDER [--fights FILE]
+    python -m benchmarks.battlegrounds_battles --firestone FOLDER [--patch 37.0.0] [--fights FILE]
 
 FOLDER holds the peer's card database as `cards.json`, and under `node_modules` the packages
-@firestone-hs/simulate-bgs-battle 1.1.58 and @firestone-hs/reference-data 0.1.85. It may also be
-given as $FIRESTONE. Without it, only our side is timed. The two take turns, after the peer's
-compiler has warmed up, and each figure is the median of the rounds.
+@firestone-hs/simulate-bgs-battle and @firestone-hs/reference-data: 1.1.58 and 0.1.85 for patch
+20.0.2, or 1.1.755 and 3.0.211 for patch 37.0.0. For 20.0.2 it may also be given as $FIRESTONE.
+Without it, only our side is timed. The two take turns, after the peer's compiler has warmed up,
+and each figure is the median of the rounds.
 """
 
 import argparse
-import json
 import os
 import statistics
-import subprocess
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from arenalab.sims.battlegrounds.advice.odds.odds import make_matchup
-from arenalab.sims.battlegrounds.engine.battle import Matchup
-from arenalab.sims.battlegrounds.engine.warband import Warband
-from arenalab.sims.battlegrounds.formats.fights.fight import read_fights
-from arenalab.sims.battlegrounds.formats.fights.minions import KEYWORDS
+from arenalab.sims.battlegrounds.advice.odds.odds import fight_odds, make_matchup
+from arenalab.sims.battlegrounds.formats.fights.fight import Fight, read_fights
+from benchmarks.firestone import Timing, firestone
 
 _HERE = Path(__file__).parent
 _ROUNDS = 5
 _SECONDS_A_ROUND = 0.4
 _WARM_UP_SECONDS = 4.0
-_PEER_KEYWORDS = {"divine_shield": "divineShield", "mega_windfury": "megaWindfury"}
-_IDLE_HERO = "Patchwerk"  # the peer needs a hero, and this one does nothing in combat
+_FIGHTS = {"20.0.2": "battlegrounds_fights.yaml", "37.0.0": "battlegrounds_fights_37.yaml"}
 
 
-class Timing(NamedTuple):
-    battles: int
-    wins: int
-    seconds: float
+Timer = Callable[[Fight, float], Timing]
 
 
-Timer = Callable[[Matchup, float], Timing]
-
-
-def ours(matchup: Matchup, seconds: float) -> Timing:
+def ours(fight: Fight, seconds: float) -> Timing:
     """Through the call that `arenalab odds` makes, 10,000 battles at a time."""
-    battles = wins = 0
+    matchup, battles, wins, ties = make_matchup(fight), 0, 0, 0
     start = time.process_time()
     while (spent := time.process_time() - start) < seconds:
         tally = matchup.simulate(10_000, seed=battles)
-        battles, wins = battles + tally.battles, wins + tally.wins
-    return Timing(battles, wins, spent)
+        battles, wins, ties = battles + tally.battles, wins + tally.wins, ties + tally.ties
+    return Timing(battles, wins, ties, spent)
 
 
-@contextmanager
-def firestone(folder: Path) -> Iterator[Timer]:
-    """One Node process serves every round, so it stays warm."""
-    command = ["node", str(_HERE / "firestone_battles.js"), str(folder)]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as node:
-
-        def timer(matchup: Matchup, seconds: float) -> Timing:
-            request = {
-                "player": _peer_side(matchup.player, friendly=True),
-                "opponent": _peer_side(matchup.opponents[0], friendly=False),
-                "seconds": seconds,
-            }
-            print(json.dumps(request), file=node.stdin, flush=True)
-            if not (answer := node.stdout and node.stdout.readline()):
-                raise SystemExit(f"Firestone did not run from {folder}. See --help.")
-            return Timing(**json.loads(answer))
-
-        yield timer
-
-
-def _peer_side(seat: Warband, friendly: bool) -> dict[str, Any]:
-    patch, board = seat.patch, []
-    for position, minion in enumerate(seat.board):
-        card = patch.cards[patch.find(minion.name)]
-        board.append(
-            {
-                "entityId": position + (1 if friendly else 8),
-                "cardId": card.golden.id if minion.golden else card.id,
-                "attack": minion.attack,
-                "health": minion.health,
-                "friendly": friendly,
-            }
-            | {_PEER_KEYWORDS.get(word, word): minion.has(bit) for word, bit in KEYWORDS.items()}
-        )
-    hero = patch.cards[patch.find(_IDLE_HERO, "hero")]
-    return {
-        "board": board,
-        "hero": {"cardId": hero.id, "heroPowerId": hero.power, "tavernTier": seat.tier},
-    }
-
-
-def compare(fights: Path, timers: dict[str, Timer]) -> None:
+def compare(fights: list[Fight], timers: dict[str, Timer]) -> None:
     """The win rates differ where the peer's rules do, as with Security Rover and Deflect-o-Bot."""
     ratios = []
-    for number, fight in enumerate(read_fights(fights), 1):
-        matchup = make_matchup(fight)
+    for number, fight in enumerate(fights, 1):
         for timer in timers.values():
-            timer(matchup, _SECONDS_A_ROUND if timer is ours else _WARM_UP_SECONDS)
+            timer(fight, _SECONDS_A_ROUND if timer is ours else _WARM_UP_SECONDS)
         rounds = [
-            [timer(matchup, _SECONDS_A_ROUND) for timer in timers.values()] for _ in range(_ROUNDS)
+            [timer(fight, _SECONDS_A_ROUND) for timer in timers.values()] for _ in range(_ROUNDS)
         ]
         line, speeds = f"{fight.id or number:<5}", []
         for name, timings in zip(timers, zip(*rounds, strict=True), strict=True):
@@ -119,24 +63,33 @@ def compare(fights: Path, timers: dict[str, Timer]) -> None:
         print(f"Geometric mean {mean:.0f} times, least {min(ratios):.0f}.")
 
 
+def time_best_order(fight: Fight) -> None:
+    """All that `arenalab odds --best-order` does once it has read the fight."""
+    start = time.process_time()
+    fight_odds(fight, reorder=True)
+    minions = len(fight.player.board)
+    print(f"Best order of {minions} minions: {time.process_time() - start:.2f} CPU-seconds.")
+
+
 def main() -> None:
     """Print a line for each fight."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument(
-        "--firestone", type=Path, default=os.environ.get("FIRESTONE"), metavar="FOLDER"
-    )
-    parser.add_argument(
-        "--fights", type=Path, default=_HERE / "battlegrounds_fights.yaml", metavar="FILE"
-    )
+    parser.add_argument("--firestone", type=Path, metavar="FOLDER")
+    parser.add_argument("--patch", choices=_FIGHTS, default="20.0.2")
+    parser.add_argument("--fights", type=Path, metavar="FILE", help="in the place of the patch's")
     given = parser.parse_args()
-    if given.firestone is None:
-        compare(given.fights, {"ArenaLab": ours})
+    fights = read_fights(given.fights or _HERE / _FIGHTS[given.patch])
+    version = fights[0].patch.version
+    folder = given.firestone or (os.environ.get("FIRESTONE") if version == "20.0.2" else None)
+    if folder is None:
+        compare(fights, {"ArenaLab": ours})
         print("Firestone was not timed, as its folder was not given.")
-        return
-    with firestone(given.firestone) as peer:
-        compare(given.fights, {"ArenaLab": ours, "Firestone": peer})
+    else:
+        with firestone(Path(folder), version) as peer:
+            compare(fights, {"ArenaLab": ours, "Firestone": peer})
+    time_best_order(max(fights, key=lambda fight: len(fight.player.board)))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
-// Times Firestone's simulator for battlegrounds_battles.py, which passes the peer's folder.
-// Each line of input is {player, opponent, seconds}, and gets the answer {battles, wins, seconds}.
+// Times Firestone's simulator 1.1.58 for firestone.py, which passes the peer's folder.
+// Each line of input is {player, opponent, seconds}, and gets the answer {battles, wins, ties, seconds}.
 const { createRequire } = require('module');
 const path = require('path');
 const readline = require('readline');
@@ -39,7 +39,7 @@ function fresh(minions) {
 function measure({ player, opponent, seconds }) {
   const [first, second] = [player, opponent].map((side) => side.board.map(prepared));
   removeGlobalModifiers(first, second, database);
-  const result = { battles: 0, wins: 0, seconds: 0 };
+  const result = { battles: 0, wins: 0, ties: 0, seconds: 0 };
   for (const start = cpuSeconds(); result.seconds < seconds; result.seconds = cpuSeconds() - start) {
     for (let left = 100; left > 0; left--, result.battles++) {
       const simulator = new Simulator(database, summonPools);
@@ -47,6 +47,7 @@ function measure({ player, opponent, seconds }) {
         fresh(first), player.hero, fresh(second), opponent.hero, blind,
       );
       if (end.result === 'won') result.wins++;
+      if (end.result === 'tied') result.ties++;
     }
   }
   return result;

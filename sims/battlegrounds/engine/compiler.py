@@ -267,7 +267,7 @@ class Tables:
             row["length"] = len(self._effects) - start
 
     def _effect(self, effect: Effect, owner: Owner) -> Row:
-        index = effect.tribe or owner.constant(effect.count)
+        index = effect.tribe or owner.constant(effect.gems) or int(effect.aims_at_subject)
         if effect.counter:
             index = self._counter(effect.counter, owner)
         elif effect.granted:

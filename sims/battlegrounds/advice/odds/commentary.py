@@ -21,7 +21,7 @@ _ABILITIES = {
     TRIGGERS["rally"]: "Rally",
     TRIGGERS["avenge"]: "Avenge",
 }
-# These are heard far more often than they act, so they are told only with what they do.
+# These are heard far more often than they act, so they are told only with a buff that they give.
 _MOSTLY_IDLE = {TRIGGERS[name] for name in ("avenge", "buffed", "died", "damage_dealt")}
 _OF_THE_HERO = {"power": "hero power ", "secret": "secret ", "trinket": "trinket "}
 
@@ -55,10 +55,15 @@ def _tell(trace: Trace) -> list[str]:
 
 
 def _is_idle(event: Event, following: Event | None) -> bool:
-    is_counting = event.actor.card.name == DEITY_CARD
-    if event.kind != "trigger" or not (event.amount in _MOSTLY_IDLE or is_counting):
+    """Whether the event would tell a player nothing."""
+    if event.kind == "buff":
+        return event.actor.health <= 0
+    if event.kind != "trigger":
         return False
-    return following is None or following.kind not in ("buff", "summon")
+    if event.amount not in _MOSTLY_IDLE:
+        return event.actor.card.name == DEITY_CARD
+    giver = event.actor.card.name if event.actor.card.type == "minion" else ""
+    return not (following and following.kind == "buff" and following.other.card.name == giver)
 
 
 def _sentence(event: Event) -> str:

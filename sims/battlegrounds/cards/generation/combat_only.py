@@ -78,7 +78,7 @@ class _Reader:
         for card in (*pool, *powers, *trinkets):
             related = self._by_dbf_id.get(self._tags[card.id].get("BACON_EVOLUTION_CARD_ID"))
             if related and related.type.name == "MINION":
-                plain = self._tags[related.id].get("BACON_TRIPLED_BASE_MINION_ID")
+                plain = self._tags[related.id].get("BACON_TRIPLED_BASE_MINION_ID", 0)
                 related = self._by_dbf_id.get(plain, related)
                 minions.setdefault(related.id, related)
         secrets = self._listed("secrets")
@@ -107,7 +107,7 @@ class _Reader:
         return [self._cards[card_id] for card_id in self._sources[key]]
 
     def _is_gift(self, card: Card) -> bool:
-        return card.id.startswith(self._sources["gift_prefix"]) and card.type.name == "SPELL"
+        return bool(card.id.startswith(self._sources["gift_prefix"]) and card.type.name == "SPELL")
 
     def _is_in_season(self, card: Card) -> bool:
         return not card.races or bool(set(self._tribes(card)) & set(self._sources["tribes"]))

@@ -31,7 +31,8 @@ class Effect(NamedTuple):
     tribe: int = 0
     permanent: bool = False
     attacks_at_once: bool = False
-    count: Number = 0  # of Blood Gems; for a summon, 1 if its attack is aimed at the subject
+    gems: Number = 0
+    aims_at_subject: bool = False  # of a summon that attacks at once
 
 
 class Ability(NamedTuple):

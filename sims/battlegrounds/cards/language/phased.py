@@ -62,12 +62,12 @@ def when_there_is_space(*effects: Effect) -> Effect:
 
 
 def summon_to_attack_the_defender(source: Source) -> Effect:
-    return summon(source, attacks_at_once=True)._replace(count=1)
+    return summon(source, attacks_at_once=True)._replace(aims_at_subject=True)
 
 
 def blood_gems(who: Selector, gems: Number, attack: Number, health: Number) -> Effect:
     """`attack` and `health` are those of one gem."""
-    return Effect("blood_gems", who, attack, health, count=gems)
+    return Effect("blood_gems", who, attack, health, gems=gems)
 
 
 def cast(spell: str) -> Effect:

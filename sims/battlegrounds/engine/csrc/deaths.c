@@ -128,7 +128,8 @@ static void mourn(Game *game, const Losses *losses) {
  * leads, and Reborn comes last. */
 static void resolve_in_phases(Game *game) {
     const uint64_t own = HOOK(ON_DIED) | HOOK(ON_DEATHRATTLE);
-    const uint64_t heard = HOOK(ON_DEATH) | HOOK(ON_AVENGE) | HOOK(ON_AFTER_DEATH);
+    const uint64_t heard =
+        HOOK(ON_DEATH) | HOOK(ON_ENEMY_DEATH) | HOOK(ON_AVENGE) | HOOK(ON_AFTER_DEATH);
     while (game->sides[0].wounded | game->sides[1].wounded) {
         Losses both[2];
         for (int i = 0; i < 2; i++) collect_losses(game, &game->sides[i], &both[i]);

@@ -26,16 +26,34 @@ void run_own(Context *context, int trigger) {
     }
 }
 
+static void run_counted(Context *context, const Ability *ability, int times) {
+    Game *game = context->game;
+    for (; ability->trigger == ON_DEATHRATTLE && times > 0; times--) {
+        run_ability(context, ability);
+        context->side->scratch.counters[game->patch->deathrattle_counter]++;
+        announce(game, context->side, ON_DEATHRATTLE_TRIGGERED, context->self);
+    }
+}
+
+/* In a phased combat each of a minion's deathrattles is repeated, counted and heard by itself. */
+static void run_each_deathrattle(Context *context) {
+    const Ability *abilities = context->game->patch->abilities;
+    const Minion *self = context->self;
+    const Form *form = form_of(context->game->patch, self);
+    int times = 1 + total_under(context->game, context->side, ON_EXTRA_DEATHRATTLES);
+    for (int i = 0; i < form->ability_count; i++)
+        run_counted(context, &abilities[form->first_ability + i], times);
+    for (int i = 0; i < MAX_GAINED && self->gained[i].times; i++)
+        run_counted(context, &abilities[self->gained[i].ability], times * self->gained[i].times);
+}
+
 void run_deathrattles(Game *game, Minion *minion) {
     Side *side = side_of(game, minion);
     Context context = context_for(game, side, minion, NULL);
-    int times = times_under(game, side, ON_DEATHRATTLE_TIMES);
-    for (times += total_under(game, side, ON_EXTRA_DEATHRATTLES); times > 0; times--) {
-        run_own(&context, ON_DEATHRATTLE);
-        if (!game->phased) continue;
-        side->scratch.counters[game->patch->deathrattle_counter]++;
-        announce(game, side, ON_DEATHRATTLE_TRIGGERED, minion);
-    }
+    if (game->phased) run_each_deathrattle(&context);
+    else
+        for (int left = times_under(game, side, ON_DEATHRATTLE_TIMES); left > 0; left--)
+            run_own(&context, ON_DEATHRATTLE);
 }
 
 /* Those in the line when the event happens hear it, from left to right. */

@@ -9,7 +9,7 @@ from pydantic_core import CoreSchema
 from arenalab.sims.battlegrounds.cards.traits import Keyword
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.minion import Minion
-from arenalab.sims.battlegrounds.engine.position import Position
+from arenalab.sims.battlegrounds.engine.position import DEITY_CARD, Position
 from arenalab.sims.battlegrounds.formats.fights import fields
 from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require, spelling
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_HEALTH, MAX_TRINKETS
@@ -79,6 +79,8 @@ def side_schema(names: CardNames) -> CoreSchema:
         if values.get("hero") and values.get("health") is None and values.get("armour") is None:
             values["armour"] = patch.cards[patch.find(values["hero"], "hero")].armour
         side = read_warband(values, spells_stack=patch.rules.phased_combat)
+        if DEITY_CARD in side.secrets:
+            raise InputError("give the Deity under `deity`, and not as a secret.")
         if len(side.trinkets) + len(side.secrets) + bool(side.deity) > sizes.MAX_ONGOING:
             raise InputError(f"has room for {sizes.MAX_ONGOING} trinkets, secrets and Deities.")
         return side

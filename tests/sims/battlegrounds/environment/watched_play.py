@@ -7,6 +7,7 @@ from arenalab.sims.battlegrounds.engine.lobby import Lobby
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, SCENARIOS
 from arenalab.sims.battlegrounds.players.search.policy import SearchPolicy
 from arenalab.sims.battlegrounds.players.search.settings import SearchSettings
+from tests.sims.battlegrounds.engine.random_fights import fight_at_random
 from tests.sims.battlegrounds.engine.random_play import RandomPlayer, wild_lobby
 
 
@@ -31,5 +32,6 @@ def play_with_every_search_and_bot(games):
 if __name__ == "__main__":
     games = int(sys.argv[1])
     play_at_random(games)
+    fight_at_random(10 * games)
     play_with_every_search_and_bot(games // 20)
     print(f"played {games} lobbies")
