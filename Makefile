@@ -33,6 +33,7 @@ wheel: setup  ## build the wheel and the source distribution into dist/, and try
 bench: setup  ## each speed figure, beside its peer
 	$(BIN)/python -m benchmarks.nethack_speed $(if $(PEERS),--peers $(PEERS))
 	$(BIN)/python -m benchmarks.battlegrounds_battles
+	$(BIN)/python -m benchmarks.battlegrounds_battles --patch 37.0.0
 	$(BIN)/python -m benchmarks.battlegrounds_lobbies
 	$(BIN)/python -m benchmarks.battlegrounds_advice
 	$(BIN)/python -m benchmarks.battlegrounds_review
