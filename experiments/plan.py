@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal
 
-from arenalab.experiments.value.settings import ValueLoop
+from arenalab.experiments.value_loop import ValueLoop
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
 from arenalab.sims.battlegrounds.players.search import SearchSettings
 from arenalab.sims.battlegrounds.study.settings import Study

@@ -15,7 +15,7 @@ from arenalab.experiments.plan import (
 from arenalab.experiments.players import searching
 from arenalab.experiments.profiles.learners import offline_learners, online_learners
 from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Place
-from arenalab.experiments.value.settings import ValueLoop
+from arenalab.experiments.value_loop import ValueLoop
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario, SixTurnScenario
 from arenalab.sims.battlegrounds.players.search import SEARCHES, SearchSettings
 from arenalab.sims.battlegrounds.study.settings import Study

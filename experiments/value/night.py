@@ -26,7 +26,7 @@ from arenalab.experiments.value.networks import (
     network_file,
     scenario_id,
 )
-from arenalab.experiments.value.settings import ValueLoop
+from arenalab.experiments.value_loop import ValueLoop
 from arenalab.experiments.workers import Progress, Task
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario
 from arenalab.sims.battlegrounds.players.search.settings import LoadedSearch, SelfPlaySettings

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from arenalab.experiments.value.games import TABLE, examples_of, tabulate
 from arenalab.experiments.value.networks import SCENARIO
-from arenalab.experiments.value.settings import ValueLoop
+from arenalab.experiments.value_loop import ValueLoop
 from arenalab.sims.battlegrounds.engine.value.network import Network, loaded_network
 from arenalab.sims.battlegrounds.players.self_play import learners_games
 from arenalab.sims.seeds import episode_seeds

@@ -52,7 +52,7 @@ class TrainableNetwork(nn.Module):
             held.sum(axis=1),
             _numbers(examples["card_values"][held]),
         ).addmm(_numbers(examples["seat"]), layers["seat"])
-        first, context = seat.split([seat.shape[1] - minion_width, minion_width], dim=1)
+        first, context = torch.split(seat, [seat.shape[1] - minion_width, minion_width], dim=1)
         context = context + _sum_rows(minion_cards, board + 2 * cards, sizes)
 
         scales = torch.stack([torch.ones(len(board)), minions[:, FRIENDS_INPUT]], dim=1)
