@@ -1,5 +1,7 @@
 """Result tables, computed from what is published by the queries in `sql/results`."""
 
+import pyarrow as pa
+
 from arenalab.analysis.evaluated import evaluated
 from arenalab.warehouse.queries import Parameters, fetch, read_sql
 from arenalab.warehouse.schema import tables_read
@@ -13,7 +15,7 @@ def derive(store: Warehouse, part: Part, table: str) -> None:
     with store.connect_to_run(part.partition, tables_read(query)) as connection:
         connection.execute("SET threads = 1")  # a sum of floats depends on its order
         rows = fetch(connection, query, dict(part.partition))
-    part.write_rows(table, rows)
+    _stage(part, table, rows)
 
 
 def score_models(store: Warehouse, part: Part, game: str) -> None:
@@ -50,5 +52,10 @@ def _derive_from_steps(
 ) -> None:
     with evaluated(store, part.partition, game) as connection:
         rows = fetch(connection, read_sql(f"results/{table}"), given)
-    if rows.num_rows:  # a run may have no model, or no win
+    _stage(part, table, rows)
+
+
+def _stage(part: Part, table: str, rows: pa.Table) -> None:
+    """A run may have no game, no model or no win, and a file without rows would be refused."""
+    if rows.num_rows:
         part.write_rows(table, rows)

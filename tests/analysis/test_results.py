@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from arenalab.analysis.evaluated import evaluated
+from arenalab.analysis.results import derive
 from arenalab.sims.errors import InputError
 from arenalab.warehouse.housekeeping import tidy
 from arenalab.warehouse.store import Warehouse
@@ -88,6 +89,17 @@ def test_a_day_whose_steps_were_dropped_is_refused_and_not_counted_as_empty(stor
     tidy(store, keep_steps_from=date(2026, 1, 2))
     with pytest.raises(InputError, match="dropped"), evaluated(store, RUN, "nethack"):
         pass
+
+
+@pytest.mark.parametrize(
+    "table", ["nethack_results", "battlegrounds_lobby_results", "battlegrounds_turn_results"]
+)
+def test_a_run_without_such_games_publishes_no_results_and_passes(store, table):
+    publish(store)
+    with store.stage(table, RUN, "hash") as stage:
+        derive(store, stage.part(), table)
+        receipt = store.publish(stage)
+    assert (receipt.quarantine, receipt.rows) == (None, {})
 
 
 def test_a_run_analyses_both_games(smoke_run):

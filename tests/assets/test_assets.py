@@ -17,8 +17,8 @@ from tests.warehouse.test_validation import FAULTS, break_rows
 
 
 def materialise(*names, day=SMOKE_DAY, profile="smoke", seed=0, **config):
-    """Of the present home, and into its run history."""
-    home, assets = Warehouse().home, [asset_key(name) for name in names]
+    """Of the present home, and into its run history. With no names, every asset."""
+    home, assets = Warehouse().home, [asset_key(name) for name in names] or None
     with open_instance(home) as instance:
         name = load_and_remember(home, str(profile)).name
         (key,) = add(instance, [Partition(day=day, profile=name, run_seed=seed)])
