@@ -42,8 +42,25 @@ def test_views_have_rows_and_the_keys_that_are_documented(connection):
         ((most,),) = connection.execute(query).fetchall()
         assert most in (None, 1), view
         empty |= set() if most else {view}
-    # The smoke run has no dqn_paper, and no imported game.
-    assert empty <= {"nethack_figure_2", "recorded_margins", "recorded_predictions"}
+    # The smoke run has no dqn_paper, no random policy in NetHack, and no imported game.
+    unmet = {"nethack_figure_2", "nethack_normalised_scores"}
+    assert empty <= {*unmet, "recorded_margins", "recorded_predictions"}
+
+
+def test_normalised_scores_have_the_key_that_is_documented(made_up):
+    players = [("random", "default"), ("expert", "default")]
+    players += [("dqn", variant) for variant in ("seed=0", "seed=1", "wide, seed=0")]
+    rows = [
+        {"policy": policy, "variant": variant, "win_rate": place / 10, "monster": monster}
+        for place, (policy, variant) in enumerate(players)
+        for monster in ("jackal", "troll")
+    ]
+    made_up.add("nethack_results", rows)
+    view = "nethack_normalised_scores"
+    counts = made_up.ask(
+        f"SELECT count(*) AS n FROM {view} GROUP BY {documented_keys('Views')[view]}"
+    )
+    assert counts == [{"n": 1}] * len(rows)
 
 
 def test_every_table_and_column_has_a_comment(connection):
