@@ -21,6 +21,7 @@ from stable_baselines3.common.logger import Logger
 from arenalab.learning.dqn import DoubleDQN
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OnlineSettings
+from arenalab.learning.training import Curve
 from arenalab.learning.transitions import Replay
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 from arenalab.sims.policies import exploring
@@ -36,6 +37,7 @@ _SIZES = (
     ((128, 64), 256),  # `dqn_paper`
     ((128, 64), 32),  # the authors' later code
 )
+_UPDATES = 5  # in one call, about as many as follow one step of the games in the full profile
 _ROUNDS = 5
 _SECONDS_A_ROUND = 0.7
 
@@ -62,15 +64,13 @@ def recorded(scenario: Scenario) -> tuple[Spec, Replay]:
 
 
 def ours(spec: Spec, replay: Replay, settings: OnlineSettings) -> Callable[[], object]:
-    """One update of `dqn`."""
+    """`_UPDATES` updates of `dqn`."""
     learner, rng = DoubleDQN(spec.vocabulary, settings, "cpu"), np.random.default_rng(0)
-    return lambda: learner.update(
-        replay.sample(rng, settings.batch_size, settings.n_steps, settings.discount), done=0
-    )
+    return lambda: learner.learn(replay, rng, _UPDATES, done=0, curve=Curve())
 
 
 def theirs(spec: Spec, replay: Replay, settings: OnlineSettings) -> Callable[[], object]:
-    """One update of Stable-Baselines3's DQN."""
+    """`_UPDATES` updates of Stable-Baselines3's DQN."""
     network = {"net_arch": list(settings.hidden), "optimizer_kwargs": {"fused": True}}
     peer = DQN(
         "MlpPolicy", _Spaces(spec), buffer_size=_TRANSITIONS, policy_kwargs=network, device="cpu"
@@ -85,16 +85,16 @@ def theirs(spec: Spec, replay: Replay, settings: OnlineSettings) -> Callable[[],
         after, action = replay.following[row], replay.legal[row, replay.choices[row]]
         ended = replay.terminated[after]
         peer.replay_buffer.add(dense(row), dense(after), action, replay.rewards[row], ended, [{}])
-    return lambda: peer.train(gradient_steps=1, batch_size=settings.batch_size)
+    return lambda: peer.train(gradient_steps=_UPDATES, batch_size=settings.batch_size)
 
 
 def updates_a_second(update: Callable[[], object]) -> float:
-    """By CPU time, after one update to warm the caches."""
+    """By CPU time, after one call to warm the caches."""
     update()
     start, count = time.process_time(), 0
     while (elapsed := time.process_time() - start) < _SECONDS_A_ROUND:
         update()
-        count += 1
+        count += _UPDATES
     return count / elapsed
 
 

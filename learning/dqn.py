@@ -9,14 +9,16 @@ from torch.nn import functional
 
 from arenalab.learning.actors import ExploringActors
 from arenalab.learning.annealing import Annealing
-from arenalab.learning.network import QNetwork, td_loss
+from arenalab.learning.network import IndexedBatch, QNetwork, td_loss
 from arenalab.learning.settings import OnlineSettings
 from arenalab.learning.shrinkage import shrink_features
 from arenalab.learning.training import Curve
-from arenalab.learning.transitions import Batch
+from arenalab.learning.transitions import Batch, Transitions
 from arenalab.learning.warm_start import WarmStart
 from arenalab.sims.simulator import Integers, Observations
 from arenalab.sims.spec import Vocabulary
+
+_ROUND_SAMPLES = 8192
 
 
 class DoubleDQN(nn.Module):
@@ -51,10 +53,15 @@ class DoubleDQN(nn.Module):
         self.updates = 0
         self._settings = settings
         self._device = device
+        self._target_is_current = False  # just copied, so that one pass serves both networks
         self._calibrated = start is not None
         updates_at_full_rate = settings.steps * settings.samples_per_step / settings.batch_size
         self._target_interval = max(
             settings.target_interval, round(settings.target_share * updates_at_full_rate)
+        )
+        # In a round that began at one copy and ran to the next, the two networks would be one.
+        self._longest_round = max(
+            min(_ROUND_SAMPLES // settings.batch_size, self._target_interval // 2), 1
         )
 
     def play_and_learn(
@@ -65,13 +72,31 @@ class DoubleDQN(nn.Module):
         actors.step(self.act(actors.rollout.observations))
         steps = min(actors.steps, total)
         samples_due = (steps - settings.warm_up * total) * settings.samples_per_step
-        while actors.can_replay and (self.updates + 1) * settings.batch_size <= samples_due:
+        due = int(samples_due // settings.batch_size) - self.updates
+        if actors.can_replay and due > 0:
             if not (self.updates or self._calibrated):
                 self.network.calibrate(*actors.replay.sample_observations(rng))
-            batch = actors.replay.sample(
-                rng, settings.batch_size, settings.n_steps, settings.discount
-            )
-            curve.record(self.update(batch, steps / total))
+            self.learn(actors.replay, rng, due, steps / total, curve)
+
+    def learn(
+        self, replay: Transitions, rng: np.random.Generator, updates: int, done: float, curve: Curve
+    ) -> None:
+        """Make this many updates, with this share of the training `done`.
+
+        A pass through a network has a fixed cost, so a few batches are drawn together and
+        get their targets in one pass. Such a round never spans a copy to the target network.
+        """
+        settings, size, last = self._settings, self._settings.batch_size, self.updates + updates
+        while self.updates < last:
+            until_copy = self._target_interval - self.updates % self._target_interval
+            count = min(self._longest_round, until_copy, last - self.updates)
+            batch = replay.sample(rng, count * size, settings.n_steps, settings.discount)
+            targets, choices = self.targets(batch), self._column(batch.choices)
+            for first in range(0, count * size, size):
+                rows = slice(first, first + size)
+                seen = self.network.read(*(part[rows] for part in batch.observations))
+                curve.record({"loss": self._update(seen, choices[rows], targets[rows], done)})
+            curve.record({"mean_target": targets.mean().item()})
 
     @torch.no_grad()
     def act(self, observations: Observations) -> Integers:
@@ -84,18 +109,17 @@ class DoubleDQN(nn.Module):
     def targets(self, batch: Batch) -> Tensor:
         """What the batch's first actions are worth, as a column."""
         next_observations = self.network.read(*batch.next_observations)
-        best = self.network(next_observations).argmax(dim=1, keepdim=True)
+        scores: Tensor = self.network(next_observations)
+        best = scores.argmax(dim=1, keepdim=True)
+        if not self._target_is_current:
+            scores = self.target(next_observations)
         weights = (self._settings.discount**batch.lengths * ~batch.terminated).astype(np.float32)
-        later: Tensor = self.target(next_observations).gather(1, best)
-        return self._column(batch.returns) + self._column(weights) * later
+        return self._column(batch.returns) + self._column(weights) * scores.gather(1, best)
 
-    def update(self, batch: Batch, done: float) -> dict[str, float]:
-        """Take one gradient step, with this share of the training `done`."""
+    def _update(self, seen: IndexedBatch, choices: Tensor, targets: Tensor, done: float) -> float:
+        """Take one gradient step, and return its loss."""
         settings = self._settings
-        targets = self.targets(batch)
-        seen = self.network.read(*batch.observations)
         scores = self.network(seen)
-        choices = self._column(batch.choices)
         loss = td_loss(
             scores, choices, targets, settings.huber_delta, settings.advantage_learning
         ).mean()
@@ -108,9 +132,10 @@ class DoubleDQN(nn.Module):
         self.updates += 1
         shrink_features(self.network, self.optimizer, settings, self.updates)
         self.annealing.after_update(self.network, self.optimizer, self.updates, done)
-        if self.updates % self._target_interval == 0:
+        self._target_is_current = self.updates % self._target_interval == 0
+        if self._target_is_current:
             self.target.load_state_dict(self.network.state_dict())
-        return {"loss": loss.item(), "mean_target": targets.mean().item()}
+        return loss.item()
 
     def _column(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device).unsqueeze(1)

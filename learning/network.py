@@ -146,8 +146,9 @@ class QNetwork(nn.Module):
 
     def _hidden(self, indexed: IndexedBatch) -> Tensor:
         vectors = indexed.feature_parts.sum(self.features.weight)
-        bias = self.bias - torch.from_numpy(indexed.means).to(vectors) @ vectors
-        hidden = (indexed.features.sum(vectors) + bias).relu_()
+        means = torch.from_numpy(indexed.means).to(vectors)
+        bias = torch.addmv(self.bias, vectors.T, means, alpha=-1)
+        hidden = indexed.features.sum(vectors).add_(bias).relu_()
         for layer in self.layers:
             hidden = layer(hidden).relu_()
         return hidden

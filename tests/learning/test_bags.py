@@ -20,14 +20,14 @@ def test_sums_and_gradients_are_those_of_plain_indexing(table_rows):
     )
 
 
-@pytest.mark.parametrize("table_rows", [1, 9])
+@pytest.mark.parametrize("table_rows", [1, 9, 900])
 def test_dot_products_and_gradients_are_those_of_plain_indexing(table_rows):
     rng = np.random.default_rng(0)
     rows, present = rng.integers(table_rows, size=(40, 3)), rng.random((40, 3)) < 0.5
     lines, table = (
         torch.tensor(rng.normal(size=(n, 4)), requires_grad=True) for n in (40, table_rows)
     )
-    upstream = torch.tensor(rng.normal(size=present.sum()))
+    upstream = torch.tensor(rng.choice([0, 0, 1, -0.5], size=present.sum()))
     ours = Bags.from_padded(rows, present.astype(np.float32)).dots(lines, table)
     plain = (lines @ table.T).gather(1, torch.tensor(rows))[torch.tensor(present)]
     torch.testing.assert_close(ours, plain)

@@ -3,7 +3,9 @@ import pytest
 import torch
 
 from arenalab.learning.dqn import DoubleDQN
+from arenalab.learning.logs import read_logs
 from arenalab.learning.settings import OnlineSettings
+from arenalab.learning.training import Curve
 from arenalab.learning.transitions import Batch
 
 WAIT, STRIKE, WISH = range(3)
@@ -26,3 +28,20 @@ def test_the_target_values_the_online_networks_best_legal_action(spec):
     lengths, terminated = np.array([1, 1, 3, 1]), np.array([False, False, False, True])
     batch = Batch(seen, first, np.ones(4, np.float32), lengths, seen, first, terminated)
     assert learner.targets(batch).flatten().tolist() == pytest.approx([5, 500.5, 2, 1])
+
+
+@pytest.mark.parametrize("target_interval", [1, 7])
+def test_each_batch_gets_its_own_targets_and_the_copies_stay_on_time(spec, logged, target_interval):
+    settings = OnlineSettings(batch_size=8, target_interval=target_interval, discount=0)
+    settings = settings.model_copy(update={"advantage_learning": 0, "feature_sparsity": 0})
+    torch.manual_seed(0)
+    learner = DoubleDQN(spec.vocabulary, settings, "cpu")
+    stored, rng = read_logs(spec, logged("expert", 30)), np.random.default_rng(0)
+    for updates in (130, 7, 3):
+        learner.learn(stored, rng, updates, done=0, curve=Curve())
+        copied = learner.target.bias.equal(learner.network.bias)
+        assert copied == (learner.updates % target_interval == 0)
+    assert learner.updates == 140
+    batch = stored.sample(rng, 50, 1, 0)
+    scores = learner.network(learner.network.read(*batch.observations)).detach().numpy()
+    assert scores[np.arange(50), batch.choices] == pytest.approx(batch.returns, abs=1)
