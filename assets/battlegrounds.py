@@ -48,7 +48,7 @@ def battlegrounds_value_champions(run: Lab, stage: Stage) -> None:
 @published("battlegrounds", LOGS, after=[battlegrounds_value_models])
 def battlegrounds_value_episodes(run: Lab, stage: Stage) -> None:
     """One row per game of the day's value network, as `mcts`, on the evaluation seeds."""
-    night.evaluate(run, stage)
+    play_matches(run, stage, night.evaluation_matches(run), "evaluation")
 
 
 @published(

@@ -6,7 +6,7 @@ The engine and torch are imported only where they are used, as every load of Dag
 import json
 import statistics
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,6 @@ from arenalab.experiments import history
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import Match
 from arenalab.experiments.players import searching
-from arenalab.experiments.playing import play_matches
 from arenalab.experiments.value.networks import (
     LABELS,
     SCENARIO,
@@ -119,16 +118,15 @@ def challenge(lab: Lab, stage: Stage) -> None:
     stage.part().write_rows("champions", [LABELS | vars(winner) | duel])
 
 
-def evaluate(lab: Lab, stage: Stage) -> None:
-    """Stage the games of tonight's network, as `mcts`, among seven scripted experts."""
+def evaluation_matches(lab: Lab) -> Iterator[Match]:
+    """The games of tonight's network, as `mcts`, among seven scripted experts."""
     loop, model = lab.profile.value, _tonights(lab)
     if loop and model:
         file = network_file(lab.store, model.model_id)
         search = LoadedSearch(battles=loop.evaluation_battles, model_id=model.model_id, file=file)
         scenario, factory = LobbyScenario(name="lobby", field="expert"), partial(searching, search)
         games = loop.evaluation_games
-        match = Match(scenario, model.player, factory, games, _SEARCHED_GAMES_PER_TASK)
-        play_matches(lab, stage, [match], "evaluation")
+        yield Match(scenario, model.player, factory, games, _SEARCHED_GAMES_PER_TASK)
 
 
 def _inherited(lab: Lab, loop: ValueLoop) -> list[str]:
