@@ -15,10 +15,11 @@
 
 #define NO_DIRECTION (-1)
 #define BIT(n) (1u << (n))
+#define LINE 64 /* bytes in a cache line, the unit in which games are swapped */
 
 /* The arena's own part of a game. It is swapped along with NetHack's variables. */
 struct fight {
-    enum status status;
+    _Alignas(LINE) enum status status;
     boolean in_setup;
     uint64_t random[2];
     unsigned opponent_id;
@@ -53,9 +54,11 @@ struct heap {
     _Alignas(8) char bytes[HEAP_BYTES];
 };
 
+/* A game that is put away: see memory.c. */
 struct image {
     char *bytes;
-    size_t capacity;
+    size_t size, capacity;
+    int line_count;
 };
 
 extern struct rules rules;
@@ -77,7 +80,8 @@ void open_fight(const void *opening);
 /* memory.c */
 void map_memory(void);
 void load_game(const struct image *);
-void save_game(struct image *);
+void unload_game(struct image *);
+void prefetch_game(const struct image *);
 size_t restore_shared_memory(void);
 
 /* window.c */

@@ -2,7 +2,11 @@
 
    Every byte of those variables belongs to the game unless map_memory says otherwise. Shared
    bytes are tables and the map beyond the room, which no fight changes: restore_shared_memory
-   checks that after every request. Scratch bytes are written before they are read. */
+   checks that after every request. Scratch bytes are written before they are read.
+
+   Games also agree in most of their own bytes. So an image holds only the cache lines that differ
+   from a base, and between two games the variables hold that base. Any state would do. It is that
+   of the first game to be unloaded, as all fights have much the same map. */
 
 #include "arena.h"
 #include "artifact.h"
@@ -10,10 +14,17 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 #define MAX_SPANS 512
 
 enum owner { SCRATCH, ONE_GAME, ALL_GAMES };
+
+struct line {
+    _Alignas(LINE) uint64_t words[LINE / sizeof(uint64_t)];
+};
 
 struct spans {
     struct {
@@ -35,14 +46,26 @@ extern struct {
     int glyph;
 } gbuf[ROWNO][COLNO];
 
-static struct spans game_spans, shared_spans;
-static struct image booted;
+static struct spans shared_spans;
 static char *shared_copy;
+static int game_line_count;
+static struct line **game_lines;
+static struct line *booted_lines, *base_lines; /* copies of game_lines */
+static struct heap *booted_heap;
 static char *owners; /* of each byte from game_data to host_bss, while they are being mapped */
 
 static void *resize(void *block, size_t size)
 {
     if (!(block = realloc(block, size)))
+        abort();
+    return block;
+}
+
+static void *allocate_lines(size_t size)
+{
+    void *block;
+
+    if (posix_memalign(&block, LINE, size))
         abort();
     return block;
 }
@@ -103,12 +126,17 @@ static void mark_everything(void)
     mark(lastseentyp, COLNO * ROWNO, SCRATCH); /* only the dungeon overview reads it */
 }
 
-static void add_span(struct spans *spans, void *start, size_t size)
+static void add_to_spans(struct spans *spans, char *start, size_t size)
 {
-    if (spans->count == MAX_SPANS)
-        abort();
-    spans->at[spans->count].start = start;
-    spans->at[spans->count++].size = size;
+    int last = spans->count - 1;
+
+    if (last < 0 || spans->at[last].start + spans->at[last].size != start) {
+        if (spans->count == MAX_SPANS)
+            abort();
+        last = spans->count++;
+        spans->at[last].start = start;
+    }
+    spans->at[last].size += size;
     spans->total += size;
 }
 
@@ -124,6 +152,26 @@ static void copy_in(const struct spans *spans, const char *copy)
         memcpy(spans->at[i].start, copy, spans->at[i].size);
 }
 
+static size_t heap_size(const struct heap *of)
+{
+    return offsetof(struct heap, bytes) + of->used;
+}
+
+static struct line *copy_game_lines(void)
+{
+    struct line *copy = allocate_lines(game_line_count * LINE);
+
+    for (int i = 0; i < game_line_count; i++)
+        copy[i] = *game_lines[i];
+    return copy;
+}
+
+/* A line with several owners is swapped, which is right for any byte. */
+static enum owner owner_of_line(size_t start)
+{
+    return memcmp(owners + start, owners + start + 1, LINE - 1) ? ONE_GAME : owners[start];
+}
+
 /* Call once, after NetHack has booted. */
 void map_memory(void)
 {
@@ -131,41 +179,116 @@ void map_memory(void)
 
     owners = memset(resize(NULL, size), SCRATCH, size);
     mark_everything();
-    for (size_t start = 0, end = 0; start < size; start = end) {
-        while (end < size && owners[end] == owners[start])
-            end++;
-        if (owners[start] != SCRATCH)
-            add_span(owners[start] == ONE_GAME ? &game_spans : &shared_spans, game_data + start,
-                     end - start);
+    game_lines = resize(NULL, (size + sizeof fight) / LINE * sizeof *game_lines);
+    for (size_t start = 0; start < size; start += LINE) {
+        if (owner_of_line(start) == ONE_GAME)
+            game_lines[game_line_count++] = (struct line *) (game_data + start);
+        else if (owner_of_line(start) == ALL_GAMES)
+            add_to_spans(&shared_spans, game_data + start, LINE);
     }
     free(owners);
-    add_span(&game_spans, &fight, sizeof fight);
-    add_span(&game_spans, &heap, offsetof(struct heap, bytes));
+    for (size_t i = 0; i < sizeof fight / LINE; i++)
+        game_lines[game_line_count++] = (struct line *) &fight + i;
 
     shared_copy = resize(NULL, shared_spans.total);
     copy_out(&shared_spans, shared_copy);
-    save_game(&booted);
+    booted_lines = copy_game_lines();
+    booted_heap = memcpy(resize(NULL, heap_size(&heap)), &heap, heap_size(&heap));
 }
 
-/* NULL stands for NetHack as it was after booting. */
+/* An image's bytes are its lines, then their numbers in game_lines, then its heap. */
+static uint16_t *numbers_in(const struct image *image)
+{
+    return (uint16_t *) (image->bytes + image->line_count * LINE);
+}
+
+static char *heap_in(const struct image *image)
+{
+    return (char *) (numbers_in(image) + image->line_count);
+}
+
+/* No other game may be loaded. NULL stands for NetHack as it was after booting. */
 void load_game(const struct image *image)
 {
-    const char *bytes = (image ? image : &booted)->bytes;
+    if (!image) {
+        for (int i = 0; i < game_line_count; i++)
+            *game_lines[i] = booted_lines[i];
+        memcpy(&heap, booted_heap, heap_size(booted_heap));
+        return;
+    }
+    const struct line *lines = (const struct line *) image->bytes;
+    const uint16_t *numbers = numbers_in(image);
 
-    copy_in(&game_spans, bytes);
-    memcpy(heap.bytes, bytes + game_spans.total, heap.used);
+    for (int i = 0, count = image->line_count; i < count; i++)
+        *game_lines[numbers[i]] = lines[i];
+    memcpy(&heap, heap_in(image), image->bytes + image->size - heap_in(image));
 }
 
-void save_game(struct image *image)
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static int find_changes_with_avx2(uint16_t *changed)
 {
-    size_t size = game_spans.total + heap.used;
+    struct line **lines = game_lines, *base = base_lines;
+    int count = 0;
 
-    if (size > image->capacity) {
-        image->capacity = size + heap.used / 2;
-        image->bytes = resize(image->bytes, image->capacity);
+    for (long i = 0, end = game_line_count; i < end; i++) {
+        const __m256i *a = (const __m256i *) lines[i], *b = (const __m256i *) &base[i];
+        __m256i changes = (a[0] ^ b[0]) | (a[1] ^ b[1]);
+
+        changed[count] = i;
+        count += !_mm256_testz_si256(changes, changes);
     }
-    copy_out(&game_spans, image->bytes);
-    memcpy(image->bytes + game_spans.total, heap.bytes, heap.used);
+    return count;
+}
+#endif
+
+/* Lists the game_lines that differ from the base, and returns their count. */
+static int find_changes(uint16_t *changed)
+{
+    int count = 0;
+
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return find_changes_with_avx2(changed);
+#endif
+    for (int i = 0; i < game_line_count; i++)
+        if (memcmp(game_lines[i], &base_lines[i], LINE))
+            changed[count++] = i;
+    return count;
+}
+
+/* Moves the loaded game into an image, or with NULL forgets it. */
+void unload_game(struct image *image)
+{
+    uint16_t changed[game_line_count];
+
+    if (!base_lines)
+        base_lines = copy_game_lines();
+    int count = find_changes(changed);
+
+    if (image) {
+        image->line_count = count;
+        image->size = count * (LINE + sizeof *changed) + heap_size(&heap);
+        if (image->size > image->capacity) {
+            free(image->bytes);
+            image->capacity = image->size + image->size / 2;
+            image->bytes = allocate_lines(image->capacity);
+        }
+        struct line *lines = (struct line *) image->bytes;
+
+        for (int i = 0; i < count; i++)
+            lines[i] = *game_lines[changed[i]];
+        memcpy(numbers_in(image), changed, count * sizeof *changed);
+        memcpy(heap_in(image), &heap, heap_size(&heap));
+    }
+    for (int i = 0; i < count; i++)
+        *game_lines[changed[i]] = base_lines[changed[i]];
+}
+
+/* Starts to bring an image into the processor's cache, while another game is played. */
+void prefetch_game(const struct image *image)
+{
+    for (size_t start = 0; start < image->size; start += LINE)
+        __builtin_prefetch(image->bytes + start, 0, 2);
 }
 
 /* Returns 0, or the place in the library of a byte that had changed, as `nm` numbers it. */

@@ -36,7 +36,7 @@ static size_t opening_size(void)
 static void put_away(void)
 {
     if (resident)
-        save_game(&resident->image);
+        unload_game(&resident->image);
     resident = NULL;
 }
 
@@ -132,6 +132,8 @@ static size_t play(enum request request, const char *records, size_t size, char 
     struct slot *played[count];
 
     for (int i = 0; i < count; i++) {
+        if (request == ACT && i + 1 < count)
+            prefetch_game(&slots[orders[i + 1].slot].image);
         if (request == ACT)
             played[i] = act(&slots[orders[i].slot], orders[i].command);
         else if (request == START)
@@ -180,6 +182,7 @@ static size_t render(struct slot *slot, char *reply)
     transcript = &copy;
     rendered = 0;
     run_guarded(draw, reply);
+    unload_game(NULL);
     restore_shared_memory(); /* the status lines are built there */
     return rendered;
 }
