@@ -53,14 +53,15 @@ class GameEnv(gym.Env[Observation, int]):
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, Info]:
         """Act. `info` has `illegal`, and at the end `outcome`, `opponent` and `details`."""
-        if not self._simulator.observations.running[0]:
+        simulator = self._simulator
+        if not simulator.observations.running[0]:
             raise gym.error.ResetNeeded("No episode is running: call reset first.")
-        step = self._simulator.step(_actions([action], 1), strict=self._strict)
-        terminated, truncated = bool(step.terminated[0]), bool(step.truncated[0])
-        info: Info = {"illegal": bool(step.illegal[0])}
+        number = action if type(action) is int else _actions(action, 1).item()
+        reward, terminated, truncated, illegal = simulator.step_one(number, strict=self._strict)
+        info: Info = {"illegal": illegal}
         if terminated or truncated:
-            info |= vars(self._simulator.ending(0))
-        return self._shown(step.observations), float(step.rewards[0]), terminated, truncated, info
+            info |= vars(simulator.ending(0))
+        return self._shown(simulator.observations), reward, terminated, truncated, info
 
     def action_masks(self) -> Flags:
         """Whether each action id is legal now."""
@@ -226,8 +227,11 @@ def spaces(spec: Spec) -> tuple[gym.spaces.Dict, gym.spaces.Space[Any]]:
 
 def as_dict(observations: Observations, rows: int | slice | Flags = slice(None)) -> Observation:
     """The public form of some rows, in arrays that the caller may keep and change."""
-    names = ("features", "values", "legal")
-    return {name: getattr(observations, name)[rows].copy() for name in names}
+    return {
+        "features": observations.features[rows].copy(),
+        "values": observations.values[rows].copy(),
+        "legal": observations.legal[rows].copy(),
+    }
 
 
 def dense_space(spec: Spec) -> gym.spaces.Box:
@@ -277,7 +281,7 @@ def _masks(simulator: Simulator) -> Flags:
 
 def _actions(given: object, count: int) -> NDArray[Any]:
     actions = np.asarray(given)
-    if actions.size != count or not np.issubdtype(actions.dtype, np.integer):
+    if actions.size != count or actions.dtype.kind not in "iu":
         raise InputError(
             f"Each of {count} games takes one whole number as its action, not {given}."
         )

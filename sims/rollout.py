@@ -41,7 +41,7 @@ class Rollout:
             self._recorder.record(self._episodes, before, actions, step)
             if self._recorder.finished_rows >= _ROWS_PER_CHUNK:
                 self.flush()
-        self._refill(np.flatnonzero(step.terminated | step.truncated))
+        self._refill((step.terminated | step.truncated).nonzero()[0])
         return step
 
     def flush(self) -> None:

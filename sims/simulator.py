@@ -4,7 +4,7 @@ import hashlib
 import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -39,14 +39,18 @@ class Observations:
     """Legal action ids from the front, padded with -1. Empty once the episode has terminated."""
     t: Integers
     """Actions taken so far in the episode."""
-    dice: NDArray[np.uint64]
-    """Random bits for the policy's own choices, independent of the game's random numbers.
-
-    They depend on the seed and `t` alone, so a policy that draws from them with
-    `seeds.uniform(dice, salt)` plays the same at any batch size.
-    """
     running: Flags
     """Whether the slot awaits an action. Actions for other slots are ignored."""
+    _seeds: Integers
+
+    @cached_property
+    def dice(self) -> NDArray[np.uint64]:
+        """Random bits for the policy's own choices, independent of the game's random numbers.
+
+        They depend on the seed and `t` alone, so a policy that draws from them with
+        `seeds.uniform(dice, salt)` plays the same at any batch size.
+        """
+        return mix(self._seeds, self.t + _POLICY_SALT)
 
 
 Policy = Callable[[Observations], Integers]
@@ -54,7 +58,10 @@ Policy = Callable[[Observations], Integers]
 
 
 class EncodedObservations(NamedTuple):
-    """The `features`, `values` and `legal` of some slots, as a game encodes them."""
+    """The `features`, `values` and `legal` of some slots, as a game encodes them.
+
+    The arrays are new, and the game does not write to them again.
+    """
 
     features: NDArray[np.int32]
     values: NDArray[np.float32]
@@ -71,6 +78,10 @@ class Effect(NamedTuple):
     """The engine lost the game."""
 
 
+SingleEffect = tuple[EncodedObservations, float, bool, bool]
+"""An `Effect` in one slot, with plain numbers in place of arrays."""
+
+
 @dataclass(frozen=True)
 class Step:
     """The result of one action in every running slot."""
@@ -83,6 +94,15 @@ class Step:
     """Ended by the cap on actions or by a failure. Never together with `terminated`."""
     failed: Flags
     illegal: Flags
+
+
+class SingleStep(NamedTuple):
+    """The result of an action in a batch of one game."""
+
+    reward: float
+    terminated: bool
+    truncated: bool
+    illegal: bool
 
 
 @dataclass(frozen=True)
@@ -126,9 +146,10 @@ class Simulator(ABC):
             values=np.zeros((size, spec.max_features), np.float32),
             legal=np.full((size, spec.max_legal), -1, np.int32),
             t=np.zeros(size, np.int64),
-            dice=np.zeros(size, np.uint64),
             running=np.zeros(size, np.bool_),
+            _seeds=self.seeds.copy(),
         )
+        self._every_slot = np.arange(size)
 
     @cached_property
     def scenario_id(self) -> str:
@@ -159,27 +180,43 @@ class Simulator(ABC):
         """
         before = self.observations
         chosen = np.asarray(actions, np.int64)
-        allowed = (before.legal == chosen[:, None]).any(axis=1) & (chosen >= 0)
-        illegal = before.running & ~allowed
-        if strict and illegal.any():
-            raise self._illegal_action_error(int(illegal.argmax()), chosen)
+        acting = before.running & (before.legal == chosen[:, None]).any(axis=1) & (chosen >= 0)
+        illegal = before.running ^ acting
+        slots = acting.nonzero()[0]
+        if len(slots) == self.size:
+            shown, rewards, over, failed = self._advance(slots, chosen[slots])
+        elif strict and illegal.any():
+            slot = int(illegal.argmax())
+            raise self._illegal_action_error(slot, int(chosen[slot]))
+        else:
+            shown, rewards, over, failed = self._advance_some(slots, chosen[slots])
 
-        rewards = np.zeros(self.size, np.float32)
-        terminated, failed = np.zeros((2, self.size), np.bool_)
-        after = before
-        slots = np.flatnonzero(before.running & allowed)
-        if len(slots):
-            effect = self._advance(slots, chosen[slots])
-            rewards[slots] = effect.rewards
-            failed[slots] = effect.failed
-            terminated[slots] = effect.terminated & ~effect.failed
-            after = self._with_rows(slots, effect.encoded)
-            after.legal[terminated] = -1
+        terminated = over & ~failed
+        shown.legal[terminated] = -1
         t = before.t + before.running
-        truncated = before.running & ~terminated & (failed | (t >= self.spec.max_steps))
-        running = before.running & ~terminated & ~truncated
-        self.observations = replace(after, t=t, dice=self._dice(t), running=running)
+        unfinished = before.running ^ terminated
+        truncated = unfinished & (failed | (t >= self.spec.max_steps))
+        self.observations = Observations(*shown, t, unfinished ^ truncated, before._seeds)
         return Step(self.observations, rewards, terminated, truncated, failed, illegal)
+
+    def step_one(self, action: int, *, strict: bool = True) -> SingleStep:
+        """`step` for a batch of one running game, on which numpy's calls would take longest."""
+        before = self.observations
+        illegal = action < 0 or action not in before.legal.tolist()[0]
+        if not illegal:
+            shown, reward, over, failed = self._advance_one(action)
+        elif strict:
+            raise self._illegal_action_error(0, action)
+        else:
+            shown, reward, over, failed = self._shown_now(), 0.0, False, False
+
+        if terminated := over and not failed:
+            shown.legal[0] = -1
+        t = before.t.item() + 1
+        truncated = not terminated and (failed or t >= self.spec.max_steps)
+        running = np.array([not (terminated or truncated)])
+        self.observations = Observations(*shown, np.array([t]), running, before._seeds)
+        return SingleStep(reward, terminated, truncated, illegal)
 
     def snapshot(self, slot: int) -> bytes:
         """A running game, random generators included, for `restore`."""
@@ -245,24 +282,35 @@ class Simulator(ABC):
     def _load(self, slot: int, saved: bytes) -> EncodedObservations:
         """Undo `_save`, and return the one row that the player then sees."""
 
+    def _advance_one(self, action: int) -> SingleEffect:
+        """`_advance` in a batch of one. A game may have a quicker way."""
+        encoded, rewards, over, failed = self._advance(self._every_slot, np.array([action]))
+        return encoded, rewards.item(), over.item(), failed.item()
+
+    def _advance_some(self, slots: Integers, actions: Integers) -> Effect:
+        """As `_advance`, but with a row for every slot. Nothing happens in the others."""
+        shown, rewards = self._shown_now(), np.zeros(self.size, np.float32)
+        over, failed = np.zeros((2, self.size), np.bool_)
+        if len(slots):
+            encoded, rewards[slots], over[slots], failed[slots] = self._advance(slots, actions)
+            shown.features[slots], shown.values[slots], shown.legal[slots] = encoded
+        return Effect(shown, rewards, over, failed)
+
     def _set_running(self, slots: Integers, encoded: EncodedObservations, t: int) -> Observations:
         times, running = self.observations.t.copy(), self.observations.running.copy()
         times[slots], running[slots] = t, True
-        seen = self._with_rows(slots, encoded)
-        self.observations = replace(seen, t=times, dice=self._dice(times), running=running)
+        shown = self._shown_now()
+        shown.features[slots], shown.values[slots], shown.legal[slots] = encoded
+        self.observations = Observations(*shown, times, running, self.seeds.copy())
         return self.observations
 
-    def _with_rows(self, slots: Integers, encoded: EncodedObservations) -> Observations:
-        old = self.observations
-        features, values, legal = old.features.copy(), old.values.copy(), old.legal.copy()
-        features[slots], values[slots], legal[slots] = encoded
-        return replace(old, features=features, values=values, legal=legal)
+    def _shown_now(self) -> EncodedObservations:
+        """Copies, to write the next observations into."""
+        now = self.observations
+        return EncodedObservations(now.features.copy(), now.values.copy(), now.legal.copy())
 
-    def _dice(self, t: Integers) -> NDArray[np.uint64]:
-        return mix(self.seeds, t + _POLICY_SALT)
-
-    def _illegal_action_error(self, slot: int, actions: Integers) -> IllegalActionError:
-        known, action = self.spec.vocabulary.actions, int(actions[slot])
+    def _illegal_action_error(self, slot: int, action: int) -> IllegalActionError:
+        known = self.spec.vocabulary.actions
         name = f' ("{known[action].name}")' if 0 <= action < len(known) else ""
         return IllegalActionError(
             f"Action {action}{name} is not legal at step {self.observations.t[slot]} of the "

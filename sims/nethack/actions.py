@@ -1,8 +1,9 @@
-"""A scenario's actions: their names, their commands, and which are legal in a view."""
+"""A scenario's actions: their names, their commands, and the items that they belong to."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arenalab.sims.nethack.native import Tables
 from arenalab.sims.nethack.settings import ArenaSettings
 from arenalab.sims.nethack.variants import variants_of
 from arenalab.sims.nethack.wire import COMMAND, KINDS, VARIANTS, Records, Verb
@@ -41,11 +42,9 @@ class Actions:
 
         # The nearest projectile can be approached or picked up, never both.
         self.max_legal = len(_PRIMITIVES) - 1 + scenario.pack_size + scenario.most_drawn("potion")
-        self._has_potions = scenario.most_drawn("potion") > 0
-        verbs = np.arange(len(_PRIMITIVES), dtype=np.int32)
-        # These two are always legal, even in the blank view of a game that was lost at its start.
-        masks = np.arange(1 << len(_PRIMITIVES))[:, None] | 1 << Verb.WAIT | 1 << Verb.MOVE_RANDOMLY
-        self._primitives = np.where(masks >> verbs & 1, verbs, -1)
+        self.tables = Tables(
+            "action_tables", width=self.max_legal, uses=self._uses, throws=self._throws
+        )
 
     def uses(self, views: Records, keys: NDArray[np.intp]) -> NDArray[np.int32]:
         """For each pack entry, the action that equips, fires, reads, zaps or quaffs it, or -1."""
@@ -54,12 +53,3 @@ class Actions:
     def throws(self, views: Records, keys: NDArray[np.intp]) -> NDArray[np.int32]:
         """For each pack entry, the action that throws it, or -1."""
         return np.asarray(self._throws.take(keys * views["pack"]["throwable"]))
-
-    def legal(self, views: Records, keys: NDArray[np.intp]) -> NDArray[np.int32]:
-        """Ascending, and padded with -1."""
-        columns = [self._primitives.take(views["primitives"], axis=0), self.uses(views, keys)]
-        if self._has_potions:
-            columns.append(self.throws(views, keys))
-        legal = np.concatenate(columns, axis=1)
-        legal.view(np.uint32).sort(axis=1)  # unsigned, -1 comes last
-        return legal[:, : self.max_legal]

@@ -1,12 +1,12 @@
-"""A scenario's features: their names, and their values in a view."""
+"""A scenario's features: their names, and the tables that give their values in a view."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arenalab.sims.nethack.catalog import Item, Species, catalog, species_named
+from arenalab.sims.nethack.native import Tables
 from arenalab.sims.nethack.settings import MAX_LEVEL, ArenaSettings
 from arenalab.sims.nethack.variants import variants_of
-from arenalab.sims.nethack.wire import KINDS, VARIANTS, Fact, Records, Verb
+from arenalab.sims.nethack.wire import KINDS, VARIANTS, Fact, Verb
 from arenalab.sims.spec import Term
 
 _RENAMED = {
@@ -41,73 +41,57 @@ _MOST_CHARGES = 8  # of a new wand that is aimed
 
 
 class Features:
-    """Encodes views. Each column has a fixed role, so padding is left where it falls."""
+    """Each column of an observation has a fixed role, so padding is left where it falls."""
 
     def __init__(self, scenario: ArenaSettings) -> None:
         fixed = (*_MEASURES, "health", *_FACTS, f"role {scenario.role}")
         terms = [Term(name) for name in fixed]
-        self._fixed_ids = np.arange(len(terms))
-        self._fact_columns = slice(len(_MEASURES) + 1, len(terms) - 1)
         farthest = max(scenario.room_width, scenario.room_height) - 1
-        self._scales = 1 / np.array([full or farthest for full in _MEASURES.values()], np.float32)
+        scales = 1 / np.array([full or farthest for full in _MEASURES.values()], np.float32)
 
-        self._neutral = len(terms) + _ALIGNMENTS.index("neutral")
+        neutral = len(terms) + _ALIGNMENTS.index("neutral")
         terms += [Term(f"alignment {name}") for name in _ALIGNMENTS]
 
-        # The engine says -1 until the monster is recognised, which indexes the extra last entry.
-        self._monsters = np.full(len(catalog().species) + 1, len(terms), np.int32)
-        self._monsters[-1] = len(terms) + 1
+        monsters, not_yet_seen = np.full(len(catalog().species), len(terms)), len(terms) + 1
         terms += [Term("monster of another species"), Term("monster not yet seen")]
         for name in scenario.opponents:
-            self._monsters[[s.id for s in catalog().species if s.name == name]] = len(terms)
+            monsters[[s.id for s in catalog().species if s.name == name]] = len(terms)
             terms.append(_monster_term(species_named(name)))
 
-        self._items = np.zeros((KINDS * VARIANTS, 2), np.int32)
-        self._amounts = np.zeros((KINDS, 256), np.float32)
+        items = np.zeros((KINDS * VARIANTS, 2), np.int32)
+        amounts = np.zeros((KINDS, 2), np.int16)
         for item in scenario.items:
-            self._amounts[item.id] = _amount_values(item, scenario.projectile_count)
+            amounts[item.id] = _amount_scale(item, scenario.projectile_count)
             for equipped, state in enumerate(_states(item)):
                 for variant in variants_of(item):
-                    self._items[variant.key, equipped] = len(terms)
+                    items[variant.key, equipped] = len(terms)
                     terms.append(variant.term(state))
 
-        self._item_uses = np.zeros((KINDS, len(Verb)), np.int32)
-        self._item_use_scales = np.ones(len(Verb), np.float32)
-        self._item_use_scales[Verb.ZAP] = 1 / _MOST_ZAPS
+        item_uses = np.zeros((KINDS, len(Verb)), np.int32)
+        item_use_scales = np.ones(len(Verb), np.float32)
+        item_use_scales[Verb.ZAP] = 1 / _MOST_ZAPS
         for item in scenario.items:
             for verb, done in _ITEM_USES.get(item.category, {}).items():
-                self._item_uses[item.id, verb] = len(terms)
+                item_uses[item.id, verb] = len(terms)
                 terms.append(Term(f"{done} {item.name}", (f"verb:{done}",)))
 
         self.terms = tuple(terms)
-        first_item = len(self._fixed_ids) + 2
-        self._pack_columns = slice(first_item, first_item + scenario.pack_size)
-        self.width = self._pack_columns.stop + scenario.item_use_count
-
-    def encode(
-        self, views: Records, keys: NDArray[np.intp]
-    ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-        """The ids and the values."""
-        fixed, pack = len(self._fixed_ids), views["pack"]
-        ids = np.empty((len(views), self.width), np.int32)
-        ids[:, :fixed] = self._fixed_ids
-        ids[:, fixed] = views["alignment"] + self._neutral
-        ids[:, fixed + 1] = self._monsters[views["species"]]
-        ids[:, self._pack_columns] = self._items.take(2 * keys + pack["equipped"])
-
-        values = np.ones((len(views), self.width), np.float32)
-        scaled = len(self._scales)
-        values[:, :scaled] = views["measures"] * self._scales
-        values[:, scaled] = views["health"] / np.maximum(views["max_health"], 1)
-        bits = views["fact_bytes"]
-        values[:, self._fact_columns] = np.unpackbits(bits, 1, len(_FACTS), bitorder="little")
-        values[:, self._pack_columns] = self._amounts[pack["kind"], pack["amount"]]
-
-        item_uses, rest = views["item_uses"], self._pack_columns.stop
-        if item_uses.size:
-            ids[:, rest:] = self._item_uses[item_uses["kind"], item_uses["verb"]]
-            values[:, rest:] = item_uses["times"] * self._item_use_scales[item_uses["verb"]]
-        return ids, values.clip(-1, 1, out=values)
+        # The alignment and the monster take a column each.
+        self.width = len(fixed) + 2 + scenario.pack_size + scenario.item_use_count
+        self.tables = Tables(
+            "feature_tables",
+            width=self.width,
+            pack_size=scenario.pack_size,
+            item_use_count=scenario.item_use_count,
+            neutral=neutral,
+            not_yet_seen=not_yet_seen,
+            scales=scales,
+            monsters=monsters,
+            items=items,
+            amounts=amounts,
+            item_uses=item_uses,
+            item_use_scales=item_use_scales,
+        )
 
 
 def _monster_term(species: Species) -> Term:
@@ -121,8 +105,8 @@ def _states(item: Item) -> tuple[str, ...]:
     return ("carrying", "wearing") if item.category == "armor" else ("carrying",)
 
 
-def _amount_values(item: Item, stack_size: int) -> NDArray[np.float64]:
-    amounts = np.arange(256)
+def _amount_scale(item: Item, stack_size: int) -> tuple[int, int]:
+    """What is added to the item's amount, and the sum that scales to 1."""
     if item.category == "wand":  # an empty wand is still there, so its value is not 0
-        return (amounts + 1) / (_MOST_CHARGES + 1)
-    return amounts / (stack_size if item.category == "projectile" else 1)
+        return 1, _MOST_CHARGES + 1
+    return 0, stack_size if item.category == "projectile" else 1

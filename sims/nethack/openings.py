@@ -3,62 +3,59 @@
 import numpy as np
 
 from arenalab.sims.nethack.catalog import item_named, species_named
+from arenalab.sims.nethack.native import Tables, functions
 from arenalab.sims.nethack.settings import ArenaSettings
-from arenalab.sims.nethack.wire import KINDS, Records, opening_type
-from arenalab.sims.seeds import mix, named_seed
+from arenalab.sims.nethack.wire import HEADERS, KINDS, Records, opening_type
+from arenalab.sims.seeds import named_seed
 from arenalab.sims.simulator import Integers
 
-_GAME_SALT = named_seed("nethack", "game")
-_PROJECTILE_SALT = named_seed("nethack", "projectile")
-_POOL_BITS = 8
+_INTEGERS = HEADERS.typeof("int64_t[]")
 
 
 class Openings:
-    """Draws the openings of many seeds at once."""
+    """Draws the openings of many seeds at once, in nethack_patch/arena/draw.c."""
 
     def __init__(self, scenario: ArenaSettings) -> None:
         self.type = opening_type(scenario.kit_size)
-        self._species = np.array([species_named(name).id for name in scenario.opponents])
-        self._levels = np.array([scenario.level_against(name) for name in scenario.opponents])
-
-        # Every entry of every pool gets a random rank, with the pool's number in its top bits.
-        # One sort then shuffles all the pools, and each one's draws stand in known columns.
-        kinds: list[int] = []
-        salts, numbers, columns = [], [], []
-        for number, (label, pool) in enumerate(scenario.pools.items()):
-            columns += list(range(len(kinds), len(kinds) + pool.count))
-            kinds += [item_named(name).id for name in pool.items]
-            salts += [named_seed(label, name) for name in pool.items]
-            numbers += [number << (64 - _POOL_BITS)] * len(pool.items)
-        self._kinds = np.array(kinds, np.int16)
-        self._salts = np.array([*salts, _PROJECTILE_SALT, _GAME_SALT], np.uint64)
-        self._pool_numbers = np.array(numbers, np.uint64)
-        self._columns = np.array(columns, np.intp)
-
-        self._stack_sizes = np.zeros(KINDS, np.int16)
-        self._fitting = np.zeros((KINDS, len(scenario.projectiles) + 1), np.int16)
-        self._fitting_counts = np.ones(KINDS, np.uint64)
+        stack_sizes, fitting_counts = np.zeros((2, KINDS), np.int16)
+        fitting = np.zeros((KINDS, len(scenario.projectiles)), np.int16)
         for item in scenario.items:
-            is_projectile = item.category == "projectile"
-            self._stack_sizes[item.id] = scenario.projectile_count if is_projectile else 1
+            stack_sizes[item.id] = scenario.projectile_count if item.category == "projectile" else 1
             if item.category == "launcher":
-                fitting = [item_named(name).id for name in scenario.projectiles_for(item.name)]
-                self._fitting[item.id, : len(fitting)] = fitting
-                self._fitting_counts[item.id] = len(fitting)
+                kinds = [item_named(name).id for name in scenario.projectiles_for(item.name)]
+                fitting[item.id, : len(kinds)], fitting_counts[item.id] = kinds, len(kinds)
+
+        pools = scenario.pools
+        entries = [(label, name) for label, pool in pools.items() for name in pool.items]
+        self._tables = Tables(
+            "opening_tables",
+            game_salt=named_seed("nethack", "game"),
+            projectile_salt=named_seed("nethack", "projectile"),
+            opponent_count=len(scenario.opponents),
+            pool_count=len(pools),
+            kit_size=scenario.kit_size,
+            most_fitting=len(scenario.projectiles),
+            species=np.array([species_named(name).id for name in scenario.opponents]),
+            levels=np.array([scenario.level_against(name) for name in scenario.opponents]),
+            pool_sizes=np.array([len(pool.items) for pool in pools.values()]),
+            draw_counts=np.array([pool.count for pool in pools.values()]),
+            kinds=np.array([item_named(name).id for _, name in entries]),
+            # An entry's rank follows from its names, so one pool's draws do not depend on another.
+            salts=np.array([named_seed(*entry) for entry in entries], np.uint64),
+            stack_sizes=stack_sizes,
+            fitting_counts=fitting_counts,
+            fitting=fitting,
+        )
 
     def draw(self, slots: Integers, seeds: Integers) -> Records:
-        """A record of `self.type` for each seed."""
-        bits = mix(seeds[:, None], self._salts)
-        ranks = bits[:, :-2] >> np.uint64(_POOL_BITS) | self._pool_numbers
-        drawn = self._kinds[ranks.argsort(axis=1)[:, self._columns]]
-        projectiles = self._fitting[drawn, bits[:, -2:-1] % self._fitting_counts[drawn]]
-        projectiles.sort(axis=1)
-
-        openings = np.empty(len(seeds), self.type)
-        kit = openings["kit"]
-        kinds = np.concatenate([drawn, projectiles[:, ::-1]], axis=1)[:, : kit.shape[1]]
-        kit["kind"], kit["count"] = kinds, self._stack_sizes[kinds]
-        openings["seed"], openings["slot"] = bits[:, -1], slots
-        turn = seeds % len(self._species)
-        openings["species"], openings["level"] = self._species[turn], self._levels[turn]
-        return openings
+        """A record of `self.type` for each slot and its seed."""
+        numbers = np.array([slots, seeds], np.int64)
+        records = bytearray(len(seeds) * self.type.itemsize)
+        functions().arena_draw(
+            self._tables.pointer,
+            HEADERS.from_buffer(_INTEGERS, numbers[0]),
+            HEADERS.from_buffer(_INTEGERS, numbers[1]),
+            len(seeds),
+            HEADERS.from_buffer(records),
+        )
+        return np.frombuffer(records, self.type)

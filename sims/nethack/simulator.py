@@ -8,13 +8,13 @@ from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.nethack.actions import Actions
 from arenalab.sims.nethack.baseline import Baseline
 from arenalab.sims.nethack.catalog import ROLES, catalog
+from arenalab.sims.nethack.encoder import Encoder
 from arenalab.sims.nethack.engine import Engine, WorkerLostError
 from arenalab.sims.nethack.expert import Expert
 from arenalab.sims.nethack.features import Features
 from arenalab.sims.nethack.openings import Openings
 from arenalab.sims.nethack.settings import ArenaSettings
-from arenalab.sims.nethack.variants import keys_of
-from arenalab.sims.nethack.wire import ORDER, RULES, Records, Request, Status, view_type
+from arenalab.sims.nethack.wire import RULES, Records, Request, Status, view_type
 from arenalab.sims.policies import random_policy
 from arenalab.sims.simulator import (
     ENGINE_ERROR,
@@ -25,6 +25,7 @@ from arenalab.sims.simulator import (
     Observations,
     Policy,
     Simulator,
+    SingleEffect,
 )
 from arenalab.sims.spec import Spec, Vocabulary
 
@@ -41,6 +42,8 @@ _OUTCOMES = {
     Status.FLED: "escaped",
     Status.FAILED: ENGINE_ERROR,
 }
+# Plain numbers, with which numpy compares several times faster than with members of an enum.
+_RUNNING, _FAILED = Status.RUNNING.value, Status.FAILED.value
 _POLICIES: dict[str, type[Baseline | Expert]] = {"baseline": Baseline, "expert": Expert}
 
 
@@ -52,14 +55,13 @@ class ArenaSimulator(Simulator):
     def __init__(self, scenario: ArenaSettings, size: int) -> None:
         if size > MAX_SLOTS:
             raise InputError(f"A batch holds {MAX_SLOTS} NetHack games at most, not {size}.")
-        self._features = Features(scenario)
-        self.actions = Actions(scenario)
+        features, self.actions = Features(scenario), Actions(scenario)
         spec = Spec(
             game=scenario.game,
             scenario=scenario.name,
             engine_version=f"3.6.7-{_REVISION}",
-            vocabulary=Vocabulary(self._features.terms, self.actions.terms),
-            max_features=self._features.width,
+            vocabulary=Vocabulary(features.terms, self.actions.terms),
+            max_features=features.width,
             max_legal=self.actions.max_legal,
             max_steps=scenario.max_actions,
         )
@@ -68,9 +70,15 @@ class ArenaSimulator(Simulator):
         self.screen = 80, scenario.room_height + scenario.pack_size + 4 + _MESSAGE_ROWS
 
         self._openings = Openings(scenario)
-        self._view_type = view_type(scenario.pack_size, scenario.item_use_count)
-        # Kept as plain bytes, which numpy copies many times faster than structured records.
-        self._views = np.zeros((size, self._view_type.itemsize), np.uint8)
+        self._encoder = Encoder(features, self.actions)
+        # The `struct order` of each action for slot 0.
+        commands = self.actions.commands.view(np.int16).reshape(len(self.actions.terms), -1)
+        self._orders = np.pad(commands, ((0, 0), (1, 0)))
+        self.views: Records = np.zeros(size, view_type(scenario.pack_size, scenario.item_use_count))
+        """What each slot's player knows, before it is encoded. Every step writes over it."""
+        self._statuses = self.views["status"]
+        # The views as plain bytes, which numpy copies many times faster than structured records.
+        self._view_bytes = self.views.view(f"V{self.views.itemsize}")
         self._kits = np.zeros((size, scenario.kit_size), np.int16)
         self._history = np.zeros((size, scenario.max_actions), np.int32)
         self._played = np.zeros(size, np.int64)
@@ -80,11 +88,6 @@ class ArenaSimulator(Simulator):
         by_status = [rewards.step, rewards.win, rewards.death, rewards.step, 0]
         self._rewards = np.array(by_status, np.float32)
         self.engine = Engine(_rules(scenario, size))
-
-    @property
-    def views(self) -> Records:
-        """What each slot's player knows, before it is encoded as features."""
-        return self._views.view(self._view_type)[:, 0]
 
     def ending(self, slot: int) -> Ending:
         view, items = self.views[slot], catalog().items
@@ -140,17 +143,23 @@ class ArenaSimulator(Simulator):
     def _start(self, slots: Integers, seeds: Integers) -> EncodedObservations:
         if len(slots) > self.size:
             raise InputError(f"Cannot reset {len(slots)} slots in a batch of {self.size}.")
-        return self._encode(self._open(slots, seeds, Request.START, b""))
+        return self._open(slots, seeds, Request.START, b"")
 
     def _advance(self, slots: Integers, actions: Integers) -> Effect:
-        self._history[slots, self._played[slots]] = actions
-        self._played[slots] += 1
-        orders = np.empty(len(slots), ORDER)
-        orders["slot"], orders["command"] = slots, self.actions.commands.take(actions)
-        views = self._request_views(slots, Request.ACT, orders.tobytes())
-        status = views["status"]
-        ended, failed = status != Status.RUNNING.value, status == Status.FAILED.value
-        return Effect(self._encode(views), self._rewards[status], ended, failed)
+        played = self._played[slots]
+        self._history[slots, played], self._played[slots] = actions, played + 1
+        orders = self._orders.take(actions, axis=0)
+        orders[:, 0] = slots
+        encoded = self._request(slots, Request.ACT, orders.tobytes())
+        status = self._statuses[slots]
+        return Effect(encoded, self._rewards.take(status), status != _RUNNING, status == _FAILED)
+
+    def _advance_one(self, action: int) -> SingleEffect:
+        played = self._played.item(0)
+        self._history[0, played], self._played[0] = action, played + 1
+        encoded = self._request(self._every_slot, Request.ACT, self._orders[action].tobytes())
+        status = self._statuses.item(0)
+        return encoded, self._rewards.item(status), status != _RUNNING, status == _FAILED
 
     def _save(self, slot: int) -> bytes:
         """The seed and the actions. A game's memory holds addresses of its own worker."""
@@ -169,52 +178,47 @@ class ArenaSimulator(Simulator):
         ):
             raise InputError("This copy of an episode is damaged.")
         slots = np.array([range(self.size)[slot]])
-        views = self._open(slots, seed, Request.REPLAY, self.actions.commands[actions].tobytes())
+        encoded = self._open(slots, seed, Request.REPLAY, self.actions.commands[actions].tobytes())
         self._history[slot, : len(actions)], self._played[slot] = actions, len(actions)
-        return self._encode(views)
+        return encoded
 
-    def _open(self, slots: Integers, seeds: Integers, request: int, tail: bytes) -> Records:
+    def _open(
+        self, slots: Integers, seeds: Integers, request: int, tail: bytes
+    ) -> EncodedObservations:
         openings = self._openings.draw(slots % self.size, seeds)
         self._kits[slots], self._played[slots] = openings["kit"]["kind"], 0
         # A worker that died while idle is noticed only now, and these games can start in the next.
         for _ in range(2):
             self._lost[slots] = False
-            views = self._request_views(slots, request, openings.tobytes() + tail)
-            if not self._lost[slots].any():
+            encoded = self._request(slots, request, openings.tobytes() + tail)
+            if self.engine.pid is not None:
                 break
-        return views
+        return encoded
 
-    def _request_views(self, slots: Integers, request: int, records: bytes) -> Records:
-        size = len(slots) * self._view_type.itemsize
+    def _request(self, slots: Integers, request: int, records: bytes) -> EncodedObservations:
+        """Have the worker play in these slots, and keep the views and causes that it reports."""
+        count = len(slots)
         try:
             reply = self.engine.ask(request, records)
         except WorkerLostError as error:
             self._lose_all(str(error))
-            blank = np.zeros(len(slots), self._view_type)
-            blank["status"] = Status.FAILED
-            reply = blank.tobytes() + bytes(len(slots))
-        rows = np.frombuffer(reply, np.uint8, size).reshape(len(slots), self._view_type.itemsize)
-        views = rows.view(self._view_type)[:, 0]
-        if len(reply) > size:
-            over = slots[views["status"] != Status.RUNNING.value].tolist()
-            for slot, cause in zip(over, reply[size:].decode("latin-1").split("\0"), strict=False):
+            blank = np.zeros(count, self.views.dtype)
+            blank["status"] = _FAILED
+            reply = blank.tobytes() + bytes(count)
+        self._view_bytes[slots] = np.frombuffer(reply, self._view_bytes.dtype, count)
+        if causes := reply[count * self.views.itemsize :]:
+            over = slots[self._statuses[slots] != _RUNNING].tolist()
+            for slot, cause in zip(over, causes.decode("latin-1").split("\0"), strict=False):
                 if not self._lost[slot]:
                     self._causes[slot] = cause
-        self._views[slots] = rows
-        return views
+        return self._encoder.encode(reply, count)
 
     def _lose_all(self, cause: str) -> None:
         """A fight that was already decided keeps its result."""
         for slot in np.flatnonzero(~self._lost).tolist():
             self._lost[slot] = True
-            if self.views["status"][slot] == Status.RUNNING or not self._played[slot]:
+            if self._statuses[slot] == _RUNNING or not self._played[slot]:
                 self._causes[slot] = cause
-
-    def _encode(self, views: Records) -> EncodedObservations:
-        keys = keys_of(views)
-        return EncodedObservations(
-            *self._features.encode(views, keys), self.actions.legal(views, keys)
-        )
 
 
 def _rules(scenario: ArenaSettings, size: int) -> Records:

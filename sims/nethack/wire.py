@@ -13,13 +13,14 @@ from arenalab.nethack_patch.library import PACKAGE
 Records = NDArray[Any]
 """An array of one of the structured types below."""
 
-_HEADER = FFI()
+HEADERS = FFI()
 # cffi reads neither directives nor attributes. `packed` changes no offset in these structs.
-_HEADER.cdef(re.sub(r"#.*|__attribute__\(\(packed\)\)", "", (PACKAGE / "arena/wire.h").read_text()))
+_TEXT = "".join((PACKAGE / "arena" / name).read_text() for name in ("wire.h", "client.h"))
+HEADERS.cdef(re.sub(r"#.*|__attribute__\(\(packed\)\)", "", _TEXT))
 
 
 def _enum(base: Any, name: str, as_bits: bool = False) -> Any:
-    numbers = _HEADER.typeof(f"enum {name.lower()}").elements
+    numbers = HEADERS.typeof(f"enum {name.lower()}").elements
     members = {numbers[n].removeprefix("IS_"): 1 << n if as_bits else n for n in sorted(numbers)}
     return base(name, members, module=__name__)
 
@@ -33,7 +34,7 @@ def _dtype(c_type: Any) -> np.dtype[Any]:
 
 
 def _struct(name: str) -> np.dtype[Any]:
-    return _dtype(_HEADER.typeof(f"struct {name}"))
+    return _dtype(HEADERS.typeof(f"struct {name}"))
 
 
 Request, Status, Verb = (_enum(IntEnum, name) for name in ("Request", "Status", "Verb"))
@@ -55,13 +56,7 @@ def view_type(pack_size: int, item_use_count: int) -> np.dtype[np.void]:
     """What the player knows: a `struct view`, the inventory, and the items used so far."""
     pack = ("pack", _struct("pack_entry"), (pack_size,))
     item_uses = ("item_uses", _struct("item_use"), (item_use_count,))
-    record = np.dtype([*_struct("view").descr, pack, item_uses])
-    fields = {name: field[:2] for name, field in (record.fields or {}).items()}
-    # Second names for runs of fields, which let the features be computed in a few steps.
-    fields["fact_bytes"] = (np.dtype(("u1", 4)), fields["facts"][1])
-    fields["measures"] = (np.dtype(("i2", 16)), fields["level"][1])
-    formats, offsets = zip(*fields.values(), strict=True)
-    return np.dtype({"names": list(fields), "formats": formats, "offsets": offsets})
+    return np.dtype([*_struct("view").descr, pack, item_uses])
 
 
 def holds(views: Records, fact: IntFlag) -> NDArray[np.bool_]:
