@@ -1,68 +1,120 @@
-"""Steps per CPU-second and memory of the batched arena, beside MiniHack and raw NLE.
+"""Steps per CPU-second and memory of the arena, beside MiniHack and raw NLE.
 
     python -m venv peers && peers/bin/pip install minihack==1.0.2 nle==1.3.0 "setuptools<81"
     python -m benchmarks.nethack_speed --peers peers/bin/python
 
-Every player acts at random, and resets are included. The arena's time is that of all threads of
-this process and of the worker. The contenders take turns, and each figure is a median.
+Every player acts at random. The arena plays `items`, and its time includes resets, the choice of
+actions, and all threads of this process and of the worker. All processes are kept on one core, and
+the contenders take turns. A speed is the median of the rounds, and so is a ratio.
 """
 
 import argparse
+import os
+import random
 import re
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
+
+import gymnasium
 
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
-from arenalab.sims.nethack.simulator import ArenaSimulator
 from arenalab.sims.policies import random_policy
 from arenalab.sims.rollout import Rollout
 
-BATCHES = (1, 16, 64, 256, 1024)
-REFERENCE = "MiniHack, three observations"
-PEERS = {"MiniHack, default observations": "default", REFERENCE: "lean", "NLE, raw": "nle"}
+BATCHES = (16, 128, 1024)
+MINIHACK, WITHOUT_RESETS = "MiniHack, three observations", "MiniHack, its resets left out"
 
 
-def cpu_seconds(worker: int | None) -> float:
+class Player(NamedTuple):
+    play: Callable[[], int]
+    """Plays a little, and returns the steps taken."""
+    worker: int
+
+
+def cpu_seconds(worker: int) -> float:
     threads = Path(f"/proc/{worker}/task").glob("*/schedstat")
     return time.process_time() + sum(int(file.read_text().split()[0]) for file in threads) / 1e9
 
 
-def resident_bytes(worker: int | None) -> int:
-    statuses = (Path(f"/proc/{process}/status").read_text() for process in ("self", worker))
-    return 1024 * sum(int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) for status in statuses)
+def one_environment(stack: ExitStack, dense: bool) -> Player:
+    """Through Gymnasium. With `dense`, as Stable-Baselines3 takes it: a flat array and a mask."""
+    env = stack.enter_context(gymnasium.make("ArenaLab/NetHackItems-v0", dense=dense))
+    seen, _ = env.reset(seed=0)
+
+    def play() -> int:
+        nonlocal seen
+        for _ in range(500):
+            if dense:
+                legal = env.action_masks().nonzero()[0].tolist()
+            else:
+                legal = [action for action in seen["legal"].tolist() if action >= 0]
+            seen, _, terminated, truncated, _ = env.step(random.choice(legal))
+            if terminated or truncated:
+                seen, _ = env.reset()
+        return 500
+
+    return Player(play, env._simulator.engine.pid)
 
 
-def play(rollout: Rollout, rounds: int) -> int:
-    for _ in range(rounds):
-        rollout.step(random_policy(rollout.observations))
-    return rounds * rollout.simulator.size
+def batch(stack: ExitStack, size: int) -> Player:
+    rollout = Rollout(stack.enter_context(PAPER_SCENARIOS["items"].open(size)), count())
+
+    def play(rounds: int = 5000 // size) -> int:
+        for _ in range(rounds):
+            rollout.step(random_policy(rollout.observations))
+        return rounds * size
+
+    play(60)  # until the fights are out of step with each other
+    return Player(play, rollout.simulator.engine.pid)
 
 
-def arena_speed(size: int, seconds: float) -> float:
-    with ArenaSimulator(PAPER_SCENARIOS["items"], size) as simulator:
-        rollout = Rollout(simulator, count())
-        play(rollout, 60)  # until the fights are out of step with each other
-        steps, start = 0, cpu_seconds(simulator.engine.pid)
-        while (spent := cpu_seconds(simulator.engine.pid) - start) < seconds:
-            steps += play(rollout, max(10, 500 // size))
+def arena_speed(player: Player, seconds: float) -> float:
+    steps, start = 0, cpu_seconds(player.worker)
+    while (spent := cpu_seconds(player.worker) - start) < seconds:
+        steps += player.play()
     return steps / spent
 
 
 def arena_memory(size: int) -> int:
-    with ArenaSimulator(PAPER_SCENARIOS["items"], size) as simulator:
-        play(Rollout(simulator, count()), 60)
-        return resident_bytes(simulator.engine.pid)
+    with ExitStack() as stack:
+        player = batch(stack, size)
+        statuses = [Path(f"/proc/{pid}/status").read_text() for pid in ("self", player.worker)]
+        return 1024 * sum(int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) for status in statuses)
 
 
-def peer_speed(python: str, peer: str, seconds: float) -> float:
-    command = [python, str(Path(__file__).with_name("nethack_peers.py")), peer, str(seconds)]
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True)
-    return float(done.stdout.split()[-1])
+def peer_speeds(peers: "subprocess.Popen[str]", seconds: float) -> dict[str, float]:
+    def measure(peer: str) -> tuple[float, float]:
+        print(peer, seconds, file=peers.stdin, flush=True)
+        if not (answer := peers.stdout and peers.stdout.readline()):
+            raise SystemExit("The peers did not run. Are minihack and nle installed there?")
+        steps, spent, resetting = map(float, answer.split())
+        return steps / spent, steps / (spent - resetting)
+
+    return {
+        **dict(zip((MINIHACK, WITHOUT_RESETS), measure("lean"), strict=True)),
+        "MiniHack, default observations": measure("default")[0],
+        "NLE, raw": measure("nle")[0],
+    }
+
+
+def report(rounds: list[dict[str, float]]) -> None:
+    def cell(figures: list[float], form: str) -> str:
+        middle, low, high = (format(pick(figures), form) for pick in (median, min, max))
+        return f"{middle} ({low} to {high})".rjust(30)
+
+    references = [name for name in (MINIHACK, WITHOUT_RESETS) if name in rounds[0]]
+    headings = ("steps/CPU-s", "x MiniHack", "x MiniHack without resets")[: 1 + len(references)]
+    print(f"{f'Median and range of {len(rounds)} rounds':36}", *(f"{h:>30}" for h in headings))
+    for name in rounds[0]:
+        ratios = (cell([r[name] / r[other] for r in rounds], ".2f") for other in references)
+        print(f"{name:36}", cell([r[name] for r in rounds], ",.0f"), *ratios)
 
 
 def main() -> None:
@@ -70,27 +122,33 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--peers", metavar="PYTHON", help="one that has minihack and nle")
-    parser.add_argument("--seconds", type=float, default=1.5, help="of CPU in each measurement")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=0.3, help="of CPU in each measurement")
+    parser.add_argument("--repeats", type=int, default=9)
     options = parser.parse_args()
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    random.seed(0)
 
-    alone, crowded = arena_memory(1), arena_memory(2049)
-    contenders: dict[str, Callable[[float], float]] = {
-        f"ArenaLab items, batch of {size}": partial(arena_speed, size) for size in BATCHES
-    }
-    if options.peers:
-        contenders |= {name: partial(peer_speed, options.peers, p) for name, p in PEERS.items()}
-    rates: dict[str, list[float]] = {name: [] for name in contenders}
-    for _ in range(options.repeats):
-        for name, measure in contenders.items():
-            rates[name].append(measure(options.seconds))
-
-    print(f"{'':32}{'steps/CPU-s':>12}{'range':>20}{'x MiniHack':>12}")
-    for name, measured in rates.items():
-        spread = f"{min(measured):,.0f} to {max(measured):,.0f}"
-        ratio = f"{median(measured) / median(rates[REFERENCE]):.1f}" if options.peers else "-"
-        print(f"{name:32}{median(measured):12,.0f}{spread:>20}{ratio:>12}")
-    print(f"Memory, client and worker: {(crowded - alone) / 2048 / 1000:.0f} KB for each game")
+    alone, crowded = arena_memory(1), arena_memory(1025)
+    with ExitStack() as stack:
+        players = {
+            "ArenaLab, one environment": one_environment(stack, dense=False),
+            "ArenaLab, one, dense with a mask": one_environment(stack, dense=True),
+            **{f"ArenaLab, batch of {size}": batch(stack, size) for size in BATCHES},
+        }
+        measure_peers: Callable[[float], dict[str, float]] | None = None
+        if options.peers:
+            command = [options.peers, Path(__file__).with_name("nethack_peers.py")]
+            pipe = subprocess.PIPE
+            peers = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
+            measure_peers = partial(peer_speeds, stack.enter_context(peers))
+            measure_peers(options.seconds)  # so that their start is over before anything is timed
+        rounds = [
+            {name: arena_speed(player, options.seconds) for name, player in players.items()}
+            | (measure_peers(options.seconds) if measure_peers else {})
+            for _ in range(options.repeats)
+        ]
+    report(rounds)
+    print(f"Memory, client and worker: {(crowded - alone) / 1024 / 1000:.0f} KB for each game")
 
 
 if __name__ == "__main__":
