@@ -15,6 +15,13 @@ void queue_answers(char first, char second)
     answers[1] = second;
 }
 
+/* Whether the prompt for an item should offer this one. While the answer is known, which it is
+   when a direction follows it or it means bare hands, no other item needs to be listed. */
+boolean arena_offers(struct obj *item)
+{
+    return item->invlet == answers[0] || !(answers[1] || answers[0] == '-');
+}
+
 static void keep_message(winid window, int attributes, const char *text)
 {
     if (window != MESSAGE_WINDOW)
