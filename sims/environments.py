@@ -65,7 +65,9 @@ class GameEnv(gym.Env[Observation, int]):
 
     def action_masks(self) -> Flags:
         """Whether each action id is legal now."""
-        return np.asarray(_masks(self._simulator)[0])
+        mask = np.zeros(len(self.game_spec.vocabulary.actions) + 1, np.bool_)
+        mask.put(self._simulator.observations.legal, True)  # -1 is the spare last entry
+        return mask[:-1]
 
     def snapshot(self) -> bytes:
         """A copy of the running episode, future random numbers included."""
@@ -104,7 +106,8 @@ class DenseGameEnv(GameEnv):
         self.observation_space = dense_space(self.game_spec)  # type: ignore[assignment]
 
     def _shown(self, observations: Observations) -> Any:
-        return densify(as_dict(observations, 0), len(self.game_spec.vocabulary.features))
+        sparse = {"features": observations.features[0], "values": observations.values[0]}
+        return densify(sparse, len(self.game_spec.vocabulary.features))
 
 
 class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
@@ -243,7 +246,7 @@ def densify(observation: Observation, width: int) -> NDArray[np.float32]:
     """One value for each of `width` features, of one observation or of many."""
     values = observation["values"]
     dense = np.zeros((*values.shape[:-1], width), np.float32)
-    present = np.nonzero(values)
+    present = values.nonzero()
     dense[(*present[:-1], observation["features"][present])] = values[present]
     return dense
 

@@ -125,7 +125,9 @@ int favourite_weapon(void);
 size_t render_game(char *text);
 
 /* serve.c */
-__attribute__((visibility("default"))) size_t arena_serve(const char *request, size_t size,
-                                                          char *reply);
+#pragma GCC visibility push(default)
+size_t arena_serve(const char *request, size_t size, char *reply);
+void arena_serve_socket(int socket, int longest_message);
+#pragma GCC visibility pop
 
 #endif

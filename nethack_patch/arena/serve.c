@@ -1,4 +1,4 @@
-/* The library's one entry point: a request for a batch of games in, their views out.
+/* The worker's entry points: a request for a batch of games in, their views out.
 
    A request is an 8-byte enum request and its records. The reply to START, ACT and REPLAY is a
    view, a pack and the item uses for each game, then a C string with the cause of each that is
@@ -7,6 +7,7 @@
 #include "arena.h"
 
 #include <stdlib.h>
+#include <sys/socket.h>
 
 #define HEAD 8
 
@@ -200,4 +201,19 @@ size_t arena_serve(const char *request, size_t size, char *reply)
     default:
         return play(*request, records, size - HEAD, reply);
     }
+}
+
+/* Answers each packet of a socket with one packet, until its other end is closed. */
+void arena_serve_socket(int socket, int longest_message)
+{
+    char *request = malloc(longest_message), *reply = malloc(longest_message);
+    ssize_t size;
+
+    if (!request || !reply)
+        abort();
+    while ((size = recv(socket, request, longest_message, 0)) > 0)
+        if (send(socket, reply, arena_serve(request, size, reply), 0) < 0)
+            break;
+    free(request);
+    free(reply);
 }

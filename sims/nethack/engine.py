@@ -8,13 +8,11 @@ import tempfile
 import weakref
 from pathlib import Path
 
-import zmq
-
 from arenalab.nethack_patch import library
+from arenalab.sims.nethack import channels
 from arenalab.sims.nethack.wire import Records, Request
 
 _WORKER = Path(__file__).with_name("worker.py")
-_POLL_MILLISECONDS = 100
 _LONGEST_FOLDER = 70  # the address of a Unix socket has 107 bytes at most
 
 
@@ -56,15 +54,23 @@ class Engine:
         self._discard()
 
     def _start(self) -> "_Worker":
+        # A replay of the longest fight takes 60 KB, and no game needs 1 KB in a batch's message.
+        longest_message = 1024 * (64 + int(self._rules["slots"]))
+        if channels.SocketPair.can_carry(longest_message):
+            pair = channels.SocketPair(longest_message)
+            return self._boot(_Worker(pair, longest_message, "stdin", pair.far_end.fileno()))
         short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
         # Only this user can enter the folder, and it is gone as soon as the two are connected.
         with tempfile.TemporaryDirectory(prefix="arenalab-", dir=None if short else "/tmp") as home:
-            reply_bytes = 1024 * (32 + int(self._rules["slots"]))
-            self._worker = _Worker(f"ipc://{home}/worker", reply_bytes)
-            if failure := self.ask(Request.BOOT, self._rules.tobytes()):
-                self._discard()
-                raise WorkerLostError(f"NetHack did not start: {failure.decode()}")
-        return self._worker
+            address = f"ipc://{home}/worker"
+            return self._boot(_Worker(channels.zmq_channel(address), longest_message, address))
+
+    def _boot(self, worker: "_Worker") -> "_Worker":
+        self._worker = worker
+        if failure := self.ask(Request.BOOT, self._rules.tobytes()):
+            self._discard()
+            raise WorkerLostError(f"NetHack did not start: {failure.decode()}")
+        return worker
 
     def _discard(self) -> None:
         if self._worker:
@@ -73,39 +79,43 @@ class Engine:
 
 
 class _Worker:
-    def __init__(self, address: str, reply_bytes: int) -> None:
-        arguments = [os.getpid(), library.built(library.LIBRARY), address, reply_bytes]
-        self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.PAIR)
-        self._socket.setsockopt(zmq.LINGER, 0)
-        self._socket.setsockopt(zmq.RCVTIMEO, _POLL_MILLISECONDS)
-        self._socket.setsockopt(zmq.SNDTIMEO, _POLL_MILLISECONDS)
-        self._socket.bind(address)
+    def __init__(
+        self,
+        channel: channels.Channel,
+        longest_message: int,
+        address: str,
+        stdin: int = subprocess.DEVNULL,
+    ) -> None:
+        arguments = [os.getpid(), library.built(library.LIBRARY), address, longest_message]
+        self._channel = channel
         self.process = subprocess.Popen(
             [sys.executable, "-P", _WORKER, *map(str, arguments)],
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.DEVNULL,
             process_group=0,  # Ctrl-C is for the parent to handle
         )
-        self.stop = weakref.finalize(self, _stop, self.process, self._socket, os.getpid())
+        self.stop = weakref.finalize(self, _stop, self.process, channel, os.getpid())
 
     def exchange(self, message: bytes, timeout_seconds: float) -> bytes:
-        sent = False
-        # Waits are counted, not timed, so that a suspended machine does not look like a hang.
-        for _ in range(max(1, round(1000 * timeout_seconds / _POLL_MILLISECONDS))):
+        sent, waits = False, 0
+        while True:
             try:
                 if not sent:
-                    self._socket.send(message)
+                    self._channel.send(message)
                     sent = True
-                return self._socket.recv()
-            except zmq.Again:
-                if (code := self.process.poll()) is not None:
-                    how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
-                    raise WorkerLostError(f"The NetHack worker crashed ({how}).") from None
-        raise WorkerLostError(f"The NetHack worker hung for {timeout_seconds:g} seconds.")
+                return self._channel.recv()
+            except channels.NOT_YET:
+                waits += 1
+            if (code := self.process.poll()) is not None:
+                how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+                raise WorkerLostError(f"The NetHack worker crashed ({how}).")
+            # Waits are counted, not timed, so that a suspended machine does not look like a hang.
+            if waits * channels.POLL_MILLISECONDS >= 1000 * timeout_seconds:
+                raise WorkerLostError(f"The NetHack worker hung for {timeout_seconds:g} seconds.")
 
 
-def _stop(process: "subprocess.Popen[bytes]", socket: "zmq.Socket[bytes]", owner: int) -> None:
+def _stop(process: "subprocess.Popen[bytes]", channel: channels.Channel, owner: int) -> None:
     if os.getpid() == owner:  # a forked child must leave its parent's worker alone
         process.kill()
         process.wait()
-        socket.close()
+        channel.close()

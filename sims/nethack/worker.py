@@ -6,17 +6,21 @@ import sys
 import threading
 import time
 
-import zmq
-
 _WATCH_SECONDS = 0.1
 
 
-def serve(library: str, address: str, reply_bytes: int) -> None:
-    """Answer requests until the process is killed."""
+def serve(library: str, address: str, longest_message: int) -> None:
+    """Answer requests until the process is killed. `address` is ZMQ's, or "stdin" for a socket."""
+    if address == "stdin":
+        ctypes.CDLL(library).arena_serve_socket(0, longest_message)
+        return
+
+    import zmq
+
     arena_serve = ctypes.CDLL(library).arena_serve
     arena_serve.argtypes = (ctypes.c_char_p, ctypes.c_size_t, ctypes.c_char_p)
     arena_serve.restype = ctypes.c_size_t
-    reply = ctypes.create_string_buffer(reply_bytes)
+    reply = ctypes.create_string_buffer(longest_message)
     socket = zmq.Context().socket(zmq.PAIR)
     socket.connect(address)
     while True:

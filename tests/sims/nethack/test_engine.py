@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -11,10 +12,18 @@ import pytest
 
 from arenalab.nethack_patch.library import PACKAGE
 from arenalab.sims.nethack.catalog import catalog
+from arenalab.sims.nethack.channels import SocketPair
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 from arenalab.sims.nethack.wire import ORDER, Request, Verb
 
 WEAPONS = PAPER_SCENARIOS["weapons"]
+LARGE_BATCH = 1000  # whose messages go over ZMQ
+
+
+@pytest.fixture(params=["socket pair", "zmq"])
+def either_channel(request, monkeypatch):
+    if request.param == "zmq":
+        monkeypatch.setattr(SocketPair, "can_carry", lambda _: False)
 
 
 def is_alive(pid):
@@ -29,6 +38,7 @@ def is_alive(pid):
     [(signal.SIGSEGV, "crashed (Segmentation fault)"), (signal.SIGSTOP, "hung")],
     ids=["crash", "hang"],
 )
+@pytest.mark.usefixtures("either_channel")
 def test_a_lost_worker_is_replaced_and_its_fights_are_no_results(play, fault, cause):
     with WEAPONS.open(4) as simulator:
         expected = play(simulator, "expert", range(8), hashed=True)
@@ -74,6 +84,7 @@ def test_a_panic_loses_one_fight_and_no_other():
         assert simulator.engine.pid == worker
 
 
+@pytest.mark.usefixtures("either_channel")
 def test_closing_or_dropping_a_simulator_ends_its_worker():
     closed, dropped = WEAPONS.open(1), WEAPONS.open(1)
     workers = [closed.engine.pid, dropped.engine.pid]
@@ -87,10 +98,11 @@ def test_closing_or_dropping_a_simulator_ends_its_worker():
         closed.reset([0], [0])
 
 
-def test_no_worker_or_file_outlives_a_killed_parent(tmp_path):
+@pytest.mark.parametrize("size", [1, LARGE_BATCH])
+def test_no_worker_or_file_outlives_a_killed_parent(tmp_path, size):
     code = (
         "from arenalab.sims.nethack.scenario import PAPER_SCENARIOS as s; "
-        "games = s['weapons'].open(1); print(games.engine.pid, flush=True); input()"
+        f"games = s['weapons'].open({size}); print(games.engine.pid, flush=True); input()"
     )
     with subprocess.Popen(
         [sys.executable, "-c", code],
@@ -112,5 +124,38 @@ def test_no_worker_or_file_outlives_a_killed_parent(tmp_path):
 def test_a_temporary_folder_too_long_for_a_socket_does_no_harm(tmp_path, monkeypatch):
     (folder := tmp_path / ("long" * 30)).mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(folder))
+    with WEAPONS.open(LARGE_BATCH) as simulator:
+        assert simulator.reset([0], [0]).running[0]
+
+
+def test_both_channels_carry_the_same_fights(play):
+    alike = [play(WEAPONS, "random", range(6), size, hashed=True) for size in (2, LARGE_BATCH)]
+    assert alike[0] == alike[1]
+
+
+def test_the_longest_fight_with_the_largest_kit_fits_in_a_message(fight):
+    armor = [item.name for item in catalog().items if item.category == "armor" and item.name]
+    game = fight("brown mold", *armor[:40], max_actions=10_000)
+    copy = game.simulator.snapshot(0) + np.full(9_999, Verb.WAIT, "<i8").tobytes()
+    game.simulator.restore(0, copy)
+    assert game.view["turns"] == 9_999
+
+
+def test_a_default_timeout_for_sockets_does_not_reach_the_worker():
+    socket.setdefaulttimeout(1e-6)
+    try:
+        with WEAPONS.open(1) as simulator:
+            simulator.reset([0], [0])
+            assert not simulator.step([Verb.WAIT]).failed[0]
+    finally:
+        socket.setdefaulttimeout(None)
+
+
+def test_a_single_game_whose_worker_is_lost_is_cut_off():
     with WEAPONS.open(1) as simulator:
-        assert simulator.reset([0], [0]).running.all()
+        simulator.reset([0], [0])
+        os.kill(simulator.engine.pid, signal.SIGKILL)
+        assert simulator.step_one(Verb.WAIT) == (0, False, True, False)
+        assert "crashed (Killed)" in simulator.ending(0).details["error"]
+        simulator.reset([0], [0])
+        assert not simulator.step_one(Verb.WAIT).truncated
