@@ -55,6 +55,8 @@ class Search(NamedTuple):
     """For a seat that is alone in its lobby: of each other player left, with 0 for one unknown."""
     opponents: CData | None = None
     """An `OpponentPool *` to take the place of the typical warbands."""
+    for_battle: bool = False
+    """Whether `by_value` plays for the coming battle, against the opponents of `as_paper`."""
 
     def by_value(self, network: Network) -> Plan:
         return self._plan(lib.bg_search, network.c, network=network)
@@ -82,12 +84,15 @@ class Search(NamedTuple):
         search.ratings = compile_ratings(seat.patch)
         heroes = bool(seat.hero) or seat.lobby.turn == 0
         search.opponents = self.opponents or (
-            played_pool(network, heroes) if network else opponent_pool(seat.patch, heroes)
+            played_pool(network, heroes)
+            if network and not self.for_battle
+            else opponent_pool(seat.patch, heroes)
         )
         if self.other_healths:
             search.players, search.healths = len(self.other_healths) + 1, self.other_healths
         search.opponent = self.opponent.c if self.opponent else ffi.NULL
         search.seed, search.battles, search.seconds = self.seed % 2**64, self.battles, self.seconds
+        search.for_battle = self.for_battle
         return seat.lobby.c, seat.index, search
 
 

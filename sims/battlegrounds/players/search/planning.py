@@ -10,6 +10,7 @@ from arenalab.sims.battlegrounds.players.search.settings import (
     LoadedSearch,
     PaperSearch,
     SearchSettings,
+    ValueSearch,
 )
 from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import named_seed
@@ -44,6 +45,8 @@ def plan_turn(
         network = loaded_network(settings.file, seat.patch.version)
     if network is None and getattr(settings, "model_id", None):
         raise InputError("A search's model_id is looked up by a run. Pass the network itself here.")
+    if isinstance(settings, ValueSearch) and settings.objective == "battle":
+        search = search._replace(for_battle=True)
     return search.by_value(network or fitted_network(seat.patch))
 
 

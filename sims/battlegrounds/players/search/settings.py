@@ -1,8 +1,8 @@
 """What a profile may set about each search, and about the play that trains `mcts`."""
 
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from arenalab.sims.settings import Settings
 
@@ -24,12 +24,30 @@ class PaperSearch(SearchSettings):
 
 
 class ValueSearch(SearchSettings):
-    """`mcts`: plays for the final place, which a fitted network estimates."""
+    """`mcts`: by default it plays for the final place, which a fitted network estimates."""
 
     battles: int = Field(default=4_000, strict=True, ge=1, le=10**12)
     """The budget of one search. A turn has another after each random event."""
+    objective: Literal["place", "battle"] = "place"
+    """The final place, or the paper's: the coming battle's win rate plus its mean damage dealt."""
     model_id: str | None = Field(default=None, pattern="^(champion|[0-9a-f]{16})$")
     """A value network of the home, or `champion` for the profile's. By default, the packaged."""
+
+    @model_validator(mode="after")
+    def _refuse_a_network_for_the_battle(self) -> Self:
+        if self.objective == "battle" and self.model_id:
+            raise ValueError(
+                'the objective "battle" always plays with the packaged network. Remove model_id.'
+            )
+        return self
+
+
+class BattleSearch(ValueSearch):
+    """`mcts_battle`: `mcts` with the paper's objective, so that one run can hold both."""
+
+    battles: int = Field(default=24_000, strict=True, ge=1, le=10**12)
+    """The budget of one search. Six turns then take about as many battles as `mcts_paper`'s."""
+    objective: Literal["place", "battle"] = "battle"
 
 
 class LoadedSearch(ValueSearch):

@@ -5,8 +5,8 @@ from itertools import product
 
 from arenalab.sims.battlegrounds.engine.lobby import Lobby
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, SCENARIOS
+from arenalab.sims.battlegrounds.players.search import SEARCHES
 from arenalab.sims.battlegrounds.players.search.policy import SearchPolicy
-from arenalab.sims.battlegrounds.players.search.settings import SearchSettings
 from tests.sims.battlegrounds.engine.random_fights import fight_at_random
 from tests.sims.battlegrounds.engine.random_play import RandomPlayer, wild_lobby
 
@@ -19,9 +19,7 @@ def play_at_random(games):
 
 
 def play_with_every_search_and_bot(games):
-    for search, scenario, field in product(
-        SearchSettings.__subclasses__(), SCENARIOS.values(), BOTS
-    ):
+    for search, scenario, field in product(SEARCHES.values(), SCENARIOS.values(), BOTS):
         simulator = scenario.model_copy(update={"field": field}).open(games)
         policy = SearchPolicy(search(battles=1000), simulator)
         observations = simulator.reset(range(games), range(games))

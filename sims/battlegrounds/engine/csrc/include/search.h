@@ -16,6 +16,7 @@ typedef struct {
      * each of the others. 0 stands for what is typical of the turn. */
     int32_t players, healths[MAX_SEATS];
     const Seat *last_seen; /* set by bg_search, if the coming opponent was also the last */
+    bool for_battle;       /* plays for the coming battle, and not for the final place */
 } Search;
 
 /* Moves that can be made one after another, and the value of making them. */

@@ -1,7 +1,9 @@
 /* A tree whose states are judged by battles, for a turn that may be the seat's last. The network
- * has no say in it, so no error of the network can hide the lines that survive. */
+ * has no say in it, so no error of the network can hide the lines that survive. A search for the
+ * coming battle grows it in every turn, and there the network breaks ties. */
 #include <math.h>
 
+#include "objective.h"
 #include "tree.h"
 
 enum { BOARDS_PER_EXPANSION = 24, LEAST_BATTLES = 4, MOST_BATTLES = 256, REMEMBERED = 1024 };
@@ -10,6 +12,7 @@ static const float DEATH_COST = 30, GOLD_WORTH = 0.01f, FROZEN_COST = 0.05f, UNJ
 
 typedef struct {
     const Search *search;
+    const Evaluator *evaluator;
     uint64_t seed; /* every board meets the same opponents with the same dice */
     int64_t battles_each, battles_left;
     uint64_t keys[REMEMBERED];
@@ -29,7 +32,12 @@ static float score_in_battle(Judge *judge, const Lobby *imagined) {
                     &tally);
     }
     judge->battles_left -= tally.battles;
+    if (judge->search->for_battle) return (float)paper_score(&tally);
     return battle_score(&tally) - DEATH_COST * (float)tally.lethal_losses / (float)tally.battles;
+}
+
+static int phase_of(const Seat *seat) {
+    return seat->ready ? PHASE_ENDED : seat->choice_count ? PHASE_DISCOVERING : PHASE_SHOPPING;
 }
 
 static float judge_state(void *context, const Lobby *imagined) {
@@ -47,6 +55,9 @@ static float judge_state(void *context, const Lobby *imagined) {
         judge->keys[place] = key;
         judge->scores[place] = score_in_battle(judge, imagined);
     }
+    if (judge->search->for_battle)
+        return judge->scores[place] +
+               TIE_BREAK * evaluate_state(judge->evaluator, imagined, phase_of(seat));
     return judge->scores[place] + GOLD_WORTH * seat->gold - FROZEN_COST * is_tavern_frozen(seat);
 }
 
@@ -54,7 +65,11 @@ int find_last_stands(const Evaluator *evaluator, const Search *search, const Lob
                      uint64_t seed, int64_t *battles, int wanted, Candidate *candidates) {
     int each = (int)fmin(fmax(sqrt((double)*battles) / 3, LEAST_BATTLES), MOST_BATTLES);
     int expansions = (int)fmin(4 + (double)*battles / each / BOARDS_PER_EXPANSION, 100);
-    Judge judge = {.search = search, .seed = seed, .battles_each = each, .battles_left = *battles};
+    Judge judge = {.search = search,
+                   .evaluator = evaluator,
+                   .seed = seed,
+                   .battles_each = each,
+                   .battles_left = *battles};
     Evaluator by_battles = *evaluator;
     by_battles.judge = judge_state;
     by_battles.context = &judge;

@@ -2,6 +2,7 @@
  */
 #include <math.h>
 
+#include "objective.h"
 #include "race.h"
 #include "tree.h"
 
@@ -48,7 +49,7 @@ static float roll_out(void *context, int index, uint64_t seed) {
                                       &rng, &tally);
     state->battles += tally.battles;
     state->deaths += tally.lethal_losses;
-    return value;
+    return state->search->for_battle ? (float)paper_score(&tally) + TIE_BREAK * value : value;
 }
 
 /* Rolls the first candidate out a few times. Returns the sum of the values. */
@@ -148,7 +149,9 @@ bool bg_search(const Lobby *lobby, int seat, const Search *given, const Network 
 
     int probes = lobby->turn ? (int)fmin(sqrt(budget / 256), MOST_PROBES) : 0;
     double probed = probe(&state, probes, &rng);
-    bool in_danger = state.deaths > DANGER * (double)state.battles;
+    /* To play for the coming battle is to search every turn as a last stand, with another score. */
+    bool in_danger =
+        state.deaths > DANGER * (double)state.battles || (search->for_battle && lobby->turn);
     if (in_danger)
         count = add_last_stands(&state, count, (int64_t)(LAST_STAND_SHARE * budget), &rng);
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "imagination.h"
+#include "objective.h"
 
 enum { MAX_BRANCHES = 96, LEAST_GOLD_TO_SELL = 2, BATTLES_PER_OPPONENT = 4 };
 enum { MAX_NODES = 50000, NODES_PER_BOARD = 8, MEMORY_SIZE = 4096 };
@@ -72,8 +72,7 @@ static Score simulate(Tree *tree) {
         bg_simulate(lobby->patch, lobby->seats, opponent, lobby->tribes, battles, &dice, &tally);
     }
     tree->battles += tally.battles;
-    double value = (double)(tally.wins + tally.damage_dealt) / (double)tally.battles;
-    return *known = (Score){board, value, tally.damage_taken};
+    return *known = (Score){board, paper_score(&tally), tally.damage_taken};
 }
 
 /* The root always gets one child, so that there is a move to make. */

@@ -5,7 +5,7 @@ from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.search import Search
 from arenalab.sims.battlegrounds.players.bots import play_turn
-from arenalab.sims.battlegrounds.players.search import PaperSearch, ValueSearch
+from arenalab.sims.battlegrounds.players.search import BattleSearch, PaperSearch, ValueSearch
 from arenalab.sims.battlegrounds.players.search.planning import (
     SearchPlayer,
     plan_turn,
@@ -15,7 +15,10 @@ from tests.sims.battlegrounds.engine.seating import names, sit, warband
 from tests.sims.battlegrounds.environment.playing import midgame
 
 PAPER, OURS = PaperSearch(battles=2000, battles_per_node=40), ValueSearch(battles=2000)
-both = pytest.mark.parametrize("search", [PAPER, OURS], ids=["mcts_paper", "mcts"])
+FOR_BATTLE = ValueSearch(battles=2000, objective="battle")
+every_search = pytest.mark.parametrize(
+    "search", [PAPER, OURS, FOR_BATTLE], ids=["mcts_paper", "mcts", "mcts_battle"]
+)
 
 
 def position(turn, **keys):
@@ -24,7 +27,7 @@ def position(turn, **keys):
     return seat
 
 
-@both
+@every_search
 def test_a_search_sees_no_hidden_board_pool_or_future_random_number(search):
     differs_by_seed = False
     for seed in range(16):
@@ -40,7 +43,7 @@ def test_a_search_sees_no_hidden_board_pool_or_future_random_number(search):
     assert differs_by_seed
 
 
-@both
+@every_search
 def test_a_search_keeps_to_its_budget_and_leaves_the_game_alone(search):
     seat = midgame(1, 8)
     before = seat.lobby.to_bytes()
@@ -48,7 +51,7 @@ def test_a_search_keeps_to_its_budget_and_leaves_the_game_alone(search):
     assert seat.lobby.to_bytes() == before
 
 
-@both
+@every_search
 def test_every_line_can_be_played_until_chance_changes_the_seat(search):
     for seed in range(16):
         seat = midgame(seed, 1 + seed % 10)
@@ -62,7 +65,7 @@ def test_every_line_can_be_played_until_chance_changes_the_seat(search):
                 copy.apply(move)
 
 
-@both
+@every_search
 @pytest.mark.parametrize("limit", [{"seconds": 0.02}, {}], ids=["clock", "one battle"])
 def test_any_limit_gives_a_legal_move(search, limit):
     seat = midgame(2, 9)
@@ -76,7 +79,7 @@ def test_a_time_that_would_never_run_out_is_refused(seconds):
         plan_turn(OURS, sit(), seconds=seconds)
 
 
-@both
+@every_search
 @pytest.mark.parametrize("best", ["Yo-Ho-Ogre", "Piloted Shredder"])
 def test_a_search_buys_the_minion_that_wins(search, best):
     seat = position(1, tavern=["Tabbycat", best, "Murloc Scout"], gold=3)
@@ -84,7 +87,7 @@ def test_a_search_buys_the_minion_that_wins(search, best):
     assert names(seat.board) == [best]
 
 
-@both
+@every_search
 def test_a_known_opponent_changes_the_value(search):
     # With only one line there is nothing to choose, and `mcts` fights no battle.
     seat = position(3, board=["Yo-Ho-Ogre"], tavern=["Alleycat", "Scallywag"], gold=3)
@@ -93,7 +96,7 @@ def test_a_known_opponent_changes_the_value(search):
     assert values[0] > values[1]
 
 
-@both
+@every_search
 def test_a_seat_that_has_ended_its_turn_is_refused(search):
     seat = sit()
     seat.end_turn()
@@ -139,6 +142,19 @@ def test_ours_levels_though_it_costs_the_coming_battle():
     seat.c.upgrade_cost = 4
     assert plan_turn(OURS, seat).best.moves[0].kind == Kind.UPGRADE
     assert plan_turn(PAPER, seat).best.moves[0].kind == Kind.BUY
+    assert plan_turn(FOR_BATTLE, seat).best.moves[0].kind == Kind.BUY
+
+
+def test_for_the_battle_ours_values_a_line_as_the_paper_does():
+    seat = position(5, board=["Voidlord"], tavern=["Alleycat"], gold=0, tier=2)
+    plan = plan_turn(FOR_BATTLE, seat, opponent=warband([]))
+    assert plan.best.value == pytest.approx(1 + 2 + 5, abs=0.1)
+    assert plan == plan_turn(BattleSearch(battles=2000), seat, opponent=warband([]))
+
+
+def test_a_network_of_the_home_is_refused_for_the_battle():
+    with pytest.raises(InputError, match=r"search: the objective .* Remove model_id"):
+        ValueSearch.parse({"objective": "battle", "model_id": "champion"}, "search")
 
 
 def test_ours_plans_nothing_beyond_a_refresh():
@@ -161,11 +177,12 @@ def test_ours_merges_orders_of_moves_that_reach_the_same_state():
     assert len(set(ends)) == len(ends) == 4
 
 
-def test_battles_overrule_the_experts_order():
+@pytest.mark.parametrize("search", [OURS, FOR_BATTLE], ids=["mcts", "mcts_battle"])
+def test_battles_overrule_the_experts_order(search):
     """The expert would send the big minion first, into the shield."""
     seat = position(8, board=[Minion("Crystalweaver", 10, 1), "Tabbycat"], tavern=[], gold=0)
     shielded = Minion("Sellemental", 1, 10, keywords=Keyword.DIVINE_SHIELD)
     opponent = warband([shielded])
     assert Search(seat, opponent, seed=0, battles=200).order() == (1, 0)
-    play_turn(SearchPlayer(OURS, opponent=opponent), seat)
+    play_turn(SearchPlayer(search, opponent=opponent), seat)
     assert names(seat.board) == ["Tabbycat", "Crystalweaver"]

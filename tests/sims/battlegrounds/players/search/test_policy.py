@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from arenalab.sims.battlegrounds.environment.scenario import SCENARIOS, LobbyScenario
-from arenalab.sims.battlegrounds.players.search import PaperSearch, ValueSearch
+from arenalab.sims.battlegrounds.players.search import BattleSearch, PaperSearch, ValueSearch
 from arenalab.sims.policies import exploring
 from tests.sims.battlegrounds.environment.playing import episodes, mean_place, turn_rate
 
@@ -22,9 +22,10 @@ def test_an_exploring_search_plays_the_same_at_any_batch_size(search):
         assert {entry["turn"] for entry in searches} == set(range(row["details"]["turns"] + 1))
 
 
-def test_the_paper_wins_more_of_six_turns_than_the_bots():
+def test_the_paper_wins_more_of_six_turns_than_the_bots_and_ours_for_the_battle_more_still():
     scenario = SCENARIOS["six_turns"].model_copy(update={"battles": 200})
-    players = ("random", "expert", PaperSearch(battles=4000, battles_per_node=40))
+    paper = PaperSearch(battles=4000, battles_per_node=40)
+    players = ("random", "expert", paper, BattleSearch(battles=1000))
     wins = [turn_rate(episodes(scenario, player, 40), "win") for player in players]
     assert wins == sorted(wins)
 
