@@ -27,6 +27,7 @@ class Patch:
         playable = {card.id for card in self.cards}
         self.lacking_behaviour = [card for card in card_set.facts if card.id not in playable]
         self.counters = card_set.counters
+        self.counters_of = card_set.counters_of
         self.improving = card_set.improving
         self.not_modelled = card_set.not_modelled
         """The ids of cards that can be played, though what they do in combat is left out."""

@@ -79,7 +79,7 @@ def review_turn(patch: Patch, turn: Turn, tribes: Tribe, seed: int, effort: floa
         return replace(review, best=best, notes=[f"Not judged: {reason}."])
     stretches, refused = decisions.cut(patch, turn, tribes)
     notes = [
-        f'Not judged, as patch {patch.version} has no such move: "{move.text}"'
+        f'Not judged, as the cards and rules of patch {patch.version} do not allow: "{move.text}"'
         for move in tell_recorded(refused)
     ]
     if offers := decisions.ignored_offers(patch, turn):

@@ -1,13 +1,14 @@
 """A declaration ties behaviour to a card's name, and a card set is all of one patch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from arenalab.sims.battlegrounds.cards.facts import Facts, Rules
-from arenalab.sims.battlegrounds.cards.language.amounts import Condition, Number
+from arenalab.sims.battlegrounds.cards.language.amounts import Amount, Condition, Number
 from arenalab.sims.battlegrounds.cards.language.effects import Ability
 from arenalab.sims.battlegrounds.cards.language.selectors import Selector, nobody
+from arenalab.sims.battlegrounds.cards.language.sources import Source
 from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, NO_TRIBE, Keyword, Tribe
 
 
@@ -31,6 +32,21 @@ class CardSet(NamedTuple):
     tribe_abilities: Mapping[Tribe, Ability] = MappingProxyType({})  # for each of its minions
     improving: tuple[str, ...] = ()  # the minions whose own counter is their improvements
     not_modelled: frozenset[str] = frozenset()  # ids of cards whose effect is left out
+
+    def counters_of(self, card_type: str, name: str) -> set[str]:
+        """The declared counters that a card uses, or a minion that it names as a summon."""
+        abilities = {(d.type, d.name): d.abilities for d in self.declarations}
+        parts = list(_parts(abilities.get((card_type, name), ())))
+        made = [made for part in parts if isinstance(part, Source) for made in part.names]
+        parts += _parts(tuple(abilities.get(("minion", minion), ()) for minion in made))
+        return {p.name for p in parts if isinstance(p, Amount) and p.variable == "declared"}
+
+
+def _parts(whole: object) -> Iterator[object]:
+    """Abilities, effects and sources are all tuples."""
+    yield whole
+    for part in whole if isinstance(whole, tuple) else ():
+        yield from _parts(part)
 
 
 def minion(

@@ -21,3 +21,5 @@ ENCHANTMENTS = {
     "BG26_159pe": ("blood_gem_attack", "blood_gem_health"),
     "BG31_808pe": ("beetle_attack", "beetle_health"),
 }
+
+READ = frozenset(PLAYER_TAGS).union(*ENCHANTMENTS.values())

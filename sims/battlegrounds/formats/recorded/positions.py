@@ -13,6 +13,7 @@ from arenalab.sims.battlegrounds.engine.position import (
     not_modelled,
 )
 from arenalab.sims.battlegrounds.engine.warband import Warband
+from arenalab.sims.battlegrounds.formats.recorded import counters as logged_counters
 from arenalab.sims.battlegrounds.formats.recorded.cards import (
     POWER_FORMS,
     as_minion,
@@ -77,7 +78,21 @@ def left_out(patch: Patch, battle: Battle, turn: int) -> list[str]:
     """The cards of a battle that its odds take no account of."""
     sides = (battle.player, battle.opponent)
     unknown = [name for side in sides for name in lacking_beside_board(patch, side)]
-    return list(dict.fromkeys([*not_modelled(patch, *_sides(patch, battle, turn)), *unknown]))
+    positions = list(_sides(patch, battle, turn))
+    unread = [f"the growth of {name}" for side in positions for name in _grown_unseen(patch, side)]
+    return list(dict.fromkeys([*not_modelled(patch, *positions), *unknown, *unread]))
+
+
+def _grown_unseen(patch: Patch, side: Position) -> Iterator[str]:
+    """The cards that grow over a game by a count which is not read from a log."""
+    for minion in side.board:
+        if (name := patch.cards[patch.find(minion.name)].name) in patch.improving:
+            yield name
+    powers = [(side.power, "power")] if side.power else []
+    for card_id, card_type in (*powers, *((trinket, "trinket") for trinket in side.trinkets)):
+        name = patch.cards[patch.find(card_id, card_type)].name
+        if any(c[0] != "_" for c in patch.counters_of(card_type, name) - logged_counters.READ):
+            yield name
 
 
 def _sides(patch: Patch, battle: Battle, turn: int) -> Iterator[Position]:

@@ -122,3 +122,13 @@ def test_todays_battle_counts_a_gift_and_names_what_is_not_modelled(reviewed):
     plain, gifted = battle(), battle(hostility, ("BG99_X", CardType.BATTLEGROUND_TRINKET))
     assert (plain.odds.loss, plain.luck, plain.not_modelled) == (1, 0.5, [])
     assert (gifted.odds.tie, gifted.luck, gifted.not_modelled) == (1, 0, ["BG99_X"])
+
+
+def test_growth_that_is_not_read_from_a_log_is_named_beside_the_odds(reviewed):
+    ids = {card.name: card.id for card in load_patch("37.0.0").cards}
+    log = Log(build=255790).recruit(1, board=[(ids["Hopebringer"], 4, 2)]).end_turn()
+    for trinket in ("Fang Anklet", "Automaton Portrait", "Beetle Band (Lesser)", "Holy Mallet"):
+        log.create(ids[trinket], CardType.BATTLEGROUND_TRINKET, SEAT)
+    battle = reviewed(log.meet([("BG25_008", 4, 7)]).begin().end(0)).turns[0].battle
+    grown = ("Hopebringer", "Fang Anklet", "Automaton Portrait")
+    assert battle.not_modelled == [f"the growth of {name}" for name in grown]
