@@ -310,6 +310,8 @@ class Tables:
     def _amount(self, number: Number, owner: Owner) -> Row:
         if isinstance(number, int):
             return {"base": number}
+        if number.variable == "trinkets":  # whose numbers are the trinket's
+            owner = Owner(self.cards[self._find(number.name, owner.card.name)])
         return {
             "base": owner.constant(number),
             "factor": number.factor[owner.golden] * owner.number(number.number, number.golden),
@@ -324,6 +326,8 @@ class Tables:
                 return int(ffi.offsetof("Seat", *counter.counter))
             case "declared":
                 return self._counter_number(counter.name, owner.card.name)
+            case "trinkets":
+                return self._find(counter.name, owner.card.name)
             case "rule":
                 return _constant("ON", counter.name)
             case _:

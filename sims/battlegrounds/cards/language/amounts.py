@@ -16,7 +16,7 @@ class Amount:
     variable: str = "none"
     of: Selector = nobody
     counter: tuple[str | int, ...] = ()  # a field of the C struct Seat, and an index into it
-    name: str = ""  # of a counter that the patch declares, or of a standing rule
+    name: str = ""  # of a counter that the patch declares, a standing rule or a trinket
     number: int = 0  # the whole is multiplied by this number of the card's, counting from 1
     golden: bool | None = None  # whose number that is, where not that of the card's own rank
 
@@ -104,6 +104,11 @@ def declared(name: str) -> Amount:
 
 def total_of(rule: str) -> Amount:
     return Amount(variable="rule", name=rule)
+
+
+def trinkets_named(name: str, each: int = 1) -> Amount:
+    """`each` for every copy that the player has. A `number` of this is the trinket's."""
+    return Amount(factor=(each, each), variable="trinkets", name=name)
 
 
 def tribe_number(tribe: Tribe | None) -> int:

@@ -18,6 +18,7 @@ from arenalab.sims.battlegrounds.cards.language.amounts import (
     per_rank,
     this_is_golden,
     this_is_plain,
+    trinkets_named,
     up_to,
 )
 from arenalab.sims.battlegrounds.cards.language.declarations import minion
@@ -30,9 +31,11 @@ from arenalab.sims.battlegrounds.cards.language.effects import (
     gain_deathrattles_of,
     get,
     give,
+    grant,
     nothing,
     raise_stats_to,
     repeat,
+    set_to,
     summon,
     trigger_deathrattle,
     when,
@@ -99,6 +102,7 @@ from arenalab.sims.battlegrounds.cards.language.sources import (
     exact_copy,
     first_to_die_whole,
     from_hand,
+    golden,
     of_commonest_tribe,
     starting_minion,
     token,
@@ -129,8 +133,10 @@ from arenalab.sims.battlegrounds.cards.patch_37_0_0.counters import (
     deity_attack,
     elementals_played,
     gem_attack,
+    gem_health,
     gems_give_extra,
     give_deity,
+    golden_minions_played,
     golem,
     improve_deity,
     knight_attack,
@@ -143,6 +149,7 @@ from arenalab.sims.battlegrounds.cards.patch_37_0_0.counters import (
     spell_attack,
     spell_health,
     spells_cast,
+    together,
     undead_have,
 )
 from arenalab.sims.battlegrounds.cards.traits import (
@@ -156,6 +163,7 @@ from arenalab.sims.battlegrounds.cards.traits import (
     ELEMENTAL,
     GOLDEN,
     MURLOC,
+    PIRATE,
     QUILBOAR,
     RALLY,
     REBORN,
@@ -177,6 +185,11 @@ def gets_any(source: Source) -> Effect:
 def gives(group: Selector, keyword: Keyword, minions: Amount = rank) -> Effect:
     """To random minions that lack it."""
     return give(up_to(minions, random(group.without(keyword))), keyword)
+
+
+def with_trinket(name: str, effect: Effect, otherwise: Effect = nothing) -> Effect:
+    copies = trinkets_named(name)
+    return together(when(at_least(copies, 1), effect), when(equal(copies, 0), otherwise))
 
 
 def improving(who: Selector) -> Effect:
@@ -300,7 +313,11 @@ TIER_3 = [
     minion("Unwilling Slacker", deathrattle(gets_any(a_spell))),
     minion(
         "Vicious Mindslasher",
-        on_spell_cast(buff_as_printed(this), give_deity(number(1), number(2))),
+        on_spell_cast(
+            buff_as_printed(this),
+            give_deity(number(1), number(2)),
+            with_trinket("Mindslasher Portrait", buff_as_printed(neighbours)),
+        ),
     ),
     minion("Waveling", tavern_deathrattle),
     minion(
@@ -341,6 +358,12 @@ TIER_4 = [
     minion("Humon'gozz", extra_spell_attack(rank), extra_spell_health(per_rank(2))),
     minion("Imp-lusionist", deathrattle(gets("Methodical Madness", number(1)))),
     minion("Leyline Surfacer", deathrattle(gets("Arcane Absorption"))),
+    minion(
+        "Maritime Extortionist",
+        when_created(
+            buff(this, number(1, golden_minions_played), number(2, golden_minions_played))
+        ),
+    ),
     minion("Plaguerunner", deathrattle(undead_have(number(1)))),
     minion("Razorfen Flapper", deathrattle(gets("Blood Gem Barrage"))),
     minion("Runic Arcanist", start_of_combat(cast("Shiny Ring"), times=per_rank(2))),
@@ -353,7 +376,16 @@ TIER_5 = [
         "Barrier Banshee", after_reborn(other(), buff(this, number(1), number(2), DIVINE_SHIELD))
     ),
     minion("Bile Spitter", rally(gives(other(MURLOC), VENOMOUS))),
-    minion("Charging Czarina", on_spell_cast(buff(friendly(DIVINE_SHIELD), number(1), 0))),
+    minion(
+        "Charging Czarina",
+        on_spell_cast(
+            with_trinket(
+                "Czarina Portrait",
+                buff(friendly(DIVINE_SHIELD), number(1), number(1)),
+                otherwise=buff(friendly(DIVINE_SHIELD), number(1), 0),
+            )
+        ),
+    ),
     minion("Costume Enthusiast", start_of_combat(buff(this, per_rank(attack_of(hand)), 0))),
     minion(
         "De-volition-ist",
@@ -497,6 +529,8 @@ TIER_7 = [
 
 # A Deity wakes with both its stats, and is Reborn with its attack.
 has_deitys_attack = when_created(raise_stats_to(this, deity_attack, 0))
+redeemer_portraits = trinkets_named("Redeemer Portrait")
+scallywag = card("Scallywag")
 
 OUTSIDE_POOL = [
     minion("Beetle", when_created(buff(this, beetle_attack, beetle_health))),
@@ -531,7 +565,17 @@ OUTSIDE_POOL = [
     ),
     minion("Auto Assembler", deathrattle(summon(token("Ancestral Automaton")))),
     minion("Bassgill", deathrattle(summon(from_hand(highest_health(hand.only(MURLOC))), rank))),
-    minion("Bristlebach", avenge(2, play_gems(friendly(QUILBOAR), per_rank(2)))),
+    minion(
+        "Bristlebach",
+        avenge(
+            2,
+            with_trinket(
+                "Bristlebach Portrait",
+                play_gems(friendly(), per_rank(2)),
+                otherwise=play_gems(friendly(QUILBOAR), per_rank(2)),
+            ),
+        ),
+    ),
     minion("Bristlemane Scrapsmith", after_death(friendly(TAUNT), gets("Blood Gem"))),
     minion(
         "Fish of N'Zoth",
@@ -545,13 +589,66 @@ OUTSIDE_POOL = [
         "Flourishing Frostling",
         when_created(buff(this, number(1, elementals_played), number(2, elementals_played))),
     ),
+    minion(
+        "Impulsive Trickster",
+        deathrattle(
+            with_trinket(
+                "Impulsive Portrait",
+                buff(neighbours, 0, max_health_of(this)),
+                otherwise=buff(random(other()), 0, max_health_of(this)),
+            ),
+            times=rank,
+        ),
+    ),
+    minion(
+        "Kaboom Bot",
+        deathrattle(
+            set_to(own_counter, number(1)),
+            add_to(own_counter, trinkets_named("Kaboom Bot Portrait", each=10)),
+            repeat(rank, damage(random(enemies), own_counter)),
+        ),
+    ),
+    minion("Monstrous Macaw", rally(trigger_deathrattle(leftmost(other(DEATHRATTLE))), times=rank)),
+    minion(
+        "Nalaa the Redeemer",
+        on_spell_cast(
+            for_each(
+                one_of_each_tribe(friendly()),
+                buff_as_printed(each),
+                buff(each, number(1, redeemer_portraits), number(2, redeemer_portraits)),
+            )
+        ),
+    ),
     minion("Operatic Belcher", deathrattle(gives(friendly(MURLOC), VENOMOUS))),
+    minion("Prized Promo-Drake", start_of_combat(buff_as_printed(friendly(DRAGON)))),
+    minion("Scallywag", deathrattle(summon(token("Sky Pirate"), attacks_at_once=True))),
     minion("Selfless Hero", deathrattle(gives(friendly(), DIVINE_SHIELD))),
+    minion("Silver Goose", when_damaged(summon(token("Silver Fledgling")))),
+    minion(
+        "Sky Pirate Flagbearer",
+        start_of_combat(
+            when(this_is_plain, grant(other(PIRATE), deathrattle(summon(scallywag)))),
+            when(this_is_golden, grant(other(PIRATE), deathrattle(summon(golden(scallywag))))),
+        ),
+    ),
     minion(
         "Sneed's New Shredder",
         deathrattle(summon(from_hand(highest_health(hand)), rank, DIVINE_SHIELD)),
     ),
-    minion("Vinespeaker", after_death(friendly(DEATHRATTLE), add_to(gem_attack, number(1)))),
+    minion(
+        "Tide Oracle Morgl",
+        after_attacking_and_killing(
+            buff(random(hand), per_rank(attack_of(subject)), per_rank(max_health_of(subject)))
+        ),
+    ),
+    minion(
+        "Vinespeaker",
+        after_death(
+            friendly(DEATHRATTLE),
+            add_to(gem_attack, number(1)),
+            with_trinket("Vinespeaker Portrait", add_to(gem_health, number(1))),
+        ),
+    ),
 ]
 
 MINIONS = [*TIER_1, *TIER_2, *TIER_3, *TIER_4, *TIER_5, *TIER_6, *TIER_7, *OUTSIDE_POOL]

@@ -175,6 +175,9 @@ AURAS = [
     *both("Artisanal Urn", minions_have(3, 0, UNDEAD), minions_have(number(1), 0, UNDEAD)),
     trinket("Dazzling Dagger", minions_have(number(2, dagger_improvements + 1), 0)),
     *both("Feral Talisman", minions_have(2, 1), minions_have(8, 5)),
+    trinket(
+        "Flagbearer Portrait", on_entering(friendly().named("Sky Pirate"), buff(subject, 6, 0))
+    ),
     *both(
         "Hammer of Twilight",
         minions_have(number(1, cards_discarded + 1), 0),
@@ -467,4 +470,18 @@ ON_CARDS = [
     trinket("Wizard's Pipe", on_spell_cast(buff(friendly().tribeless(), 4, 4))),
 ]
 
-TRINKETS = [*AURAS, *START_OF_COMBAT, *ON_ATTACKS, *ON_SUMMONS, *ON_DEATHS, *ON_CARDS]
+# Each changes one minion, whose own declaration asks for it.
+PORTRAITS = [
+    trinket(f"{name} Portrait")
+    for name in (
+        "Bristlebach",
+        "Czarina",
+        "Impulsive",
+        "Kaboom Bot",
+        "Mindslasher",
+        "Redeemer",
+        "Vinespeaker",
+    )
+]
+
+TRINKETS = [*AURAS, *PORTRAITS, *START_OF_COMBAT, *ON_ATTACKS, *ON_SUMMONS, *ON_DEATHS, *ON_CARDS]

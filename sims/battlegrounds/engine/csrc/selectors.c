@@ -229,6 +229,12 @@ static int read_minions(Context *context, const Amount *amount) {
     }
 }
 
+static int count_ongoing(const Seat *seat, int card) {
+    int copies = 0;
+    for (int i = 0; i < seat->ongoing_count; i++) copies += seat->ongoing[i] == card;
+    return copies;
+}
+
 int read_variable(Context *context, const Amount *amount) {
     const Seat *seat = context->side->seat;
     uint16_t pairs[MAX_BOARD + MAX_HAND];
@@ -237,6 +243,7 @@ int read_variable(Context *context, const Amount *amount) {
     case VAR_DECLARED: return context->side->scratch.counters[amount->counter];
     case VAR_OWN: return *own_counter(context);
     case VAR_RULE: return total_under(context->game, context->side, amount->counter);
+    case VAR_TRINKETS: return count_ongoing(seat, amount->counter);
     case VAR_EXCESS: return context->detail;
     case VAR_TURN: return context->game->lobby ? context->game->lobby->turn : 0;
     case VAR_IN_COMBAT: return context->game->in_combat;

@@ -12,6 +12,7 @@ from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
 from arenalab.sims.errors import InputError, did_you_mean
 
 _NICKNAMES = {"afk": "Kay", "kael": "Kael'thas", "kalec": "Kalecgos", "rag": "Ragnaros"}
+_SIZE = re.compile(r"(.+) \((Lesser|Greater)\)$")  # which players say first
 
 
 def name_words(text: str) -> list[str]:
@@ -29,7 +30,7 @@ class CardNames:
         self._by_type = {(c.type, spelling(c.name.partition(",")[0])): c for c in cards} | {
             (card.type, spelling(name)): card
             for card in cards
-            for name in (card.name, card.id, card.golden.id)
+            for name in (card.name, _SIZE.sub(r"\2 \1", card.name), card.id, card.golden.id)
             if name
         }
         self._cards = {key: card for (_, key), card in self._by_type.items()}

@@ -247,7 +247,8 @@ enum Variable {
     VAR_HALF_ATTACK,
     VAR_DECLARED, /* one of the counters that the patch declares */
     VAR_OWN,      /* the card's own counter */
-    VAR_RULE      /* the value of a standing rule */
+    VAR_RULE,     /* the value of a standing rule */
+    VAR_TRINKETS  /* how many copies of one trinket the player has */
 };
 
 /* base + factor * variable */

@@ -84,10 +84,25 @@ TRINKETS = {
     "Dazzling Dagger": Scene(VERMIN, "+Beetle 5/2", side=counters(dagger_improvements=2)),
     "Feral Talisman (Lesser)": Scene(VERMIN, "+Beetle 4/3"),
     "Feral Talisman (Greater)": Scene(VERMIN, "+Beetle 10/7"),
+    "Flagbearer Portrait": Scene("Scallywag", "+Sky Pirate 7/1"),
     "Hammer of Twilight (Lesser)": Scene(VERMIN, "+Beetle 5/2", side=counters(cards_discarded=2)),
     "Hammer of Twilight (Greater)": Scene(VERMIN, "+Beetle 8/5", side=counters(cards_discarded=2)),
     "Horde Keychain": Scene(VERMIN, "+Beetle 9/7"),
     "Valdrakken Wind Chimes": Scene("Electric Synthesizer; Dragon", "Dragon 2/2, Dragon 3/3"),
+    # Portraits that change a minion
+    "Bristlebach Portrait": after_deaths(2, "Mech; Bristlebach 1/1", "Mech 3/3, Bristlebach 3/3"),
+    "Czarina Portrait": on_each_ring("Charging Czarina 1/1", "* 6/6 shield", "* 11/11 shield"),
+    "Impulsive Portrait": Scene(
+        "Mech 0/1; Impulsive Trickster 1/4; Beast; Plain", "Mech 0/5, Beast 1/5"
+    ),
+    "Kaboom Bot Portrait": Scene("Kaboom Bot", "*, *, Enemy -14", show=("damage",)),
+    "Mindslasher Portrait": on_each_ring(
+        "Mech; Vicious Mindslasher 1/1", "*, Mech 3/4, *", "*, Mech 5/7, *"
+    ),
+    "Redeemer Portrait": on_each_ring("Nalaa the Redeemer", "*, * 10/9", "*, * 19/17"),
+    "Vinespeaker Portrait": Scene(
+        f"Waveling; {CAMPER} taunt; Vinespeaker 0/5", "Tusked Camper 4/44 taunt", attacks=3
+    ),
     # Start of Combat
     "Assembler Portrait": Scene("Mech; Plain", "Mech 3/3, +Ancestral Automaton 3/4"),
     "Automaton Portrait": Scene(fodder(7), "+Ancestral Automaton 3/4"),

@@ -366,6 +366,37 @@ SCENES = {
     "Flourishing Frostling": Scene(
         "X reborn", "+X 6/3", "+golden X 12/5", side={"counters": {"elementals_played": 2}}
     ),
+    "Maritime Extortionist": Scene(
+        "X reborn", "+X 21/15", "+golden X 42/29", side={"counters": {"golden_minions_played": 2}}
+    ),
+    "Impulsive Trickster": Scene("X; Plain", "Plain 1/6", "Plain 1/6, Plain 1/11"),
+    "Kaboom Bot": Scene(
+        "X", "Enemy -5, X -9, Enemy -4", "Enemy -5, X -9, Enemy -4, Enemy -4", show=HITS
+    ),
+    "Monstrous Macaw": Scene(
+        "X; Plain; Buzzing Vermin; Sewer Rat", "+Beetle 2/2", times(2, "+Beetle 2/2")
+    ),
+    "Nalaa the Redeemer": Scene(
+        f"X; {ARCANIST}",
+        "*, *, Runic Arcanist 6/5, *, *, Runic Arcanist 11/9",
+        "*, *, Runic Arcanist 10/8, *, *, Runic Arcanist 19/15",
+        attacks=0,
+    ),
+    "Prized Promo-Drake": Scene("X; Dragon; Mech", "X 9/9, Dragon 5/5", "X 13/13, Dragon 9/9"),
+    "Scallywag": Scene(
+        "X",
+        "X attacks, +Sky Pirate 1/1, Sky Pirate attacks",
+        "X attacks, +golden Sky Pirate 2/2, Sky Pirate attacks",
+        attacks=2,
+        show=("attack", "summon"),
+    ),
+    "Silver Goose": Scene(
+        "X 1/50", "+Silver Fledgling 2/2 taunt", "+golden Silver Fledgling 4/4 taunt"
+    ),
+    "Sky Pirate Flagbearer": Scene("Pirate; X", "+Scallywag 3/1", "+golden Scallywag 6/2"),
+    "Tide Oracle Morgl": Scene(
+        "X", "Plain 3/8", "Plain 5/15", against="Enemy 2/7", side={"hand": "Plain"}
+    ),
     "Operatic Belcher": Scene(
         "X; Murloc; Murloc", "Murloc 1/1 venomous", times(2, "Murloc 1/1 venomous")
     ),

@@ -66,6 +66,12 @@ def test_the_tavern_says_that_it_stays_on_the_old_patch():
         Lobby(0, patch="37.0.0")
 
 
+def test_a_size_may_come_before_the_name():
+    side = player(trinkets=["Greater Feral Talisman"], board=["Tad with lesser Spell Siphon"])
+    assert side.trinkets == ("Feral Talisman (Greater)",)
+    assert side.board[0].gifts == ("Spell Siphon (Lesser)",)
+
+
 def test_a_hero_and_a_deity_may_share_a_name():
     side = player(hero="C'Thun", deity="C'Thun 4/5", armor=3)
     assert (side.hero, side.deity[:3], side.armour) == ("C'Thun", ("C'Thun", 4, 5), 3)
