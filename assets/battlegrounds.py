@@ -30,7 +30,7 @@ def battlegrounds_self_play(run: Lab, stage: Stage) -> None:
     reads=[earlier_self_play, reigning_network],
 )
 def battlegrounds_value_models(run: Lab, stage: Stage) -> None:
-    """One row per value network that went on from the champion, with the games that it played."""
+    """One row per value network that went on from the last, with the games that it played."""
     night.train(run, stage)
 
 

@@ -20,9 +20,9 @@ class ValueLoop(Settings):
     lobbies: int = Field(strict=True, ge=1, le=MAX_EPISODES)
     """Lobbies that the champion plays before the training, on any number of workers."""
     practice_lobbies: int = Field(default=0, strict=True, ge=0, le=MAX_EPISODES)
-    """Lobbies that the network plays while it trains, in rounds of 40."""
+    """Lobbies that the network plays while it trains, in rounds of 50."""
     start: Literal["champion", "nothing"] = "champion"
-    """`nothing` is the control: every night is a first night, and inherits nothing."""
+    """`champion` goes on from the nights before. `nothing` is the control: each is a first."""
     first_weights: Literal["packaged", "random"] = "packaged"
     """Where training starts while there is no champion."""
     nights: int = Field(default=6, strict=True, ge=1)

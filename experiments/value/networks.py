@@ -43,6 +43,21 @@ def champions_before(store: Warehouse, partition: Partition) -> list[str]:
     return list(dict.fromkeys(row["model_id"] for row in rows))
 
 
+def last_weights(store: Warehouse, partition: Partition) -> str | None:
+    """The profile's previous network, or its champion if that one clearly lost its duel.
+
+    One night's gain may be too small for a duel to prove, and is kept for the next to add to.
+    """
+    query = """
+        SELECT if(gain < -gain_margin, model_id, challenger_id) AS model_id FROM champions
+        WHERE profile = $profile AND scenario_id = $scenario_id
+            AND (day < $day OR day = $day AND run_seed < $run_seed)
+        ORDER BY day DESC, run_seed DESC LIMIT 1"""
+    with store.connect() as connection:
+        rows = fetch_rows(connection, query, dict(partition) | {"scenario_id": scenario_id()})
+    return rows[0]["model_id"] if rows else None
+
+
 def latest_champion(store: Warehouse, profile: str | None = None) -> str:
     """The title holder of this profile, or else of the profile that ran last."""
     query = """

@@ -22,6 +22,7 @@ from arenalab.experiments.value.networks import (
     LABELS,
     SCENARIO,
     champions_before,
+    last_weights,
     network_file,
     scenario_id,
 )
@@ -57,7 +58,7 @@ def play_itself(lab: Lab, stage: Stage) -> None:
 
 
 def train(lab: Lab, stage: Stage) -> None:
-    """Stage a network that goes on from the champion, on the games of the newest runs."""
+    """Stage a network that goes on from the last one, on the games of the newest runs."""
     if not (loop := lab.profile.value):
         return
     from arenalab.experiments.value.games import count_readable_states
@@ -67,16 +68,16 @@ def train(lab: Lab, stage: Stage) -> None:
     batches.append(manifest.published(lab.partition)[SELF_PLAY])
     days = sorted({batch.partition.day for batch in batches})
     days = days[-(loop.nights if loop.start == "champion" else 1) :]
-    window = [batch for batch in batches if batch.partition.day in days]
+    window = [batch for batch in reversed(batches) if batch.partition.day in days]
     files = parquet_files((file for batch in window for file in batch.files), SELF_PLAY)
     states = {file: count_readable_states(home / file) for file in files}
     if not any(states.values()):
         raise InputError(f"The value network has no games to learn from. Materialise {SELF_PLAY}.")
-    parent = next(iter(_inherited(lab, loop)), None)
+    parent = last_weights(lab.store, lab.partition) if loop.start == "champion" else None
     from_weights = parent is not None or loop.first_weights == "packaged"
     lineage: dict[str, Any] = {
         "parent": parent,
-        "start": "champion" if parent else loop.first_weights,
+        "start": "parent" if parent else loop.first_weights,
         "days": [str(day) for day in days],
         "files": [file for file in files if states[file]],
         "outdated_files": sum(not count for count in states.values()),

@@ -1,6 +1,7 @@
 """The lobbies that a value network plays while it trains, which are staged with it."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -14,11 +15,16 @@ from arenalab.sims.battlegrounds.players.self_play import learners_games
 from arenalab.sims.seeds import episode_seeds
 from arenalab.warehouse.staging import Part
 
-_LOBBIES_PER_ROUND, _ROUNDS_PER_FILE = 40, 6
+_LOBBIES_PER_ROUND, _ROUNDS_PER_FILE = 50, 12
+_ROUNDS_AHEAD = 2
 
 
 class Practice:
-    """Call it once for each of its `rounds`, in order."""
+    """Call it once for each of its `rounds`, in order.
+
+    The next rounds are played on threads while the caller trains, as the engine releases the GIL.
+    Which network plays which round does not depend on their timing.
+    """
 
     def __init__(
         self, part: Part, loop: ValueLoop, opponents: Mapping[str, Sequence[bytes]]
@@ -28,15 +34,18 @@ class Practice:
         seeds = episode_seeds("online", part.partition.run_seed, str(part.partition.day), SCENARIO)
         self._seeds = seeds[: loop.practice_lobbies]
         self._unwritten: list[pa.Table] = []
+        self._threads = ThreadPoolExecutor(_ROUNDS_AHEAD)
+        self._under_way: dict[int, Future[pa.Table]] = {}
         self.rounds = -(-loop.practice_lobbies // _LOBBIES_PER_ROUND)
         self.states = 0
         """How many it has recorded."""
 
     def __call__(self, network: Network, number: int) -> tuple[NDArray[np.void], NDArray[np.int8]]:
         """The round's examples, and beside the last of each game its place."""
-        seeds = self._seeds[number * _LOBBIES_PER_ROUND :][:_LOBBIES_PER_ROUND]
-        games = learners_games(network, self._opponents, self._settings, seeds)
-        table = tabulate(games, self._part.partition, "online", None)
+        for coming in range(number, min(number + 1 + _ROUNDS_AHEAD, self.rounds)):
+            if coming not in self._under_way:
+                self._under_way[coming] = self._threads.submit(self._play, network, coming)
+        table = self._under_way.pop(number).result()
         self._unwritten.append(table)
         if len(self._unwritten) == _ROUNDS_PER_FILE or number == self.rounds - 1:
             if rows := pa.concat_tables(self._unwritten):
@@ -45,3 +54,8 @@ class Practice:
         examples, places = examples_of(table)
         self.states += len(places)
         return examples, places
+
+    def _play(self, network: Network, number: int) -> pa.Table:
+        seeds = self._seeds[number * _LOBBIES_PER_ROUND :][:_LOBBIES_PER_ROUND]
+        games = learners_games(network, self._opponents, self._settings, seeds)
+        return tabulate(games, self._part.partition, "online", None)

@@ -59,11 +59,13 @@ class TrainableNetwork(nn.Module):
         rows = np.stack([board, board + cards], axis=1).ravel()
         units = _sum_rows(minion_cards, rows, np.full(len(board), 2), scales.ravel())
         owners = torch.from_numpy(np.repeat(np.arange(len(sizes)), sizes))
-        units = (units.addmm(minions, layers["minion"]) + context.index_select(0, owners)).relu()
+        units = (
+            units.addmm_(minions, layers["minion"]).add_(context.index_select(0, owners)).relu_()
+        )
         pooled = torch.zeros_like(context).index_add(0, owners, units)
 
-        first = first.addmm(pooled, layers["first"], alpha=1 / present.shape[1]).relu()
-        second = layers["second_bias"].addmm(first, layers["second"]).relu()
+        first = first.addmm(pooled, layers["first"], alpha=1 / present.shape[1]).relu_()
+        second = layers["second_bias"].addmm(first, layers["second"]).relu_()
         outputs: Tensor = second @ layers["output"].T
         return outputs
 

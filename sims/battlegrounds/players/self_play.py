@@ -81,8 +81,14 @@ def duel(first: Network, second: Network, seeds: range) -> Iterator[tuple[float,
 
 
 def _learner(network: Network, settings: SelfPlaySettings, dice: random.Random) -> Entrant:
+    learner = Entrant(
+        network,
+        learning=True,
+        tier_bias=settings.tier_bias * max(0, dice.uniform(-0.5, 1)),
+        card_bias=settings.card_bias * dice.random(),
+    )
     if dice.random() >= settings.odd_positions:
-        return Entrant(network, learning=True)
+        return learner
     bot = dice.choice([Bot.EXPERT, Bot.EXPERT, Bot.EXPERT, Bot.GREEDY, Bot.RANDOM])
     health = dice.choice([0, dice.randint(1, _LOW_HEALTH)])
-    return Entrant(network, bot, dice.randint(2, _LATEST_TAKEOVER), health, learning=True)
+    return learner._replace(bot=bot, first_turn=dice.randint(2, _LATEST_TAKEOVER), health=health)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from arenalab.learning.value.network import TrainableNetwork, untrained
+from arenalab.learning.value.replay import lambda_returns, stored_games
 from arenalab.learning.value.settings import ValueSettings
-from arenalab.learning.value.training import lambda_returns, train_value
+from arenalab.learning.value.training import train_value
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.engine.value.network import fitted_network
 from arenalab.sims.battlegrounds.engine.value.self_play import EXAMPLE
@@ -35,10 +36,23 @@ def test_torch_and_the_search_compute_the_same_outputs(games):
 
 
 def test_a_return_stops_at_the_end_of_its_game():
-    values = np.array([[-4, -3, -2, -6]], np.float32)
-    adjustments = np.array([[0.5, 0.25, 1, 0]], np.float32)
-    returns = lambda_returns(values, adjustments, np.array([[0, 5, 0, 0]], np.int8), 0.5)
-    assert returns.tolist() == [[0.5 + (-3 - 4.75) / 2, 0.25 - 5, 1 - 6, -6]]
+    values = np.array([-4, -3, -2, -6, -1, -8], np.float32)
+    adjustments = np.array([0.5, 0.25, 1, 0, 0, 0], np.float32)
+    returns = lambda_returns(values, adjustments, np.array([0, 5, 3, 0, 0, 2], np.int8), 0.5)
+    assert returns.tolist() == [0.5 + (-3 - 4.75) / 2, 0.25 - 5, 1 - 3, (-1 - 5) / 2, -5, -2]
+
+
+def test_stored_games_come_whole_and_without_end(games):
+    examples, places = games
+    older = (examples[:0], places[:0])
+    stream = stored_games([lambda: games, lambda: older], 200, np.random.default_rng(0))
+    parts = [next(stream)]
+    while sum(len(part.places) for part in parts) < len(places):
+        parts.append(next(stream))
+    assert len(parts) > 3
+    assert all(part.places[-1] for part in parts)
+    assert b"".join(part.examples.tobytes() for part in parts) == examples.tobytes()
+    assert next(stream).examples.tobytes() == parts[0].examples.tobytes()
 
 
 def test_training_learns_the_battles_and_depends_on_its_seed_alone(games):

@@ -63,9 +63,10 @@ class Network:
     def outputs(self, examples: NDArray[np.void]) -> NDArray[np.float32]:
         """A row of `enum Output` for each example of self-play."""
         outputs = np.zeros((len(examples), lib.OUTPUT_COUNT), np.float32)
-        for example, row in zip(examples, outputs, strict=True):
-            inputs = ffi.from_buffer("Inputs *", example.tobytes())
-            lib.bg_run_network(self.c, inputs, ffi.from_buffer("float[]", row))
+        inputs = ffi.from_buffer(np.ascontiguousarray(examples).view(np.uint8))
+        lib.bg_run_network(
+            self.c, inputs, len(examples), examples.itemsize, ffi.from_buffer("float[]", outputs)
+        )
         return outputs
 
     def to_bytes(self) -> bytes:

@@ -48,6 +48,10 @@ class Entrant(NamedTuple):
     """Unless 0, the most that the seat has when the network takes over."""
     learning: bool = False
     """Whether it is dealt its hero, explores, and leaves examples."""
+    tier_bias: float = 0
+    """What a learner adds to the logit of an upgrade."""
+    card_bias: float = 0
+    """The most that a learner adds to a logit for a card on its board."""
 
 
 class Table:

@@ -60,16 +60,20 @@ class SelfPlaySettings(Settings):
     """The lobbies that the value network learns from."""
 
     learners: tuple[Annotated[int, Field(strict=True, ge=1, le=8)], ...] = Field(
-        default=(2, 3, 4, 5, 6), min_length=1
+        default=(1, 2, 2, 3), min_length=1
     )
     """How many seats of a lobby learn. Each lobby draws one of these numbers."""
     opponents: dict[str, Annotated[float, Field(gt=0, le=1e6)]] = Field(
         default={"expert": 24, "earlier_champion": 1}, min_length=1
     )
     """Who takes the other seats, each with the weight of being drawn."""
-    odd_positions: float = Field(default=0.15, ge=0, le=1)
+    odd_positions: float = Field(default=0.1, ge=0, le=1)
     """The share of learners that take over from a bot in mid-game, half of them at low health."""
-    noise: float = Field(default=0.05, ge=0, le=10)
+    noise: float = Field(default=0.02, ge=0, le=10)
     """The most that chance adds to the logit of a learner's step, so that near ties vary."""
-    random_steps: float = Field(default=0.005, ge=0, le=1)
+    tier_bias: float = Field(default=0.24, ge=0, le=10)
+    """The most that a learner adds, for a whole game, to the logit of an upgrade."""
+    card_bias: float = Field(default=0.1, ge=0, le=10)
+    """The most that a learner adds, for a whole game, to a logit for a card on its board."""
+    random_steps: float = Field(default=0.003, ge=0, le=1)
     """The share of a learner's steps that are drawn uniformly."""

@@ -43,11 +43,42 @@ def test_learners_take_over_odd_positions_and_low_health():
 
 
 def test_the_adjustment_for_luck_averages_out():
-    settings = SelfPlaySettings(noise=0, random_steps=0, opponents={"expert": 1})
+    settings = SelfPlaySettings(
+        noise=0, random_steps=0, tier_bias=0, card_bias=0, opponents={"expert": 1}
+    )
     games = learners_games(fitted_network(load_patch()), {}, settings, range(30))
     luck = np.concatenate([g.examples["adjustment"][g.examples["ended"] == 1] for g in games])
     assert luck.std() > 0.1
     assert abs(luck.mean()) < 4 * luck.std() / len(luck) ** 0.5
+
+
+def test_a_bias_changes_the_play_and_its_cost_is_given_back():
+    network = fitted_network(load_patch())
+    table = Table(network.patch)
+
+    def play(**biases):
+        tiers, given_back, boards = [], [], []
+        for seed in range(20):
+            lobby = Lobby(seed, last_turn=8)
+            entrants = [Entrant(network, learning=True, **biases), *7 * [Entrant()]]
+            examples = table.play(lobby, entrants, seed)[0]
+            tiers.append(lobby.seats[0].c.tier)
+            given_back.append(examples["adjustment"][examples["ended"] == 0].sum())
+            boards.append(examples["board"][-1].tolist())
+        return fmean(tiers), fmean(given_back), boards
+
+    plain, levelling, choosy = play(), play(tier_bias=2), play(card_bias=1)
+    assert levelling[0] > plain[0] + 0.5
+    assert plain[1] == 0 < min(levelling[1], choosy[1])
+    assert sum(ours != theirs for ours, theirs in zip(plain[2], choosy[2], strict=True)) > 15
+
+
+def test_no_turn_ends_with_gold_to_buy_a_minion():
+    network = Network(load_patch())  # it values every step alike, so the rules alone decide
+    for seed in range(5):
+        lobby = Lobby(seed, hero_choices=0, last_turn=6)
+        Table(network.patch).play(lobby, 8 * [Entrant(network)], seed)
+        assert all(seat.c.gold < 3 for seat in lobby.seats)
 
 
 def test_a_duel_favours_the_stronger_network_on_either_side():

@@ -11,6 +11,8 @@ typedef struct {
     uint8_t first_turn;
     uint8_t health; /* unless 0, the most that the seat has when the network takes over */
     bool learning;  /* it is dealt its hero, explores, and leaves examples */
+    /* Exploration, in logits: what it adds for an upgrade, and the most for a card on its board. */
+    float tier_bias, card_bias;
 } Entrant;
 
 /* The state after one step of a learning seat. */

@@ -52,7 +52,8 @@ typedef struct {
     int16_t card_values[MAX_CARD_INPUTS];
 } Inputs;
 
-/* Writes OUTPUT_COUNT numbers. */
-void bg_run_network(const Network *network, const Inputs *inputs, float *outputs);
+/* Writes OUTPUT_COUNT numbers for each of `count` Inputs, which lie `stride` bytes apart. */
+void bg_run_network(const Network *network, const char *inputs, int64_t count, int64_t stride,
+                    float *outputs);
 
 #pragma GCC visibility pop

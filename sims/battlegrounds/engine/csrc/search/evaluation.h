@@ -44,6 +44,7 @@ typedef struct {
     bool chance;  /* some of its result was drawn at random */
     float value;  /* minus the expected place */
     uint64_t key; /* equal for steps to the same state, whatever the order of its cards */
+    uint16_t board[MAX_BOARD]; /* the cards there afterwards, and then 0 */
 } Step;
 
 /* network.c */

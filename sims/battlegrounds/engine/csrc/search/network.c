@@ -129,6 +129,9 @@ void move_baseline(const Network *network, Baseline *baseline, const Inputs *inp
     memcpy(baseline->inputs, inputs->seat, sizeof inputs->seat);
 }
 
-void bg_run_network(const Network *network, const Inputs *inputs, float *outputs) {
-    predict(network, &(Baseline){0}, inputs, outputs);
+void bg_run_network(const Network *network, const char *inputs, int64_t count, int64_t stride,
+                    float *outputs) {
+    const Baseline empty = {0};
+    for (int64_t i = 0; i < count; i++)
+        predict(network, &empty, (const Inputs *)(inputs + i * stride), outputs + i * OUTPUT_COUNT);
 }

@@ -6,6 +6,7 @@
 #include "evaluation.h"
 
 enum { SELLERS = 2, REPLAYS = 8, PLAY_STREAM = MAX_SEATS + 1, LUCK_STEPS = 1024 };
+enum { FIRST_CARD_STREAM = 1024 }; /* clear of the streams of a seat's turns */
 
 typedef struct {
     SelfPlay *play;
@@ -31,7 +32,22 @@ static Example *last_example(const SelfPlay *play, int seat) {
     return examples_of(play, seat) + play->counts[seat] - 1;
 }
 
-static const Step *explore(Table *table, const Step *steps, int count, const Step *best) {
+/* What a learner's biases add to a step, in logits. They last the game, since the worth of a tier
+ * or of a card shows only to a player who keeps to it for several turns. */
+static float bias(const Table *table, int index, const Step *step) {
+    const Entrant *entrant = &table->play->entrants[index];
+    uint64_t seed = table->lobby->seats[index].seed;
+    float logits = entrant->tier_bias * (step->moves[0].kind == ACT_UPGRADE);
+    for (int i = 0; i < MAX_BOARD && step->board[i]; i++) {
+        Rng of_card = rng_stream(seed, FIRST_CARD_STREAM + step->board[i]);
+        float luck = uniform(&of_card);
+        logits += entrant->card_bias * luck * luck * luck * luck;
+    }
+    return logits;
+}
+
+static const Step *explore(Table *table, int index, const Step *steps, int count,
+                           const Step *best) {
     /* A hero is dealt, not chosen, so that every one is learned. */
     if (table->lobby->turn == 0 || uniform(&table->rng) < table->play->random_steps)
         return &steps[rng_below(&table->rng, count)];
@@ -40,7 +56,8 @@ static const Step *explore(Table *table, const Step *steps, int count, const Ste
     const Step *chosen = best;
     for (const Step *step = steps; step < steps + count; step++) {
         float luck = uniform(&table->rng);
-        float value = step->value + table->play->noise * places_per_logit * luck * luck * luck;
+        float logits = table->play->noise * luck * luck * luck + bias(table, index, step);
+        float value = step->value + places_per_logit * logits;
         if (value > highest) chosen = step, highest = value;
     }
     return chosen;
@@ -79,7 +96,7 @@ static void play_turn(Table *table, int index) {
         imagine(&imagined, lobby, index, rng_next(&table->rng));
         int count = list_steps(&evaluator, &imagined, SELLERS, steps);
         const Step *best = best_step(steps, count);
-        const Step *step = entrant->learning ? explore(table, steps, count, best) : best;
+        const Step *step = entrant->learning ? explore(table, index, steps, count, best) : best;
         take_moves(lobby, index, ratings, step->moves, step->count);
         if (entrant->learning)
             add_example(table, &evaluator, index, step->phase, best->value - step->value);

@@ -1,6 +1,8 @@
 /* The steps that can be taken from a state, each valued by the network. */
 #include "evaluation.h"
 
+enum { LAST_FREE_ACTION = MAX_TURN_ACTIONS - MAX_STEP_MOVES - MAX_BOARD };
+
 typedef struct {
     const Evaluator *evaluator;
     Step *steps;
@@ -51,6 +53,7 @@ static void add_step(StepList *list, const Lobby *state, Step step) {
     step.value = evaluator->judge ? evaluator->judge(evaluator->context, state)
                                   : evaluate_state(evaluator, state, step.phase);
     step.key = unordered_key(state->seats, step.phase == PHASE_SHOPPING) + step.phase;
+    for (int i = 0; i < state->seats->board_count; i++) step.board[i] = state->seats->board[i].card;
     list->steps[list->count++] = step;
 }
 
@@ -122,12 +125,15 @@ static void try_offer(StepList *list, const Lobby *state, int offer) {
     }
 }
 
-/* Only sales whose gold buys something are tried, as the network may misjudge the rest. */
-static bool is_worth_selling(const Lobby *state, const Minion *minion) {
+/* A sale by itself is tried only if it pays for something. Any other can wait until a purchase or a
+ * play needs it, which is a step of its own. Battles can tell when an empty place is worth more. */
+static bool is_worth_selling(const StepList *list, const Lobby *state, const Minion *minion) {
     const Seat *seat = state->seats;
     int gold = seat->gold + bg_sell_price(state->patch, minion);
-    return seat->board_count == MAX_BOARD || (minion->hooks & HOOK(ON_SOLD)) ||
-           gold >= seat->minion_cost - 1 || (seat->tier < MAX_TIER && gold >= seat->upgrade_cost) ||
+    if (list->evaluator->judge && seat->board_count == MAX_BOARD) return true;
+    return (minion->hooks & HOOK(ON_SOLD)) || gold == seat->minion_cost - 1 ||
+           (seat->tier < MAX_TIER && seat->gold < seat->upgrade_cost &&
+            gold >= seat->upgrade_cost) ||
            (!seat->power_used && gold == seat->power_cost);
 }
 
@@ -143,14 +149,28 @@ static void try_sales(StepList *list, const Lobby *state, int sellers) {
     list->seller_count = min_int(count, sellers);
     list->count = first;
     for (int i = 0; i < count; i++)
-        if (is_worth_selling(state, &state->seats[0].board[i]))
+        if (is_worth_selling(list, state, &state->seats[0].board[i]))
             list->steps[list->count++] = list->steps[first + i];
 }
 
+static bool has_idle_minion(const Lobby *state) {
+    const Seat *seat = state->seats;
+    for (int held = 0; held < seat->hand_count && seat->board_count < MAX_BOARD; held++)
+        if (is_minion(state->patch, &seat->hand[held])) return true;
+    return false;
+}
+
+/* Wasteful endings are not left to the network, whose errors are as large as the waste. Spare gold
+ * goes on a refresh, an offer worth freezing is bought if it can be, and no minion sits out. */
 static void try_endings(StepList *list, const Lobby *state) {
+    const Seat *seat = state->seats;
+    bool prunes = !list->evaluator->judge && seat->actions < LAST_FREE_ACTION;
+    bool should_refresh = prunes && bg_is_legal(state, 0, act_on(ACT_REFRESH, 0));
+    if ((should_refresh && seat->gold >= seat->minion_cost) || (prunes && has_idle_minion(state)))
+        return;
     Lobby frozen;
     Step step = {0};
-    try_move(list, state, step, act_on(ACT_END_TURN, 0));
+    if (!should_refresh) try_move(list, state, step, act_on(ACT_END_TURN, 0));
     if (extend(list, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
         try_move(list, &frozen, step, act_on(ACT_END_TURN, 0));
 }
@@ -176,7 +196,7 @@ int list_steps(const Evaluator *evaluator, const Lobby *state, int sellers, Step
         return list.count;
     }
     try_endings(&list, state);
-    if (seat->actions >= MAX_TURN_ACTIONS - MAX_STEP_MOVES - MAX_BOARD) return list.count;
+    if (seat->actions >= LAST_FREE_ACTION) return list.count;
     try_move(&list, state, (Step){0}, act_on(ACT_REFRESH, 0));
     try_move(&list, state, (Step){0}, act_on(ACT_UPGRADE, 0));
     try_sales(&list, state, sellers);
