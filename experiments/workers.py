@@ -27,6 +27,8 @@ progress_log = logging.getLogger("arenalab.progress")
 
 _REPORT_SECONDS = 10
 _STILL_SECONDS = 20
+# By default glibc returns each large tensor to the kernel, and a third of an update is page faults.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,8 @@ class Workers:
         return self._pool.submit(_work, fill, part)
 
     def _new_pool(self) -> ProcessPoolExecutor:
+        for name, value in _KEEP_FREED_MEMORY.items():
+            os.environ.setdefault(name, value)
         context = multiprocessing.get_context("spawn")
         return ProcessPoolExecutor(self._count, context, _start_worker, (self._far_end,))
 

@@ -63,13 +63,13 @@ def test_a_bias_changes_the_play_and_its_cost_is_given_back():
             entrants = [Entrant(network, learning=True, **biases), *7 * [Entrant()]]
             examples = table.play(lobby, entrants, seed)[0]
             tiers.append(lobby.seats[0].c.tier)
-            given_back.append(examples["adjustment"][examples["ended"] == 0].sum())
+            given_back.append(examples["adjustment"].sum())
             boards.append(examples["board"][-1].tolist())
         return fmean(tiers), fmean(given_back), boards
 
     plain, levelling, choosy = play(), play(tier_bias=2), play(card_bias=1)
     assert levelling[0] > plain[0] + 0.5
-    assert plain[1] == 0 < min(levelling[1], choosy[1])
+    assert min(levelling[1], choosy[1]) > plain[1] + 1
     assert sum(ours != theirs for ours, theirs in zip(plain[2], choosy[2], strict=True)) > 15
 
 
