@@ -102,8 +102,9 @@ def _game(night: Night) -> dict[str, Any]:
         if not (charts[name] if section.draw else len(tables[name]))
     }
     seeds = [seed for table in _RESULTS[night.game] for seed in night.rows(table)["run_seed"]]
-    facts = {"day": night.day, "run_seeds": sorted(set(seeds)), "charts": charts}
-    facts |= {"tally": _tally(tables["claims"]), "left_out": left_out}
+    pooled = [seed for row in tables["results"]["pooled_seeds"] for seed in row] or seeds
+    facts = {"day": night.day, "run_seeds": sorted(set(seeds)), "pooled_seeds": sorted(set(pooled))}
+    facts |= {"charts": charts, "tally": _tally(tables["claims"]), "left_out": left_out}
     return facts | {name: _records(rows) for name, rows in tables.items()}
 
 

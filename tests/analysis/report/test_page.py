@@ -77,6 +77,18 @@ def test_it_shows_the_profiles_newest_day_with_its_run_seeds_pooled(made_up):
     assert "2026-01-02 · run seeds 0, 1" in text
 
 
+def test_it_names_the_run_seeds_that_are_pooled_and_those_that_are_not(made_up):
+    for seed, rate in enumerate([0.1, 0.5, 0.1]):
+        model = {"model_id": str(seed), "run_seed": seed, "policy": "dqn"}
+        made_up.add("models", [model], settings=f'{{"learning_rate": {rate}}}')
+        add_results(made_up, [0.5], **model)
+    add_results(made_up, [0.5], policy="baseline", run_seed=2)
+    text = page.render(made_up.connection, "test")
+    assert "2026-01-01 · run seeds 0, 2<" in text
+    assert "Not pooled: run seed 1," in text
+    assert re.findall(r"(\d+) <small>\((run seed.*?)\)", text) == [("100", "run seed 2")]
+
+
 def test_a_claim_holds_overall_only_if_it_holds_for_every_run_seed(made_up):
     add_results(made_up, [0.5])
     cases = [("holds", "holds"), ("holds", "fails"), ("fails", "fails"), ("untested", "untested")]
