@@ -1,9 +1,10 @@
 """The rows that a chart or a table of the report is made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 import pandas as pd
+import pyarrow as pa
 
 from arenalab.warehouse.queries import fetch
 from arenalab.warehouse.store import Connection
@@ -23,6 +24,8 @@ class Night:
     game: str
     profile: str
     day: date
+    answers: dict[str, pa.Table] = field(default_factory=dict, init=False, compare=False)
+    """The rows of each query so far."""
 
     def rows(self, table: str, where: str = "true") -> pd.DataFrame:
         """The day's rows, in the order of the report. Those of a policy gain its `label`."""
@@ -32,9 +35,16 @@ class Night:
         """As `rows`, for this day and every earlier one."""
         return self._select(table, f"day <= $day AND {where}")
 
+    def answer(self, query: str) -> pa.Table:
+        """The rows of a query about `$profile` and `$day`, which is run only once."""
+        if query not in self.answers:
+            given = {"profile": self.profile, "day": self.day}
+            self.answers[query] = fetch(self.connection, query, given)
+        return self.answers[query]
+
     def _select(self, table: str, where: str) -> pd.DataFrame:
         query = f"FROM {table} WHERE profile = $profile AND {where} ORDER BY ALL"
-        rows = fetch(self.connection, query, {"profile": self.profile, "day": self.day}).to_pandas()
+        rows = self.answer(query).to_pandas()
         for column in ("game", "paper"):
             rows = rows[rows[column] == self.game] if column in rows else rows
         if "policy" in rows:

@@ -7,12 +7,13 @@ from typing import Any, get_args
 import pandas as pd
 
 from arenalab._files import locked, replacing
-from arenalab.analysis.charts.drawing import colour, styled
+from arenalab.analysis.charts.drawing import colour
 from arenalab.analysis.charts.night import Night
 from arenalab.analysis.claims.estimates import Verdict
+from arenalab.analysis.report.images import images
 from arenalab.analysis.report.location import report_path
 from arenalab.analysis.report.notice import with_notice
-from arenalab.analysis.report.sections import SECTIONS, Section
+from arenalab.analysis.report.sections import SECTIONS
 from arenalab.analysis.report.templating import load_templates
 from arenalab.warehouse.manifest import DATA_FOLDER, Manifest
 from arenalab.warehouse.store import Connection, Warehouse
@@ -95,7 +96,7 @@ def _game(night: Night) -> dict[str, Any]:
             ["source", "protocol"], kind="stable"
         )
     sections = SECTIONS[night.game]
-    charts = {name: _charts(section, night) for name, section in sections.items()}
+    charts = {name: images(section, night) for name, section in sections.items()}
     left_out = {
         name: {"title": section.title, "reason": section.why_left_out(night)}
         for name, section in sections.items()
@@ -106,21 +107,6 @@ def _game(night: Night) -> dict[str, Any]:
     facts = {"day": night.day, "run_seeds": sorted(set(seeds)), "pooled_seeds": sorted(set(pooled))}
     facts |= {"charts": charts, "tally": _tally(tables["claims"]), "left_out": left_out}
     return facts | {name: _records(rows) for name, rows in tables.items()}
-
-
-def _charts(section: Section, night: Night) -> list[dict[str, str]]:
-    """Each chart's words, and its image for a wide screen and for a phone."""
-    if section.draw is None:
-        return []
-    with styled():
-        charts = [
-            {"title": chart.title, "caption": chart.caption, "wide": chart.address("svg")}
-            for chart in section.draw(night)
-        ]
-    with styled(narrow=True):
-        for drawn, chart in zip(charts, section.draw(night), strict=True):
-            drawn["narrow"] = chart.address("svg")
-    return charts
 
 
 def _tally(claims: pd.DataFrame) -> dict[str, int]:

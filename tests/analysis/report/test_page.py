@@ -11,6 +11,8 @@ from arenalab.analysis.charts.night import Night
 from arenalab.analysis.charts.trend import trend
 from arenalab.analysis.nethack.charts import figure_3
 from arenalab.analysis.report import page
+from arenalab.analysis.report.images import images
+from arenalab.analysis.report.sections import SECTIONS
 from arenalab.warehouse.store import Warehouse
 from tests.commands import SMOKE_DAY
 
@@ -147,6 +149,19 @@ def test_the_trend_has_every_night_up_to_its_own(made_up, nights):
     with styled():
         (chart,) = trend(Night(made_up.connection, "nethack", "test", day))
     assert list(chart.figure.axes[0].lines[0].get_ydata()) == rates[:-1]
+
+
+def test_a_chart_is_drawn_again_only_when_its_rows_change(made_up):
+    def win_rates():
+        night = Night(made_up.connection, "nethack", "test", date(2026, 1, 1))
+        return images(SECTIONS["nethack"]["win_rates"], night)
+
+    add_results(made_up, [0.5])
+    first = win_rates()
+    made_up.add("paper_claims", [{"paper": "nethack"}])
+    assert win_rates() is first
+    made_up.connection.execute("UPDATE nethack_results SET win_rate = 0.6")
+    assert win_rates() != first
 
 
 def test_figure_3_keeps_its_bars_whole_when_actions_outnumber_the_colours(made_up):
