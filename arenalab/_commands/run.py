@@ -9,8 +9,11 @@ examples:
 """
 
 import argparse
+import gc
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
@@ -20,7 +23,9 @@ from arenalab.sims.errors import InputError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
-    parser.add_argument("--profile", metavar="NAME|FILE", help="smoke, quick (default) or full")
+    parser.add_argument(
+        "--profile", metavar="NAME|FILE", help="smoke, quick (default), climb or full"
+    )
     parser.add_argument("--only", choices=["nethack", "battlegrounds"], help="one game alone")
     parser.add_argument("--day", type=arguments.day, metavar="YYYY-MM-DD", help="default: today")
     parser.add_argument(
@@ -80,7 +85,9 @@ def execute(given: argparse.Namespace) -> int:
         if stale := [a for a, b in manifest.published(night).items() if manifest.is_stale(b)]:
             progress_log.warning("Stale, as their inputs have changed since: %s.", ", ".join(stale))
 
-    from arenalab.pipelines.launching import Request, run_nights
+    with _lasting_objects():
+        import arenalab.warehouse.validation  # noqa: F401  # the first batch would import it
+        from arenalab.pipelines.launching import Request, run_nights
 
     source = source if source in BUILT_IN else str(Path(source).expanduser().resolve())
     request = Request(source, given.only, given.select, given.cluster or settings.cluster)
@@ -89,3 +96,14 @@ def execute(given: argparse.Namespace) -> int:
         print("Run it again to go on from the assets that it finished.", file=sys.stderr)
         return 1
     return 0
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """Spare the garbage collector the 400,000 objects of Dagster and Great Expectations."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
