@@ -1,11 +1,16 @@
 """Running the command line as a user does, in a process of its own."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
+from unittest import mock
+
+from arenalab._commands.main import main
 
 ROOT = Path(__file__).resolve().parents[1]
 SMOKE_DAY = "2026-03-01"
@@ -31,9 +36,11 @@ def arenalab(*words, home=None, cwd=None, stdin=""):
 
 
 def sql(query, home=None):
-    done = arenalab("sql", query, "--format", "json", home=home)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+    """What `arenalab sql` answers. It only looks at the outcome of a test, so it runs in here."""
+    chosen = {"ARENALAB_HOME": str(home)} if home else {}
+    with mock.patch.dict(os.environ, chosen), redirect_stdout(io.StringIO()) as printed:
+        assert main(["sql", query, "--format", "json"]) == 0
+    return json.loads(printed.getvalue())
 
 
 def wait_for(condition, seconds=120):

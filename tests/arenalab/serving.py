@@ -18,6 +18,8 @@ from tests.commands import COMMAND, environment, wait_for
 SMALLEST = f"""{TINY}
 battlegrounds.online = false
 battlegrounds.offline = false
+battlegrounds.value = false
+battlegrounds.study = false
 """
 ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
