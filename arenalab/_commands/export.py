@@ -3,6 +3,7 @@
 examples:
   arenalab export weapons-expert-v0 --scenario weapons --policy expert
   arenalab export fights --scenario items --purpose evaluation --format parquet
+  arenalab export lobby-expert-v0 --scenario lobby --purpose evaluation --opponent greedy
 """
 
 import argparse
@@ -27,7 +28,12 @@ _FILTERS = (
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     parser.add_argument("destination", metavar="DESTINATION", help="a new folder")
-    parser.add_argument("--scenario", default="weapons", metavar="NAME", help="default: weapons")
+    parser.add_argument(
+        "--scenario",
+        default="weapons",
+        metavar="NAME",
+        help="weapons (default), items, lobby, six_turns or a profile's own",
+    )
     parser.add_argument("--format", choices=["minari", "parquet"], default="minari")
     parser.add_argument("--dense", action="store_true", help="flat observations, for stock d3rlpy")
     only = parser.add_argument_group("filters", "Repeat any of the first six to allow several.")
@@ -42,7 +48,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     only.add_argument("--profile", dest="profiles", action="append", metavar="NAME")
     only.add_argument("--seed", dest="run_seeds", action="append", type=arguments.seed, metavar="N")
-    only.add_argument("--opponent", dest="opponents", action="append", metavar="NAME")
+    only.add_argument(
+        "--opponent",
+        dest="opponents",
+        action="append",
+        metavar="NAME",
+        help="a monster, or the bot in a lobby's other seats. One export holds one bot's lobbies",
+    )
     only.add_argument("--first-day", type=arguments.day, metavar="YYYY-MM-DD")
     only.add_argument("--last-day", type=arguments.day, metavar="YYYY-MM-DD")
     only.add_argument("--max-steps", type=int, metavar="N", help="a cap; the newest are kept")
