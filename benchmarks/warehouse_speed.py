@@ -1,22 +1,29 @@
-"""How fast the warehouse takes in steps, and how it holds up after a year of nights.
+"""How fast the warehouse takes in steps, and how long a publish takes after a year of nights.
 
     python -m benchmarks.warehouse_speed [--steps 500000] [--nights 365]
 
-The peer loads the same rows into a DuckDB file through Arrow, and checks nothing. The year is
-made of copies of the largest run in $ARENALAB_HOME, which is only read.
+The steps are real fights. Their parts are staged side by side, one a core, as a run's workers
+stage them. The peer loads the same rows into a DuckDB file through Arrow, and checks nothing.
+
+A night is the 32 batches of the tests' stored home, with each log linked under several names,
+so that it has about as many files as a night of `full`.
 """
 
 import argparse
+import hashlib
 import multiprocessing
+import os
 import resource
-import shutil
+import tarfile
 import tempfile
 import time
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import duckdb
 import pyarrow as pa
@@ -25,127 +32,199 @@ import pyarrow.parquet as pq
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import named_scenario
 from arenalab.sims.rollout import play
+from arenalab.sims.simulator import Simulator
+from arenalab.warehouse import run_log
 from arenalab.warehouse.custody import stored_files, write_manifest
-from arenalab.warehouse.integrity import LOGS, table_of
+from arenalab.warehouse.integrity import LOGS, NAMED_BY_ID, table_of
 from arenalab.warehouse.manifest import Batch, Partition
 from arenalab.warehouse.staging import Player
-from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.store import Stage, Warehouse
 
-PARTITION = Partition(day=date(2026, 1, 1), profile="benchmark", run_seed=0)
-REPEATS = 5
+STORED_HOME = Path(__file__).parents[1] / "tests" / "release" / "home.tar.xz"
+LAST_NIGHT = Partition(day=date(2027, 1, 3), profile="benchmark", run_seed=0)
+"""A Sunday, as a publish writes the whole of its week."""
+CORES = len(os.sched_getaffinity(0))
+NAMES_PER_LOG = 8
+RESULTS = "nethack_results"
 
 
-def take_in(folder: Path, steps: int) -> tuple[int, float, float, float]:
-    """Rows, our seconds, our peak megabytes and the peer's seconds, in a fresh process."""
-    import arenalab.warehouse.validation  # noqa: F401  # a run imports it once, not once a batch
+class Seconds(NamedTuple):
+    """How long something took."""
 
-    chunks: list[Episodes] = []
-    store = Warehouse(folder / f"home-{steps}")
-    with named_scenario("items", {}).open(256) as simulator:
-        play(simulator, simulator.scripted_policy("baseline"), range(4000), chunks.append)
-        copies = max(1, round(steps / sum(len(chunk.steps) for chunk in chunks)))
-        started = time.perf_counter()
-        with store.stage("benchmark", PARTITION, "") as stage:
-            for copy in range(copies):
-                player = Player("baseline", f"copy {copy}")
-                with stage.part(copy).episode_log(simulator, player, "behaviour") as log:
-                    for chunk in chunks:
-                        log(chunk)
-            receipt = store.publish(stage)
-    ours = time.perf_counter() - started
-    if receipt.quarantine:
+    wall: float
+    cpu: float
+
+
+def timed(work: Callable[[], object]) -> Seconds:
+    """Do the work once."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    work()
+    return Seconds(time.perf_counter() - wall, time.process_time() - cpu)
+
+
+def summary(trials: Sequence[Seconds]) -> str:
+    """The medians and ranges."""
+    wall, cpu = (
+        f"{median(own):.2f}" + (f" ({min(own):.2f} to {max(own):.2f})" if len(own) > 1 else "")
+        for own in zip(*trials, strict=True)
+    )
+    return f"{len(trials)} | {wall} | {cpu}"
+
+
+def publish(store: Warehouse, stage: Stage) -> None:
+    """Validate and publish, or stop."""
+    if (receipt := store.publish(stage)).quarantine:
         raise SystemExit(f"The batch failed validation: {receipt.findings}")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
-    started = time.perf_counter()
-    with duckdb.connect(folder / f"peer-{steps}.duckdb") as peer:
+
+def take_in(store: Warehouse, simulator: Simulator, chunks: list[Episodes], parts: int) -> None:
+    """Stage, validate and publish a new batch, each of whose parts has all the chunks."""
+    asset = f"benchmark_{len(store.manifest().batches)}"
+    with store.stage(asset, LAST_NIGHT, "") as stage:
+
+        def write(part: int) -> None:
+            player = Player("baseline", f"{asset} {part}")
+            with stage.part(part).episode_log(simulator, player, "behaviour") as log:
+                for chunk in chunks:
+                    log(chunk)
+
+        with ThreadPoolExecutor(CORES) as workers:
+            list(workers.map(write, range(parts)))
+        publish(store, stage)
+
+
+def insert(path: Path, chunks: list[Episodes], parts: int) -> None:
+    """The peer."""
+    with duckdb.connect(path) as peer:
         peer.execute("SET enable_progress_bar = false")
-        peer.register("chunk", pa.concat_tables(chunk.steps for chunk in chunks))
-        peer.execute("CREATE TABLE steps AS FROM chunk LIMIT 0")
-        for _ in range(copies):
-            peer.execute("INSERT INTO steps FROM chunk")
-    return receipt.rows["steps"], ours, peak, time.perf_counter() - started
+        peer.register("part", pa.concat_tables(chunk.steps for chunk in chunks))
+        peer.execute("CREATE TABLE steps AS FROM part LIMIT 0")
+        for _ in range(parts):
+            peer.execute("INSERT INTO steps FROM part")
 
 
-def fill_year(source: Warehouse, home: Path, nights: int) -> int:
-    """Copy the source's largest run for each night, and return the number of files."""
-    sizes: Counter[Partition] = Counter()
-    for batch in source.manifest().batches:
-        sizes[batch.partition] += len(batch.files)
-    run = source.manifest().published(sizes.most_common(1)[0][0]).values()
-    shutil.copytree(source.home / "data", home / "data")
-    batches = [_copy(home, batch, night) for night in range(nights) for batch in run]
-    digests = {
-        file: Path(file).stem for batch in batches for file in batch.files if table_of(file) in LOGS
-    }  # of the right length, but made up
-    originals = source.manifest().changed(replaced=tuple(stored_files(source.home)), inherited=())
-    write_manifest(home, originals.with_batches(batches, digests))
-    return len({file for batch in batches for file in batch.files})
+def print_intake(folder: Path, steps: int) -> None:
+    """The first batch also pays for the home's empty catalogue, and for starting the validator."""
+    chunks: list[Episodes] = []
+    with named_scenario("items", {}).open(256) as simulator:
+        play(simulator, simulator.scripted_policy("baseline"), range(2000), chunks.append)
+        rows = sum(len(chunk.steps) for chunk in chunks)
+        parts = max(1, round(steps / rows))
+        batch = partial(take_in, Warehouse(folder / "intake"), simulator, chunks, parts)
+        first, *later = (timed(batch) for _ in range(4))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peer = timed(partial(insert, folder / "peer.duckdb", chunks, parts))
+    print(f"| {rows * parts:,} steps | Trials | Seconds | CPU-seconds | Steps a second |")
+    print("|---|---|---|---|---|")
+    for name, trials in (
+        ("Staged, validated and published", later),
+        ("The same, first in a new home and process", [first]),
+        ("Unchecked DuckDB inserts", [peer]),
+    ):
+        speed = rows * parts / median(trial.wall for trial in trials)
+        print(f"| {name} | {summary(trials)} | {speed:,.0f} |")
+    print(f"\nPeak memory: {peak:.0f} MB.\n", flush=True)
 
 
-def _copy(home: Path, batch: Batch, night: int) -> Batch:
-    """Results get the night's own day. Logs are linked as they are, which saves the disk."""
-    day, files = PARTITION.day + timedelta(night), []
-    for file in map(Path, batch.files):
-        shared = file.parent.name in ("scenarios", "vocabulary")
-        copy = file if shared else file.with_stem(f"{file.stem[:12]}{night:04}")
-        if file.parent.name.endswith("_results"):
-            rows = pq.read_table(home / file)
-            rows = rows.set_column(rows.column_names.index("day"), "day", pa.repeat(day, len(rows)))
-            pq.write_table(rows, home / copy)
-        elif not (home / copy).exists():
-            (home / copy).hardlink_to(home / file)
-        files.append(copy.as_posix())
-    partition = batch.partition.model_copy(update={"day": day})
+def fill(home: Path, nights: int) -> int:
+    """Store that many nights, and return the number of files."""
+    with tarfile.open(STORED_HOME) as archive:
+        archive.extractall(home, filter="data")
+    originals = Warehouse(home).manifest().changed(replaced=tuple(stored_files(home)), inherited=())
+    batches = []
+    for back in reversed(range(nights)):
+        night = LAST_NIGHT.model_copy(update={"day": LAST_NIGHT.day - timedelta(back)})
+        batches += [_copy(home, batch, night) for batch in originals.batches]
+        assets = tuple(batch.asset for batch in originals.batches)
+        attempt = run_log.Attempt(partition=night, launched_by="schedule", assets=assets)
+        for state in (attempt, attempt.ended("succeeded")):
+            run_log.append(home, state)
+    logs = (file for batch in batches for file in batch.files if table_of(file) in LOGS)
+    year = originals.with_batches(batches, dict.fromkeys(logs, "0" * 16))  # none is read
+    write_manifest(home, year)
+    return len(year.files)
+
+
+def _copy(home: Path, batch: Batch, night: Partition) -> Batch:
+    """Results get the night's own day. Other files are linked as they are, which saves the disk."""
+    for file in batch.files:
+        for name in set(_names(file, night.day)) - {file}:
+            if table_of(file) == RESULTS:
+                rows = pq.read_table(home / file)
+                days = pa.repeat(night.day, len(rows))
+                pq.write_table(
+                    rows.set_column(rows.column_names.index("day"), "day", days), home / name
+                )
+            else:
+                os.link(f"{home}/{file}", f"{home}/{name}")
+    files, uses = (
+        tuple(sorted(name for file in own for name in _names(file, night.day)))
+        for own in (batch.files, batch.uses)
+    )
     changes = {
-        "batch_id": f"{batch.batch_id}{night}",
-        "partition": partition,
-        "files": tuple(files),
+        "batch_id": _name(batch.batch_id, night.day),
+        "partition": night.model_copy(update={"run_seed": batch.partition.day.day}),
+        "profile_hash": "",
+        "files": files,
+        "uses": uses,
     }
     return batch.model_copy(update=changes)
 
 
-def time_year(store: Warehouse) -> tuple[float, float]:
-    """Median seconds to publish a night's results again, and to connect and query them."""
-    publishes, queries = [], []
-    for _ in range(REPEATS + 1):
-        started = time.perf_counter()
+def _names(file: str, day: date) -> list[str]:
+    if (table := table_of(file)) in NAMED_BY_ID:
+        return [file]
+    stem, suffix = file.rpartition("/")[2].split(".")
+    copies = range(NAMES_PER_LOG if table in LOGS else 1)
+    return [f"data/{table}/{_name(stem, day, copy)}.{suffix}" for copy in copies]
+
+
+def _name(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+def print_publishes(folder: Path, nights: int) -> None:
+    """Validate and publish one night's results under a new seed, again and again."""
+    store = Warehouse(folder / f"{nights} nights")
+    # In another process, so that nothing of this home is in memory yet.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other:
+        files = other.submit(fill, store.home, nights).result()
+    rows = pq.read_table(min(store.home.glob(f"data/{RESULTS}/*")))
+
+    def results(seed: int) -> None:
+        with store.stage(RESULTS, LAST_NIGHT.model_copy(update={"run_seed": seed}), "") as stage:
+            stage.part().write_rows(RESULTS, rows)
+            publish(store, stage)
+
+    def query() -> None:
         with store.connect() as connection:
-            query = "FROM nethack_results WHERE day = (SELECT max(day) FROM nethack_results)"
-            rows = connection.sql(query).to_arrow_table()
-        queries.append(time.perf_counter() - started)
-        with store.stage("benchmark", PARTITION, "") as stage:
-            stage.part().write_rows("nethack_results", rows)
-            started = time.perf_counter()
-            store.publish(stage)
-            publishes.append(time.perf_counter() - started)
-    return median(publishes[1:]), median(queries[1:])
+            connection.execute(f"FROM {RESULTS} WHERE day = ?", [LAST_NIGHT.day]).fetchall()
+
+    first, *later = (timed(partial(results, seed)) for seed in range(10, 20))
+    for name, trials in (
+        ("A publish", later),
+        ("The first, which reads the whole manifest", [first]),
+        ("Connecting, and querying a night's results", [timed(query) for _ in range(3)]),
+    ):
+        print(f"| {nights} | {files:,} | {name} | {summary(trials)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=500_000, help="and ten times as many; 0 skips")
-    parser.add_argument("--nights", type=int, default=365)
+    parser.add_argument("--steps", type=int, default=500_000, help="0 skips the batch")
+    parser.add_argument("--nights", type=int, default=365, help="0 skips the publishes")
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for steps in (given.steps, 10 * given.steps) if given.steps else ():
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-                rows, ours, peak, peers = fresh.submit(take_in, folder, steps).result()
-            print(
-                f"{rows:>10,} steps staged, validated and published in {ours:5.1f} s: "
-                f"{rows / ours:,.0f} a second, peak {peak:.0f} MB. "
-                f"Unchecked DuckDB inserts: {rows / peers:,.0f} a second ({peers / ours:.2f}x)."
-            )
-        if not Warehouse().manifest().batches:
-            print("The year of nights is left out: it needs a run in $ARENALAB_HOME to copy.")
-            return
-        files = fill_year(Warehouse(), folder / "year", given.nights)
-        publish, query = time_year(Warehouse(folder / "year"))
-        print(
-            f"With {given.nights} nights in {files:,} files: a publish takes {publish:.2f} s, "
-            f"and a result query {query:.2f} s (medians of {REPEATS})."
-        )
+    import arenalab.warehouse.validation  # noqa: F401  # a run imports it once, not once a batch
+
+    print(f"Cores: {CORES}. Times are medians, with their ranges.\n")
+    with tempfile.TemporaryDirectory() as folder:
+        if given.steps:
+            print_intake(Path(folder), given.steps)
+        if given.nights:
+            print("| Nights stored | Files | Work | Trials | Seconds | CPU-seconds |")
+            print("|---|---|---|---|---|---|")
+            for nights in sorted({1, given.nights}):
+                print_publishes(Path(folder), nights)
 
 
 if __name__ == "__main__":

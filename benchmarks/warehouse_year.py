@@ -16,6 +16,7 @@ from pathlib import Path
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import named_scenario
 from arenalab.sims.rollout import play
+from arenalab.warehouse.custody import write_manifest
 from arenalab.warehouse.integrity import LOGS, table_of
 from arenalab.warehouse.log_index import index_path, sealed
 from arenalab.warehouse.manifest import Batch, Manifest, Partition
@@ -68,7 +69,7 @@ def add_nights(store: Warehouse, nights: int) -> None:
     copies = [
         _copy(store.home, b, back, digests) for back in range(1, nights) for b in manifest.batches
     ]
-    Manifest(batches=(*copies, *manifest.batches), digests=digests).write(store.home)
+    write_manifest(store.home, Manifest.of((*copies, *manifest.batches), digests))
 
 
 def _copy(home: Path, batch: Batch, back: int, digests: dict[str, str]) -> Batch:
@@ -88,9 +89,7 @@ def _copy(home: Path, batch: Batch, back: int, digests: dict[str, str]) -> Batch
     return copy
 
 
-def measure(
-    home: Path,
-) -> None:
+def measure(home: Path) -> None:
     """Print each trial's time and peak memory."""
     for name, trial in TRIALS.items():
         script = f"import os, sys, time\nhome = sys.argv[1]{trial}{REPORT}"

@@ -6,7 +6,7 @@ Each state of the manifest gets a new one, and the link `warehouse.duckdb` moves
 
 import glob
 import hashlib
-from collections import defaultdict
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -14,13 +14,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
-import pyarrow as pa
 
 from arenalab._files import replacing
+from arenalab.warehouse.catalogue_rows import batch_rows, file_stems, published_stems, run_rows
 from arenalab.warehouse.custody import write_manifest
-from arenalab.warehouse.manifest import Batch, Manifest
-from arenalab.warehouse.queries import quoted, read_sql, scratch_database, sql_files
-from arenalab.warehouse.run_log import attempts
+from arenalab.warehouse.manifest import DATA_FOLDER, Manifest
+from arenalab.warehouse.manifest_file import WEEKS_FOLDER, stored
+from arenalab.warehouse.queries import borrowed_database, quoted, read_sql, sql_files
+from arenalab.warehouse.run_log import log_state
 from arenalab.warehouse.schema import column_comments, declarations, tables
 
 LINK_NAME = "warehouse.duckdb"
@@ -30,13 +31,12 @@ _HELD = ("batches", "runs")
 
 # A catalogue holds no rows to speak of, and older DuckDB clients can read this format.
 _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
-_SCENARIOS = "data/scenarios/"
 
 
 def catalogue_path(home: Path, manifest: Manifest) -> Path:
     """The catalogue's name hashes all that it derives from, so an outdated one is never opened."""
-    facts = "\n".join([str(home), _sql_digest(), manifest.text, repr(attempts(home))])
-    digest = hashlib.sha256(facts.encode()).hexdigest()[:16]
+    facts = [os.fsencode(home), _sql_digest().encode(), stored(manifest).text, log_state(home)]
+    digest = hashlib.sha256(b"\n".join(facts)).hexdigest()[:16]
     return home / "catalogues" / f"warehouse_{digest}.duckdb"
 
 
@@ -58,10 +58,12 @@ def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> P
     catalogue, link = catalogue_path(home, manifest), home / LINK_NAME
     if not catalogue.exists():
         with replacing(catalogue.with_suffix(".files")) as scratch:  # for `housekeeping`
-            scratch.write_text("\n".join(manifest.files), encoding="utf-8")
+            _, weeks, rest = stored(manifest)
+            listed = [*(f"{WEEKS_FOLDER}/{name}" for name in weeks), *rest.files]
+            scratch.write_text("\n".join(listed), encoding="utf-8")
         with replacing(catalogue) as scratch:
             try:
-                build(scratch, home, manifest, manifest.files)
+                build(scratch, home, manifest)
             except (
                 duckdb.IOException,
                 duckdb.TransactionException,
@@ -78,8 +80,8 @@ def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> P
     return catalogue
 
 
-def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> None:
-    """Write a catalogue of these files: copy the template, and point each table's macro at them.
+def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str] | None = None) -> None:
+    """Copy the template, and point each table's macro at these files, or at all that are published.
 
     DuckDB looks at every file of a view when it is created, but at none of a macro's whose paths
     depend on an argument. So a damaged file cannot stop this, and more views do not slow it.
@@ -89,41 +91,28 @@ def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str]) -> N
         with replacing(template) as scratch:
             scratch.write_bytes(_empty_catalogue())
     path.write_bytes(template.read_bytes() if template.exists() else _empty_catalogue())
-    names = defaultdict(list)
-    for file in files:
-        folder, _, name = file.rpartition("/")
-        if name.endswith(".parquet"):
-            names[folder].append(name)
+    stems = published_stems(manifest) if files is None else file_stems(files)
     with _writing(path) as connection:
-        for folder, listed in names.items():
+        for table, listed in stems.items():
             # No path holds "//". A lambda would be stored in a form that DuckDB 2 deprecates.
-            start = quoted(f"//{glob.escape(str(home / folder))}/")
-            joined = f"replace({quoted(' ' + ' '.join(listed))}, ' ', {start})"
-            paths = f"string_split({joined}, separator)[2:]"
-            rows = f"FROM read_parquet({paths}, hive_partitioning = false)"
-            _define_rows(connection, folder.rpartition("/")[2], rows)
-        batches = [_row(manifest, batch) for batch in manifest.batches]
-        runs = [vars(attempt) | vars(attempt.partition) for attempt in attempts(home)]
-        for name, held in zip(_HELD, (batches, runs), strict=True):
-            connection.register("listed", pa.Table.from_pylist(held, tables()[name].arrow))
+            start = f"{glob.escape(str(home / DATA_FOLDER / table))}/"
+            joined = f"replace({quoted(f' {listed} ')}, ' ', {quoted(f'.parquet//{start}')})"
+            paths = f"string_split({joined}, separator)[2:-2]"
+            _define_rows(
+                connection, table, f"FROM read_parquet({paths}, hive_partitioning = false)"
+            )
+        for name, rows in zip(_HELD, (batch_rows(manifest), run_rows(home)), strict=True):
+            connection.register("listed", rows)
             connection.execute(f"INSERT INTO {name} FROM listed")
-
-
-def _row(manifest: Manifest, batch: Batch) -> dict[str, object]:
-    played = [
-        file.removeprefix(_SCENARIOS).removesuffix(".parquet")
-        for file in batch.files + batch.lost
-        if file.startswith(_SCENARIOS)
-    ]
-    derived = {"stale": manifest.is_stale(batch), "scenario_ids": played}
-    return vars(batch) | vars(batch.partition) | derived
 
 
 @contextmanager
 def _writing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    with scratch_database() as connection:
-        options = "" if path.exists() else f"({_STORAGE})"
-        connection.execute(f"ATTACH {quoted(path)} AS catalogue {options}; USE catalogue; BEGIN")
+    with borrowed_database() as connection:
+        # No log, as an unfinished file is thrown away. Compressing doubles the checkpoint.
+        options = "RECOVERY_MODE no_wal_writes" + ("" if path.exists() else f", {_STORAGE}")
+        connection.execute(f"ATTACH {quoted(path)} AS catalogue ({options}); USE catalogue")
+        connection.execute("SET force_compression = 'uncompressed'; BEGIN")
         yield connection
         connection.execute("COMMIT; CHECKPOINT catalogue; USE memory; DETACH catalogue")
 

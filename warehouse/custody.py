@@ -1,10 +1,9 @@
 """Accounting for every file in `data/`, so that a lost or outdated manifest is noticed.
 
-`manifests/` holds copies of the newest manifests, and the list of the files that a publish is
-moving in. Whoever changes the manifest holds the home's lock.
+`manifests/` holds copies of the newest manifests and of their weeks, and the list of the files that
+a publish is moving in. Whoever changes the manifest holds the home's lock.
 """
 
-import hashlib
 import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -15,9 +14,20 @@ import pyarrow.parquet as pq
 
 from arenalab._files import replacing
 from arenalab.warehouse.integrity import DamageError, table_of
-from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Manifest, Partition
+from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Manifest, Partition, Week
+from arenalab.warehouse.manifest_file import (
+    WEEKS_FOLDER,
+    intact_week,
+    parse,
+    read_manifest,
+    read_week,
+    short_digest,
+    stored,
+    week_text,
+)
 
 COPIES_FOLDER = "manifests"
+WEEK_COPIES_FOLDER = f"{COPIES_FOLDER}/weeks"
 
 _COPIES = 8
 _ARRIVING = f"{COPIES_FOLDER}/arriving"
@@ -41,7 +51,7 @@ def announce(home: Path, files: Collection[str]) -> None:
 
 def settled(home: Path, manifest: Manifest) -> Manifest:
     """The manifest, with what a publish that was cut short moved in counted as replaced."""
-    left = set(_arriving(home)) - manifest.explained
+    left = {file for file in _arriving(home) if file not in manifest.explained}
     return (
         manifest.changed(replaced=tuple(sorted({*manifest.replaced, *left}))) if left else manifest
     )
@@ -61,8 +71,8 @@ def accounted_for(home: Path, *, thorough: bool = False) -> Manifest:
 
     Unless `thorough`, the manifest that was written last is taken at its word.
     """
-    manifest = settled(home, stored := Manifest.read(home))
-    if not thorough and any(is_copy_of(copy, stored) for copy in copies(home)[:1]):
+    manifest = settled(home, written := read_manifest(home))
+    if not thorough and any(is_copy_of(copy, written) for copy in copies(home)[:1]):
         return manifest
     if strays := unexplained(home, manifest):
         cause = "does not list" if (home / MANIFEST_NAME).exists() else "is missing, but there are"
@@ -79,12 +89,18 @@ def write_manifest(home: Path, manifest: Manifest) -> None:
     """Keep a copy, then replace the home's manifest. That is the moment of publication."""
     earlier = copies(home)
     number = int(earlier[0].name[:9]) + 1 if earlier else 1
-    copy = home / COPIES_FOLDER / f"{number:09}-{_digest(manifest.text.encode())}.json"
-    with replacing(copy) as scratch:
-        scratch.write_text(manifest.text, encoding="utf-8")
-    manifest.write(home)
-    for path in (home / _ARRIVING, *earlier[_COPIES - 1 :]):
-        path.unlink(missing_ok=True)
+    text, weeks, _ = stored(manifest)
+    for name, week in weeks.items():
+        copy, own = (folder / name for folder in _week_folders(home))
+        for target, twin in ((copy, own), (own, copy)):
+            if not target.exists():
+                with replacing(target) as scratch:
+                    scratch.write_bytes(intact_week(twin) or week_text(week))
+    for path in (f"{COPIES_FOLDER}/{number:09}-{short_digest(text)}.json", MANIFEST_NAME):
+        with replacing(home / path) as scratch:
+            scratch.write_bytes(text)
+    for outdated in (home / _ARRIVING, *earlier[_COPIES - 1 :]):
+        outdated.unlink(missing_ok=True)
 
 
 def copies(home: Path) -> list[Path]:
@@ -94,14 +110,27 @@ def copies(home: Path) -> list[Path]:
 
 def is_copy_of(copy: Path, manifest: Manifest) -> bool:
     """Whether the kept file was written from this manifest."""
-    return copy.stem.endswith(_digest(manifest.text.encode()))
+    return copy.stem.endswith(short_digest(stored(manifest).text))
 
 
 def kept_manifests(home: Path) -> Iterator[tuple[Path, Manifest]]:
     """The copies that are intact, newest first."""
     for copy in copies(home):
-        if copy.stem.endswith(_digest(text := copy.read_bytes())):
-            yield copy, Manifest.parse(copy, text)
+        if copy.stem.endswith(short_digest(text := copy.read_bytes())):
+            try:
+                manifest = parse(copy, text, _week_folders(home))
+            except DamageError:
+                continue
+            yield copy, manifest
+
+
+def kept_week(home: Path, name: str) -> Week:
+    """A week of a present or an earlier manifest."""
+    return read_week(name, _week_folders(home))
+
+
+def _week_folders(home: Path) -> tuple[Path, Path]:
+    return home / WEEK_COPIES_FOLDER, home / WEEKS_FOLDER
 
 
 def _arriving(home: Path) -> list[str]:
@@ -121,7 +150,3 @@ def _hold_another_batch(home: Path, manifest: Manifest, files: Collection[str]) 
                     if (row["asset"], Partition(**row)) not in known:
                         return True
     return False
-
-
-def _digest(text: bytes) -> str:
-    return hashlib.sha256(text).hexdigest()[:16]

@@ -8,10 +8,24 @@ from pathlib import Path
 import duckdb
 
 from arenalab.warehouse.catalogue import catalogue_path, template_path
-from arenalab.warehouse.custody import copies, is_copy_of, kept_manifests, stored_files, unexplained
+from arenalab.warehouse.custody import (
+    WEEK_COPIES_FOLDER,
+    copies,
+    is_copy_of,
+    kept_manifests,
+    stored_files,
+    unexplained,
+)
 from arenalab.warehouse.integrity import ALTERED, MISSING, DamageError, damage
 from arenalab.warehouse.log_index import index_of, index_path
 from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Manifest
+from arenalab.warehouse.manifest_file import (
+    WEEKS_FOLDER,
+    intact_week,
+    read_manifest,
+    stored,
+    weeks_named,
+)
 
 
 @dataclass
@@ -27,7 +41,7 @@ class Diagnosis:
     """By published file, what is wrong with it."""
     unexplained: list[str] = field(default_factory=list)
     working_files: list[str] = field(default_factory=list)
-    """Damaged catalogues and indexes, which can be made again."""
+    """Damaged catalogues, indexes and copies of the manifest's weeks, which can be made again."""
 
     @property
     def faults(self) -> dict[str, str]:
@@ -57,6 +71,9 @@ def examine(home: Path) -> Diagnosis:
         path = index_path(home, batch)
         if path.exists() and found.damaged.keys().isdisjoint(batch.files):
             broken += [path] * (path.read_bytes() != index_of(home, manifest.digests, batch))
+    for name in stored(manifest).weeks.keys() & weeks_named(found.copy or home / MANIFEST_NAME):
+        own, copy = home / WEEKS_FOLDER / name, home / WEEK_COPIES_FOLDER / name
+        broken += [path for path in (own, *[copy] * copy.exists()) if not intact_week(path)]
     found.working_files = [path.relative_to(home).as_posix() for path in broken]
     return found
 
@@ -77,7 +94,7 @@ def _best_manifest(home: Path) -> Diagnosis:
     """The record that accounts for the most files. Among equals, the home's own, or the newest."""
     kept = [Diagnosis(manifest, copy=copy) for copy, manifest in kept_manifests(home)]
     try:
-        own, fault = Manifest.read(home), "is older than the files in data/"
+        own, fault = read_manifest(home), "is older than the files in data/"
     except DamageError:
         own, fault = None, "cannot be read"
     if not (home / MANIFEST_NAME).exists():

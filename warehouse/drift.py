@@ -6,7 +6,7 @@ from pathlib import Path
 from arenalab.warehouse.findings import Finding
 from arenalab.warehouse.integrity import damage
 from arenalab.warehouse.manifest import Manifest, Partition
-from arenalab.warehouse.queries import parquet_files, read_sql, scan, scratch_database
+from arenalab.warehouse.queries import borrowed_database, parquet_files, read_sql, scan
 
 _NIGHTS = 7
 
@@ -17,14 +17,18 @@ def check_drift(
     """Compare with the asset's last few batches of this profile, if there are any."""
     earlier = [
         batch
-        for batch in manifest.batches
-        if (batch.asset, batch.status, batch.partition.profile)
-        == (asset, "published", partition.profile)
+        for week in manifest.weeks
+        for batch in week.batches
+        if batch.asset == asset
+        and (batch.status, batch.partition.profile) == ("published", partition.profile)
         and batch.partition.day < partition.day
     ]
     earlier.sort(key=lambda batch: batch.partition.day)
-    logs = [file for batch in earlier[-_NIGHTS:] for file in batch.files_of("episodes")]
-    damaged = [file for file in logs if damage(home, manifest.digests, file)]
+    logs, damaged = [], []
+    for batch in earlier[-_NIGHTS:]:
+        own, digests = batch.files_of("episodes"), manifest.digests_on(batch.partition.day)
+        logs += own
+        damaged += [file for file in own if damage(home, digests, file)]
     intact = Finding("episodes", "the nights before are intact", severity="warning")
     findings = [intact.add(len(logs), len(damaged), damaged)] if damaged else []
     files = {
@@ -33,7 +37,7 @@ def check_drift(
     }
     if not all(files.values()):
         return findings
-    with scratch_database() as connection:
+    with borrowed_database() as connection:
         for name, paths in files.items():
             connection.execute(f"CREATE VIEW {name} AS FROM {scan(paths)}")
         compared = connection.execute(read_sql("drift")).fetchall()

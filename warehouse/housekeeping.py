@@ -1,21 +1,32 @@
 """Dropping old step logs, and deleting the files that the manifest records as replaced."""
 
 import fcntl
+import re
 import shutil
 import time
+from collections.abc import Collection
 from datetime import date
 from pathlib import Path
 
 from arenalab._files import locked
 from arenalab.warehouse.catalogue import publish_manifest, template_path
-from arenalab.warehouse.custody import COPIES_FOLDER, accounted_for
-from arenalab.warehouse.integrity import damage, digest, log_file, table_of
+from arenalab.warehouse.custody import (
+    COPIES_FOLDER,
+    WEEK_COPIES_FOLDER,
+    accounted_for,
+    copies,
+    kept_week,
+)
+from arenalab.warehouse.integrity import DamageError, damage, digest, log_file, table_of
 from arenalab.warehouse.log_index import update_indexes
 from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Batch, Manifest
+from arenalab.warehouse.manifest_file import WEEKS_FOLDER, stored, weeks_named
 from arenalab.warehouse.store import Warehouse
 
 GRACE_SECONDS = 24 * 3600
 """How long files outlast their replacement, for runs that had already chosen to read them."""
+
+_OUR_WEEK = re.compile(r"[0-9a-f]{16}\.json|\.[0-9a-f]{16}\.tmp")
 
 
 def tidy(store: Warehouse, keep_steps_from: date | None = None) -> None:
@@ -29,20 +40,23 @@ def tidy(store: Warehouse, keep_steps_from: date | None = None) -> None:
             return
         if keep_steps_from is not None:
             manifest = _without_old_steps(home, manifest, keep_steps_from)
-        current = publish_manifest(home, manifest, write=manifest.text != store.manifest().text)
-        in_use = _collect_catalogues(home, current)
+        is_new = stored(manifest).text != stored(store.manifest()).text
+        current = publish_manifest(home, manifest, write=is_new)
+        listed = _collect_catalogues(home, current)
+        in_use = _shown(home, listed, manifest.replaced)
         kept = [file for file in manifest.replaced if file in in_use or _is_recent(home / file)]
         if unused := set(manifest.replaced).difference(kept):
             for file in unused:
                 (home / file).unlink(missing_ok=True)
             publish_manifest(home, manifest.changed(replaced=tuple(kept)))
+        _collect_weeks(home, listed)
         for scratch in (*home.glob(".*.tmp"), *home.glob(f"{COPIES_FOLDER}/.*.tmp")):
             _remove(scratch)
         update_indexes(home, manifest)
 
 
 def _collect_catalogues(home: Path, current: Path) -> set[str]:
-    """Delete the catalogues that nobody can be reading, and return the files of the others."""
+    """Delete the catalogues that nobody can be reading, and return what the others list."""
     in_use, kept = set(), {template_path(home).stem}
     for catalogue in current.parent.glob("*.duckdb"):
         if catalogue == current or _is_recent(catalogue) or _is_open(catalogue):
@@ -54,6 +68,31 @@ def _collect_catalogues(home: Path, current: Path) -> set[str]:
         if path.name.partition(".")[0] not in kept:
             _remove(path)
     return in_use
+
+
+def _shown(home: Path, listed: set[str], files: Collection[str]) -> set[str]:
+    """Those of the files that are listed, or in a listed week. If a week is damaged, any may be."""
+    shown, wanted = listed.intersection(files), set(files)
+    for line in listed if wanted else ():
+        if line.startswith(WEEKS_FOLDER):
+            try:
+                week = kept_week(home, Path(line).name)
+            except DamageError:
+                return wanted
+            shown.update(*(wanted.intersection(batch.files) for batch in week.batches))
+    return shown
+
+
+def _collect_weeks(home: Path, listed: set[str]) -> None:
+    """Delete the weeks that no manifest names, kept ones included, and that no catalogue lists."""
+    if paths := [*home.glob(f"{WEEKS_FOLDER}/*"), *home.glob(f"{WEEK_COPIES_FOLDER}/*")]:
+        named = {
+            name for path in (home / MANIFEST_NAME, *copies(home)) for name in weeks_named(path)
+        }
+        for path in paths:
+            is_needed = path.name in named or f"{WEEKS_FOLDER}/{path.name}" in listed
+            if _OUR_WEEK.fullmatch(path.name) and not is_needed and not _is_recent(path):
+                path.unlink()
 
 
 def _without_old_steps(home: Path, manifest: Manifest, first_day: date) -> Manifest:

@@ -1,30 +1,21 @@
 """The manifest: the one record of which files are published. All else derives from it."""
 
 import hashlib
-import json
-from collections.abc import Callable, Iterable, Mapping
-from datetime import date, datetime
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from arenalab._files import replacing
-from arenalab.sims.errors import InputError
-from arenalab.warehouse.integrity import DamageError
+from arenalab.warehouse.integrity import LOGS
 
-FORMAT_VERSION = 2
 DATA_FOLDER = "data"
 MANIFEST_NAME = "manifest.json"
 
-MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
-    1: lambda stored: stored | {"inherited": None},
-}
-"""By version, the function that turns a stored manifest of that version into the next.
-
-A step may write new files but never changes one. Its result is stored by the next publish.
-"""
+_LOG_FOLDERS = tuple(f"{DATA_FOLDER}/{table}/" for table in LOGS)
 
 
 class Partition(BaseModel):
@@ -85,33 +76,97 @@ class Batch(BaseModel):
         return same_rows and (self.status == "published" or other.status == "quarantined")
 
 
-class Manifest(BaseModel):
+@dataclass(frozen=True)
+class Week:
+    """The batches of one week's days. A publish changes one, and the rest keep their caches."""
+
+    monday: date
+    batches: tuple[Batch, ...] = ()
+    digests: dict[str, str] = field(default_factory=dict)
+    """Those of its logs. A log's rows name their day, so no other week has that file."""
+
+    @classmethod
+    def of(cls, monday: date, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Week":
+        """These batches, with their share of the digests."""
+        own = tuple(batches)
+        logs = (file for batch in own for file in batch.files if file.startswith(_LOG_FOLDERS))
+        return cls(monday, own, {file: digests[file] for file in logs if file in digests})
+
+    def __hash__(self) -> int:
+        return hash((self.monday, self.batches[-1:]))
+
+    @cached_property
+    def size(self) -> int:
+        """How many times its batches name a file."""
+        return sum(len(batch.files) + len(batch.uses) for batch in self.batches)
+
+    @cached_property
+    def needed(self) -> frozenset[str]:
+        """The files that its batches have or use."""
+        return frozenset().union(*(batch.files + batch.uses for batch in self.batches))
+
+    @cached_property
+    def lost(self) -> frozenset[str]:
+        """The files that its batches have lost."""
+        return frozenset().union(*(batch.lost for batch in self.batches))
+
+    @cached_property
+    def runs(self) -> dict[tuple[date, str, int], dict[str, Batch]]:
+        """The published batches, by their partition's key and their asset."""
+        runs: dict[tuple[date, str, int], dict[str, Batch]] = {}
+        for batch in self.batches:
+            if batch.status == "published":
+                runs.setdefault(batch.partition.key, {})[batch.asset] = batch
+        return runs
+
+
+@dataclass(frozen=True)
+class Manifest:
     """Every batch that the warehouse shows."""
 
-    model_config = ConfigDict(frozen=True)
-
-    format_version: int = FORMAT_VERSION
-    batches: tuple[Batch, ...] = ()
-    digests: dict[str, str] = {}
-    """The digest of each file that is not named by it."""
+    weeks: tuple[Week, ...] = ()
+    """Oldest first."""
+    other_digests: dict[str, str] = field(default_factory=dict)
+    """Those that no week holds: of scenarios, vocabularies, and logs that are only used."""
     replaced: tuple[str, ...] = ()
     """Files that were published and no longer are. Housekeeping deletes these, and no others."""
     inherited: tuple[str, ...] | None = ()
     """Files that format 1 had left unlisted, with no record of why. None until they are listed."""
 
     @classmethod
-    def read(cls, home: Path) -> "Manifest":
-        """The home's manifest, which is empty until something is published."""
-        path = home / MANIFEST_NAME
-        try:
-            return _parse(path, path.read_bytes())
-        except FileNotFoundError:
-            return cls()
+    def of(cls, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Manifest":
+        """The manifest of these batches, with nothing replaced."""
+        by_monday = defaultdict(list)
+        for batch in batches:
+            by_monday[_monday(batch.partition.day)].append(batch)
+        weeks = tuple(Week.of(day, by_monday[day], digests) for day in sorted(by_monday))
+        held = set[str]().union(*(week.digests for week in weeks))
+        return cls(weeks, {file: digest for file, digest in digests.items() if file not in held})
 
-    @staticmethod
-    def parse(path: Path, text: bytes) -> "Manifest":
-        """The manifest that this file holds."""
-        return _parse(path, text)
+    def __hash__(self) -> int:
+        return hash(self.weeks)
+
+    @cached_property
+    def batches(self) -> tuple[Batch, ...]:
+        """In the order of their writing."""
+        batches = (batch for week in self.weeks for batch in week.batches)
+        return tuple(sorted(batches, key=lambda batch: batch.written_at))
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        """The digest of each file that is not named by it."""
+        digests = dict(self.other_digests)
+        for week in self.weeks:
+            digests |= week.digests
+        return digests
+
+    def digests_on(self, day: date) -> dict[str, str]:
+        """Enough of `digests` for the files of one day's batches, and far quicker to gather."""
+        return self.other_digests | self.week_of(day).digests
+
+    def week_of(self, day: date) -> Week:
+        """The week that has, or would have, the day's batches."""
+        return self._by_monday.get(monday := _monday(day)) or Week(monday)
 
     @cached_property
     def files(self) -> tuple[str, ...]:
@@ -121,31 +176,20 @@ class Manifest(BaseModel):
     @cached_property
     def needed(self) -> frozenset[str]:
         """The files that are published, or that a published batch uses."""
-        return frozenset(self.files).union(*(batch.uses for batch in self.batches))
+        return frozenset().union(*(batch.files + batch.uses for batch in self.batches))
 
     @cached_property
     def explained(self) -> frozenset[str]:
         """Every file that it has a record of."""
         return self.needed.union(self.replaced, self.inherited or ())
 
-    @cached_property
-    def text(self) -> str:
-        """The manifest as it is stored."""
-        return self.model_dump_json()
-
-    def write(self, home: Path) -> None:
-        """Replace the home's manifest."""
-        with replacing(home / MANIFEST_NAME) as scratch:
-            scratch.write_text(self.text, encoding="utf-8")
-
     def published(self, partition: Partition) -> dict[str, Batch]:
         """The partition's published batches, by asset."""
-        return dict(self._published.get(partition.key, {}))
+        return dict(self._run(partition))
 
     def input(self, asset: str, partition: Partition) -> Batch | None:
         """The asset's batch that a run of this partition reads."""
-        own = self._published.get(partition.key, {}).get(asset)
-        return own or self._published.get(SHARED.key, {}).get(asset)
+        return self._run(partition).get(asset) or self._run(SHARED).get(asset)
 
     def version(self, asset: str, partition: Partition) -> str:
         """The version of that batch, or nothing if there is none."""
@@ -168,31 +212,51 @@ class Manifest(BaseModel):
         return {}
 
     @cached_property
-    def _published(self) -> dict[tuple[date, str, int], dict[str, Batch]]:
-        runs: dict[tuple[date, str, int], dict[str, Batch]] = {}
-        for batch in self.batches:
-            if batch.status == "published":
-                runs.setdefault(batch.partition.key, {})[batch.asset] = batch
-        return runs
+    def _by_monday(self) -> dict[date, Week]:
+        return {week.monday: week for week in self.weeks}
+
+    def _run(self, partition: Partition) -> Mapping[str, Batch]:
+        return self.week_of(partition.day).runs.get(partition.key, {})
 
     def with_batch(self, batch: Batch, digests: Mapping[str, str]) -> "Manifest":
         """This manifest, with `batch` in the place of those that it supersedes."""
-        others = [_healed(old, batch) for old in self.batches if not batch.supersedes(old)]
-        return self.with_batches([*others, batch], self.digests | dict(digests))
+        weeks = {week.monday: week for week in self.weeks}
+        for week in self.weeks:
+            if not week.lost.isdisjoint(batch.files):
+                healed = tuple(_healed(old, batch) for old in week.batches)
+                weeks[week.monday] = replace(week, batches=healed)
+        monday = _monday(batch.partition.day)
+        before = weeks.get(monday, Week(monday)).batches
+        known = self.digests_on(monday) | dict(digests)
+        kept = [old for old in before if not batch.supersedes(old)]
+        own = weeks[monday] = Week.of(monday, [*kept, batch], known)
+        gone = {file for old in before if batch.supersedes(old) for file in old.files + old.uses}
+        for week in weeks.values() if gone else ():
+            gone = gone - week.needed
+        added = {*batch.files, *batch.uses}
+        return Manifest(
+            tuple(weeks[day] for day in sorted(weeks)),
+            {file: known[file] for file in known.keys() - own.digests.keys() - gone},
+            replaced=tuple(sorted(gone.union(self.replaced) - added)),
+            inherited=self.inherited and tuple(f for f in self.inherited if f not in added),
+        )
 
     def with_batches(self, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Manifest":
         """The manifest of these batches. What only this one needed counts as replaced."""
-        new = self.changed(batches=tuple(batches))
+        new = Manifest.of(batches, digests)
         return new.changed(
-            digests={file: digest for file, digest in digests.items() if file in new.needed},
+            other_digests={f: digest for f, digest in new.other_digests.items() if f in new.needed},
             replaced=tuple(sorted(self.needed.union(self.replaced) - new.needed)),
             inherited=self.inherited and tuple(f for f in self.inherited if f not in new.needed),
         )
 
     def changed(self, **fields: Any) -> "Manifest":
-        """A copy with other values. `model_copy` would keep what was cached of this one."""
-        same = {name: getattr(self, name) for name in Manifest.model_fields}
-        return Manifest.model_construct(**same | fields)
+        """A copy with other values."""
+        return replace(self, **fields)
+
+
+def _monday(day: date) -> date:
+    return day - timedelta(day.weekday())
 
 
 def _healed(old: Batch, new: Batch) -> Batch:
@@ -207,22 +271,3 @@ def _healed(old: Batch, new: Batch) -> Batch:
 def _version(files: tuple[str, ...]) -> str:
     rows = [f for f in files if not f.startswith(("data/validations/", "data/steps/"))]
     return hashlib.sha256(" ".join(sorted(rows)).encode()).hexdigest()[:16]
-
-
-@lru_cache(maxsize=1)
-def _parse(path: Path, text: bytes) -> Manifest:
-    try:
-        stored = json.loads(text)
-        version = stored["format_version"]
-        if version <= FORMAT_VERSION:
-            for step in range(version, FORMAT_VERSION):
-                stored = MIGRATIONS[step](stored)
-            return Manifest.model_validate(stored | {"format_version": FORMAT_VERSION})
-    except (ValueError, KeyError, TypeError) as error:
-        raise DamageError(
-            f"{path} is damaged, and was left as it is. `arenalab doctor --repair` rebuilds it."
-        ) from error
-    raise InputError(
-        f"{path} has format {version}, and this ArenaLab reads up to {FORMAT_VERSION}. "
-        "Nothing was changed. Upgrade ArenaLab to open it."
-    )

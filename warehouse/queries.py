@@ -1,7 +1,10 @@
 """Reading the SQL files, and fetching what a query returns."""
 
 import glob
+import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,6 +18,9 @@ SQL_FOLDERS = (
 """The warehouse's own, then those that declare what is stored about each game."""
 
 Parameters = Sequence[object] | Mapping[str, object] | None
+
+_idle_instances: dict[int, list[duckdb.DuckDBPyConnection]] = defaultdict(list)
+"""By process, as a forked one has none of its parent's threads."""
 
 
 def sql_files(pattern: str) -> list[Path]:
@@ -58,6 +64,27 @@ def scratch_database() -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(config={"temp_directory": ""})
     connection.execute("SET enable_progress_bar = false")
     return connection
+
+
+@contextmanager
+def borrowed_database() -> Iterator[duckdb.DuckDBPyConnection]:
+    """The same for one block, in the DuckDB of an earlier block, as starting one takes 20 ms."""
+    idle = _idle_instances[os.getpid()]
+    try:
+        instance = idle.pop()
+    except IndexError:
+        instance = scratch_database()
+        instance.execute("SET enable_external_file_cache = false")  # it would outlast the block
+    try:
+        with instance.cursor() as connection:
+            connection.execute("SET enable_progress_bar = false")
+            connection.execute("ATTACH ':memory:' AS scratch; USE scratch")
+            yield connection
+        instance.execute("DETACH scratch")
+    except BaseException:
+        instance.close()
+        raise
+    idle.append(instance)
 
 
 def fetch(connection: duckdb.DuckDBPyConnection, query: str, given: Parameters = None) -> pa.Table:

@@ -1,5 +1,6 @@
 """Taking rows out of the warehouse: those that are damaged, and those of a run to forget."""
 
+import shutil
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from arenalab.warehouse.doctor import Diagnosis, examine
 from arenalab.warehouse.integrity import NAMED_BY_ID, table_of
 from arenalab.warehouse.log_index import update_indexes
 from arenalab.warehouse.manifest import MANIFEST_NAME, Batch, Manifest, Partition
+from arenalab.warehouse.manifest_file import WEEKS_FOLDER
 from arenalab.warehouse.salvage import salvaged
 from arenalab.warehouse.store import Warehouse
 
@@ -44,7 +46,7 @@ def repair(store: Warehouse) -> Repair:
         if not found.faults:
             return done
         for file in found.working_files:
-            (home / file).unlink()
+            (home / file).unlink(missing_ok=True)
         known = settled(home, found.manifest).changed(inherited=())
         whole = salvaged(home, known, found.unexplained)
         listed = {batch.batch_id for batch in known.batches}
@@ -56,6 +58,8 @@ def repair(store: Warehouse) -> Repair:
         if found.manifest_fault and (home / MANIFEST_NAME).exists():
             folder.mkdir(parents=True)
             (folder / MANIFEST_NAME).write_bytes((home / MANIFEST_NAME).read_bytes())
+        if found.manifest_fault and (home / WEEKS_FOLDER).exists():
+            shutil.copytree(home / WEEKS_FOLDER, folder / WEEKS_FOLDER)
         # First, so that a crash leaves missing files, which the next repair unpublishes.
         for file in done.set_aside:
             (folder / file).parent.mkdir(parents=True, exist_ok=True)

@@ -65,6 +65,11 @@ def unlogged_kills(home: Path) -> list[Attempt]:
     ]
 
 
+def log_state(home: Path) -> bytes:
+    """Bytes that change whenever `attempts` does, and are far quicker to get."""
+    return " ".join(attempt.run_id for attempt in unlogged_kills(home)).encode() + _read(home)
+
+
 def running_folder(home: Path) -> Path:
     """Each living run holds the lock of a folder here that is named by its id."""
     return home / "running"
@@ -80,8 +85,12 @@ def _is_alive(home: Path, attempt: Attempt) -> bool:
 
 
 def _logged(home: Path) -> tuple[Attempt, ...]:
+    return _parse(_read(home))
+
+
+def _read(home: Path) -> bytes:
     path = home / LOG_NAME
-    return _parse(path.read_bytes()) if path.exists() else ()
+    return path.read_bytes() if path.exists() else b""
 
 
 @lru_cache(maxsize=1)

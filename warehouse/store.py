@@ -32,6 +32,7 @@ from arenalab.warehouse.integrity import (
     LOGS,
     NAMED_BY_ID,
     DamageError,
+    Digests,
     damage,
     digest,
     table_of,
@@ -39,6 +40,7 @@ from arenalab.warehouse.integrity import (
 )
 from arenalab.warehouse.log_index import write_index
 from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Batch, Manifest, Partition
+from arenalab.warehouse.manifest_file import read_manifest
 from arenalab.warehouse.run_log import LOG_NAME
 from arenalab.warehouse.staging import Part, staged_files
 
@@ -87,7 +89,7 @@ class Warehouse:
 
     def manifest(self) -> Manifest:
         """What is published now."""
-        return Manifest.read(self.home)
+        return read_manifest(self.home)
 
     def published(self) -> Manifest:
         """The same for a reader, to whom a home without a manifest is a mistake."""
@@ -122,7 +124,7 @@ class Warehouse:
         private = Path(_own_folder().name, catalogue_path(self.home, manifest).name)
         if not private.exists():
             with replacing(private) as scratch:
-                build(scratch, self.home, manifest, manifest.files)
+                build(scratch, self.home, manifest)
         return private
 
     def connect(self) -> Connection:
@@ -161,7 +163,8 @@ class Warehouse:
         batches = tuple(manifest.published(partition).values())
         files = [file for batch in batches for table in tables for file in batch.files_of(table)]
         self.verified(file for file in files if table_of(file) in LOGS)
-        with self.connect_to(manifest.changed(batches=batches), files) as connection:
+        own = Manifest.of(batches, manifest.digests_on(partition.day))
+        with self.connect_to(own, files) as connection:
             yield connection
 
     @contextmanager
@@ -210,7 +213,8 @@ class Warehouse:
         }
         with locked(self.home):
             manifest = accounted_for(self.home)
-            arriving = [name for name in staged if not self._has_intact(manifest, name)]
+            known = manifest.digests_on(stage.partition.day)
+            arriving = [name for name in staged if not self._has_intact(known, name)]
             announce(self.home, arriving)
             for name in arriving:
                 _move(staged[name], self.home / name)
@@ -227,16 +231,16 @@ class Warehouse:
             )
             new = manifest.with_batch(batch, {f: digests[f] for f in arriving if f in digests})
             if batch.files_of("episodes"):
-                write_index(self.home, new.digests, batch)
+                write_index(self.home, new.digests_on(stage.partition.day), batch)
             publish_manifest(self.home, new)
         if passed:
             _warn_of_other_settings(manifest, batch)
         return batch
 
-    def _has_intact(self, manifest: Manifest, file: str) -> bool:
+    def _has_intact(self, digests: Digests, file: str) -> bool:
         """Whether a good copy is stored. One that has no digest to prove it is written again."""
-        provable = file in manifest.digests or table_of(file) not in (*LOGS, *NAMED_BY_ID)
-        return provable and not damage(self.home, manifest.digests, file)
+        provable = file in digests or table_of(file) not in (*LOGS, *NAMED_BY_ID)
+        return provable and not damage(self.home, digests, file)
 
     def _quarantine(self, stage: Stage, passed: bool) -> Path | None:
         if passed:
@@ -257,7 +261,7 @@ def _warn_of_other_settings(before: Manifest, batch: Batch) -> None:
     day, profile, seed = batch.partition.key
     if unlike := {
         other.partition.run_seed
-        for other in before.batches
+        for other in before.week_of(day).batches
         if (other.asset, other.partition.day, other.partition.profile)
         == (batch.asset, day, profile)
         and other.profile_hash not in (batch.profile_hash, "")
