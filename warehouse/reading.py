@@ -10,7 +10,7 @@ from arenalab.sims.episodes import STEP_SCHEMA, SUMMARY_SCHEMA, Episodes
 from arenalab.sims.games import scenario_from_json
 from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec, Term, Vocabulary
-from arenalab.warehouse.queries import fetch, fetch_rows
+from arenalab.warehouse.queries import fetch, fetch_rows, quoted
 
 
 def stored_scenario(
@@ -43,12 +43,10 @@ def stored_episodes(
     connection: duckdb.DuckDBPyConnection, episode_ids: Sequence[str]
 ) -> Iterator[tuple[Scenario, dict[str, Episodes]]]:
     """A few episodes, each alone in its record, by id and grouped by scenario."""
+    # As literals, since only then does the scan pass over the row groups that have none of them.
+    listed = ", ".join(map(quoted, episode_ids)) or "NULL"
     summaries, steps = (
-        fetch(
-            connection,
-            f"FROM {table} WHERE episode_id IN (SELECT unnest(?::VARCHAR[])) ORDER BY {order}",
-            [episode_ids],
-        )
+        fetch(connection, f"FROM {table} WHERE episode_id IN ({listed}) ORDER BY {order}")
         for table, order in (("episodes", "episode_id"), ("steps", "episode_id, t"))
     )
     for scenario_id in summaries["scenario_id"].unique().to_pylist():

@@ -21,7 +21,15 @@ from arenalab.warehouse.manifest import DATA_FOLDER, Partition
 from arenalab.warehouse.schema import tables
 
 # A dictionary for the lists too would take nearly twice as long, for the same size.
-_LOG_FORMAT = {"compression": "zstd", "use_dictionary": ["episode_id"]}
+_LOG_FORMATS: dict[str, dict[str, Any]] = {
+    "episodes": {"compression": "zstd", "use_dictionary": ["episode_id"]},
+    "steps": {
+        "compression": "zstd",
+        "compression_level": -1,  # 2% larger than the default, and an eighth quicker
+        "use_dictionary": ["episode_id"],
+        "write_statistics": ["episode_id", "t", "action", "reward", "terminated", "truncated"],
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,9 @@ class Part:
         labels |= self._describe(simulator)
         with self._drafts(*LOGS) as drafts, ExitStack() as stack:
             writers = [
-                stack.enter_context(pq.ParquetWriter(draft, tables()[table].arrow, **_LOG_FORMAT))
+                stack.enter_context(
+                    pq.ParquetWriter(draft, tables()[table].arrow, **_LOG_FORMATS[table])
+                )
                 for table, draft in zip(LOGS, drafts, strict=True)
             ]
 
@@ -100,14 +110,14 @@ class Part:
             "vocabulary_id": spec.vocabulary.id,
         }
         scenario = vars(spec) | labels | {"settings": simulator.scenario.model_dump_json()}
-        terms = [
+        terms = (
             {"vocabulary_id": spec.vocabulary.id, "kind": kind, "id": number, **vars(term)}
             for kind, known in (
                 ("feature", spec.vocabulary.features),
                 ("action", spec.vocabulary.actions),
             )
             for number, term in enumerate(known)
-        ]
+        )
         for table, name, rows in (
             ("scenarios", simulator.scenario_id, [scenario]),
             ("vocabulary", spec.vocabulary.id, terms),
@@ -115,7 +125,7 @@ class Part:
             path = self.folder / table / f"{name}.parquet"
             if not path.exists():
                 with replacing(path) as scratch:
-                    pq.write_table(pa.Table.from_pylist(rows, tables()[table].arrow), scratch)
+                    pq.write_table(pa.Table.from_pylist(list(rows), tables()[table].arrow), scratch)
         return labels
 
 

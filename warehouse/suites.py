@@ -21,11 +21,19 @@ from arenalab.warehouse.schema import Table
 _CHOICES: dict[str, Collection[str]] = {"game": GAMES, "purpose": get_args(Purpose)}
 
 
-def expectations(table: Table, columns: Collection[str]) -> Iterator[Expectation]:
-    """The suite for a frame with these columns. Each one's description is its name."""
+def claim_expectation(claim: str) -> Expectation:
+    """That the column of this name is true in every row."""
+    return ExpectColumnValuesToBeInSet(column=claim, description=claim, value_set=[True])
+
+
+def columns_checked(table: Table, columns: Collection[str]) -> list[str]:
+    """Those of the columns that have a range or choices."""
+    return [column for column in columns if column in _CHOICES or column in table.checks]
+
+
+def column_expectations(table: Table, columns: Collection[str]) -> Iterator[Expectation]:
+    """The ranges and choices of a frame with these columns. Each one's description is its name."""
     for column in columns:
-        if column not in table.types:
-            yield ExpectColumnValuesToBeInSet(column=column, description=column, value_set=[True])
         if column in _CHOICES:
             yield _one_of(column, _CHOICES[column])
     for column, condition in table.checks.items():

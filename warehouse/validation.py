@@ -2,36 +2,41 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
+from typing import Literal
 
 os.environ.setdefault("GX_ANALYTICS_ENABLED", "false")
 
 import duckdb
 import great_expectations as gx
-import numpy as np
-import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from great_expectations.core import ExpectationSuiteValidationResult
 from great_expectations.core.batch_definition import BatchDefinition
 from great_expectations.data_context.types.base import ProgressBarsConfig
-from numpy.typing import NDArray
+from great_expectations.expectations.expectation import Expectation
 
 from arenalab.sims.replay import first_difference
 from arenalab.warehouse.findings import Finding
 from arenalab.warehouse.queries import (
+    borrowed_database,
     fetch_chunks,
     parquet_files,
     scan,
-    scratch_database,
     sql_files,
 )
 from arenalab.warehouse.reading import stored_episodes
-from arenalab.warehouse.schema import Table, tables
-from arenalab.warehouse.suites import expectations
+from arenalab.warehouse.schema import Table, tables, tables_read
+from arenalab.warehouse.suites import claim_expectation, column_expectations, columns_checked
 
 _CHUNK_ROWS = 500_000
 _REPLAYS_PER_SCENARIO = 12
+_EVERY_CLAIM = "meets every claim"
+
+_Failures = dict[str, tuple[int, Sequence[int]]]
+"""By claim, of how many rows it is untrue, and the places of the first few."""
 
 
 def validate(files: Sequence[Path]) -> tuple[list[Finding], dict[str, int]]:
@@ -47,11 +52,14 @@ def validate(files: Sequence[Path]) -> tuple[list[Finding], dict[str, int]]:
     ]
     if not all(finding.success for finding in findings):
         return findings, rows
-    with scratch_database() as connection:
+    read = tables_read(" ".join(_query(tables()[name]) for name in rows))
+    with borrowed_database() as connection:
         for name, table in tables().items():
             if staged[name]:
-                connection.execute(f"CREATE VIEW {name} AS FROM {scan(staged[name])}")
-            else:
+                columns = "*, file_index, file_row_number" if name == "steps" else "*"
+                query = f"SELECT {columns} FROM {scan(staged[name])}"
+                connection.execute(f"CREATE VIEW {name} AS {query}")
+            elif name in read:
                 connection.register(name, table.arrow.empty_table())
         for name in rows:
             findings += _check_rows(connection, tables()[name])
@@ -71,56 +79,78 @@ def _check_shape(name: str, files: Sequence[str], rows: int) -> Iterator[Finding
 
 def _check_rows(connection: duckdb.DuckDBPyConnection, table: Table) -> list[Finding]:
     findings: dict[str, Finding] = {}
-    for frame in _frames(connection, table):
-        suite = gx.ExpectationSuite(table.name, list(expectations(table, frame.columns)))
-        outcome = (
-            _batches().get_batch({"dataframe": frame}).validate(suite, result_format="SUMMARY")
-        )
-        for result in outcome.results:
-            assert result.expectation_config is not None
-            claim = str(result.expectation_config.description)
-            # A result without a count is an expectation that could not be computed.
-            failed = 0 if result.success else result.result.get("unexpected_count", len(frame))
-            places = result.result.get("partial_unexpected_index_list") or []
-            keys = frame.loc[places, list(table.key)].itertuples(index=False)
-            offending = [" ".join(map(str, key)) for key in keys]
-            findings.setdefault(claim, Finding(table.name, claim)).add(
-                len(frame), failed, offending
-            )
+    for chunk in fetch_chunks(connection, _query(table), _CHUNK_ROWS):
+        for claim, (failed, places) in _check_chunk(table, chunk).items():
+            keys = chunk.select(table.key).take(pa.array(places, pa.int64())).to_pylist()
+            offending = [" ".join(map(str, key.values())) for key in keys]
+            finding = findings.setdefault(claim, Finding(table.name, claim))
+            finding.add(len(chunk), failed, offending)
     return sorted(findings.values(), key=lambda finding: finding.expectation)
 
 
-def _frames(connection: duckdb.DuckDBPyConnection, table: Table) -> Iterator[pd.DataFrame]:
-    """The table's rows and the claims about them, in chunks of bounded size."""
-    query, *further = [
-        path.read_text(encoding="utf-8") for path in sql_files(f"checks/{table.name}")
-    ] or [f"FROM {table.name}"]
+def _check_chunk(table: Table, chunk: pa.RecordBatch) -> _Failures:
+    """An expectation takes 10 ms however few the rows, and longer if it is to name them.
+
+    So the claims are first put as one, for a yes or a no. Only a no has each put by itself.
+    """
+    claims = _claims(table, chunk)
+    columns = {name: chunk[name] for name in columns_checked(table, chunk.column_names)}
+    own = list(column_expectations(table, columns))
+    as_one = columns | {_EVERY_CLAIM: reduce(pc.and_, claims.values())}
+    if _run([*own, claim_expectation(_EVERY_CLAIM)], as_one, "BOOLEAN_ONLY").success:
+        return dict.fromkeys([*(str(one.description) for one in own), *claims], (0, ()))
+    suite = [*column_expectations(table, columns), *map(claim_expectation, claims)]
+    failures: _Failures = {}
+    for result in _run(suite, columns | claims, "SUMMARY").results:
+        assert result.expectation_config is not None
+        # A result without a count is an expectation that could not be computed.
+        failed = 0 if result.success else result.result.get("unexpected_count") or len(chunk)
+        places = result.result.get("partial_unexpected_index_list") or ()
+        failures[str(result.expectation_config.description)] = failed, places
+    return failures
+
+
+def _run(
+    suite: list[Expectation],
+    columns: dict[str, pa.Array],
+    detail: Literal["BOOLEAN_ONLY", "SUMMARY"],
+) -> ExpectationSuiteValidationResult:
+    rows = _batches().get_batch({"dataframe": pa.table(columns).to_pandas()})
+    return rows.validate(gx.ExpectationSuite("rows", suite), result_format=detail)
+
+
+@cache
+def _checks(name: str) -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in sql_files(f"checks/{name}")]
+
+
+def _query(table: Table) -> str:
+    """The table's rows, with a true-or-false column for each claim that is made in SQL."""
+    query, *further = _checks(table.name) or [f"FROM {table.name}"]
     for checks in further:  # a game's checks of a shared table add their columns
         query = f"WITH {table.name} AS ({query}) FROM ({checks})"
-    if table.name != "steps":  # too large for a window; its own checks prove its key unique
-        unique = f"count(*) OVER (PARTITION BY {', '.join(table.key)}) = 1"
-        query = f'SELECT *, {unique} AS "its key is unique" FROM ({query})'
-    for chunk in fetch_chunks(connection, query, _CHUNK_ROWS):
+    if table.name == "steps":  # too large for a window; its own checks prove its key unique
+        return query
+    unique = f"count(*) OVER (PARTITION BY {', '.join(table.key)}) = 1"
+    return f'SELECT *, {unique} AS "its key is unique" FROM ({query})'
+
+
+def _claims(table: Table, chunk: pa.RecordBatch) -> dict[str, pa.Array]:
+    """By claim, whether it is true of each row. In Arrow, as pandas cannot tell NaN from NULL."""
+    columns = dict(zip(chunk.column_names, chunk.columns, strict=True))
+    missing = [
+        columns[name].is_null(nan_is_null=True) for name in table.required if name in columns
+    ]
+    finite = [
+        pc.is_finite(c).fill_null(True) for c in chunk.columns if pa.types.is_floating(c.type)
+    ]
+    always = pa.repeat(True, len(chunk))
+    return {
         # Great Expectations passes over missing values, so a claim that is NULL is made false.
-        columns = {
-            name: column if name in table.types else column.fill_null(False)
-            for name, column in zip(chunk.column_names, chunk.columns, strict=True)
-        }
-        frame = pa.table(columns).to_pandas()
-        required = frame.columns.intersection(table.required)
-        # As one claim, since each expectation takes 10 ms however few the rows.
-        frame["has no NULL or NaN in a required column"] = frame[required].notna().all(axis=1)
-        frame["has no infinite number or NaN"] = _are_finite(chunk)
-        yield frame
-
-
-def _are_finite(chunk: pa.RecordBatch) -> NDArray[np.bool_]:
-    """Whether each row's numbers are finite. In Arrow, as pandas cannot tell NaN from NULL."""
-    finite = np.ones(len(chunk), np.bool_)
-    for column in chunk.columns:
-        if pa.types.is_floating(column.type):
-            finite &= np.isfinite(column.fill_null(0).to_numpy())
-    return finite
+        **{name: own.fill_null(False) for name, own in columns.items() if name not in table.types},
+        "has no NULL or NaN in a required column": reduce(pc.and_not, missing, always),
+        "has no infinite number or NaN": reduce(pc.and_, finite, always),
+    }
 
 
 def _replay_sample(connection: duckdb.DuckDBPyConnection) -> Finding:

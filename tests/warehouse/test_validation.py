@@ -3,6 +3,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from arenalab.warehouse.selection import EpisodeFilter, select
+from arenalab.warehouse.staging import staged_files
+from arenalab.warehouse.validation import validate
 from tests.warehouse.batches import ask, publish, staged
 
 
@@ -76,6 +78,35 @@ def test_a_table_of_the_wrong_shape_is_refused(store, claim, edit):
         rewrite(stage, "steps", edit)
         receipt = store.publish(stage)
     assert [f.expectation for f in receipt.findings if not f.success] == [claim]
+
+
+@pytest.mark.parametrize(
+    ("claim", "fault"),
+    [
+        ("has a value for each feature", change(0, features=[0, None], feature_values=[1, 1])),
+        ("has a value for each feature", change(0, features=[0, 1], feature_values=[1, None])),
+        ("follows the step before it", lambda rows: rows.insert(1, rows.pop(2))),
+        ("follows the step before it", lambda rows: rows.append(rows.pop(1))),
+        ("has no NULL or NaN in a required column", change(0, episode_id=None)),
+    ],
+)
+def test_holes_and_disorder_in_steps_are_found(store, claim, fault):
+    with staged(store) as stage:
+        break_rows(stage, "steps", fault)
+        findings, _ = validate(staged_files(stage.folder))
+    assert claim in [finding.expectation for finding in findings if finding.blocks]
+
+
+def test_sound_rows_are_put_to_the_same_expectations_as_faulty_ones(store):
+    with staged(store) as stage:
+        sound, _ = validate(staged_files(stage.folder))
+        break_rows(stage, *FAULTS["its action was legal"])
+        break_rows(stage, *FAULTS["seed is 0 or more"])
+        faulty, _ = validate(staged_files(stage.folder))
+    assert sound.pop().expectation == "a sample replays to the same steps"
+    assert [(f.expectation, f.checked_rows) for f in sound] == [
+        (f.expectation, f.checked_rows) for f in faulty
+    ]
 
 
 def test_a_failed_batch_is_kept_apart_and_the_earlier_one_stays(store):

@@ -1,9 +1,8 @@
--- lag() OVER () streams in file order, so memory does not grow with the batch.
-WITH in_order AS (
-    SELECT
-        *,
-        CASE WHEN episode_id = lag(episode_id) OVER () THEN lag(t) OVER () + 1 ELSE 0 END AS due
+-- A step's place comes from its row number and not from a window, which would use only one core.
+WITH starts AS (
+    SELECT episode_id, file_index, min(file_row_number) AS first_row
     FROM steps
+    GROUP BY ALL
 ), sizes AS (
     SELECT
         vocabulary_id,
@@ -18,18 +17,18 @@ WITH in_order AS (
     GROUP BY ALL
 )
 SELECT
-    episode_id,
+    steps.episode_id,
     t,
     last IS NOT NULL AS "belongs to an episode",
-    t = due AS "follows the step before it",
+    t = file_row_number - first_row AND t <= coalesce(last, t) AS "follows the step before it",
     action IS NULL OR list_contains(legal, action) AS "its action was legal",
     (action IS NULL) = (t = last) AS "has an action unless it is the last",
     CASE WHEN t = last THEN reward IS NULL ELSE isfinite(reward) END
         AS "has a finite reward unless it is the last",
     terminated::INTEGER + truncated::INTEGER = (t = last)::INTEGER
         AS "has one ending if it is the last, else none",
-    len(features) = list_count(features) AND len(features) = list_count(feature_values)
-        AS "has a value for each feature",
+    len(features) = len(feature_values) AND list_position(features, NULL) IS NULL
+        AND list_position(feature_values, NULL) IS NULL AS "has a value for each feature",
     list_min(features) >= 0 AND list_max(features) < feature_count
         AS "its features are in the vocabulary",
     list_min(feature_values) >= -1 AND list_max(feature_values) <= 1
@@ -37,4 +36,7 @@ SELECT
     CASE WHEN len(legal) = 0 THEN t = last
         ELSE NOT terminated AND list_min(legal) >= 0 AND list_max(legal) < action_count
     END AS "has legal actions from the vocabulary until it terminates"
-FROM in_order LEFT JOIN owners USING (episode_id)
+FROM steps
+JOIN (FROM starts LEFT JOIN owners USING (episode_id)) AS episode
+    ON steps.episode_id IS NOT DISTINCT FROM episode.episode_id
+    AND steps.file_index = episode.file_index
