@@ -111,12 +111,12 @@ def _check_chunk(table: Table, chunk: pa.RecordBatch) -> _Failures:
 
 
 def _run(
-    suite: list[Expectation],
+    suite: Sequence[Expectation],
     columns: dict[str, pa.Array],
     detail: Literal["BOOLEAN_ONLY", "SUMMARY"],
 ) -> ExpectationSuiteValidationResult:
     rows = _batches().get_batch({"dataframe": pa.table(columns).to_pandas()})
-    return rows.validate(gx.ExpectationSuite("rows", suite), result_format=detail)
+    return rows.validate(gx.ExpectationSuite("rows", list(suite)), result_format=detail)
 
 
 @cache
