@@ -85,7 +85,7 @@ def stored_games(
     """
     order = np.arange(len(shards))
     while True:
-        for index in order:
+        for index in order.tolist():
             examples, places = shards[index]()
             ends, start = np.flatnonzero(places) + 1, 0
             while start < len(places):
