@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
+from pydantic_core import from_json
 
 from arenalab._files import replacing
 from arenalab.sims.simulator import ENGINE_ERROR
@@ -49,7 +50,7 @@ def logs_of(home: Path, digests: Digests, batch: Batch) -> list[Log]:
         line = file.readline()
     if line != sealed(line[8:-1]):
         line = write_index(home, digests, batch).partition(b"\n")[0]
-    return [Log(*log) for log in json.loads(line[8:])]
+    return [Log(*log) for log in from_json(line[8:])]  # twice as quick as `json`
 
 
 def may_hold(home: Path, digests: Digests, batch: Batch, episode_id: str) -> bool:

@@ -189,7 +189,7 @@ class _Chooser:
     steps: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
     is_full: bool = False
-    seen: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
+    seen: dict[int, tuple[tuple[str, str], ...]] = field(default_factory=dict)
     """By a hash of who played which seed and to what end, the files and ids of such episodes."""
     actions: dict[str, dict[str, int]] = field(default_factory=dict)
 
@@ -216,15 +216,15 @@ class _Chooser:
 
     def _usable_rows(self, own: Log) -> pa.Table:
         verify(self.home, self.manifest.digests, [own.file])
-        passes = pc.field("outcome") != ENGINE_ERROR
+        columns = {"episode_id", "scenario_id", "opponent", "outcome", *_ORDER, *_IDENTITY}
+        with pq.ParquetFile(self.home / own.file) as file:  # a scanner takes longer to set up
+            rows = file.read(sorted(columns), use_threads=False)
+        passes = pc.not_equal(rows["outcome"], ENGINE_ERROR)
         for label in ("scenario_id", "policy", "variant", "purpose"):
-            passes &= pc.field(label) == getattr(own, label)
+            passes = pc.and_(passes, pc.equal(rows[label], getattr(own, label)))
         if self.wanted.opponents:
-            passes &= pc.field("opponent").isin(self.wanted.opponents)
-        columns = list({"episode_id", *_ORDER, *_IDENTITY})
-        rows = pq.read_table(
-            self.home / own.file, columns=columns, filters=passes, partitioning=None
-        )
+            passes = pc.and_(passes, pc.is_in(rows["opponent"], pa.array(self.wanted.opponents)))
+        rows = rows.filter(passes)
         if today := self.older.get(own.scenario_id):
             same: set[int] = set()
             for stored in _read_log(self.home, self.manifest.digests, own.file, pc.scalar(True)):
@@ -237,14 +237,13 @@ class _Chooser:
         identities = zip(*(rows[name].to_numpy().tolist() for name in _IDENTITY), strict=True)
         new = []
         for name, identity in zip(rows["episode_id"].to_numpy(), identities, strict=True):
-            alike = self.seen.setdefault(hash(identity), [])
-            new.append(
-                all(
-                    self._actions(other)[twin] != self._actions(file)[name] for other, twin in alike
-                )
+            alike = self.seen.get(key := hash(identity), ())
+            is_copy = bool(alike) and any(
+                self._actions(other)[twin] == self._actions(file)[name] for other, twin in alike
             )
-            if new[-1]:
-                alike.append((file, name))
+            new.append(not is_copy)
+            if not is_copy:  # tuples, as the garbage collector would walk a list an episode
+                self.seen[key] = (*alike, (file, name))
         return new
 
     def _actions(self, file: str) -> Mapping[str, int]:

@@ -13,7 +13,7 @@ from arenalab.sims.games import scenario_from_json
 from arenalab.sims.rollout import play
 from arenalab.sims.simulator import Integers, Observations, Scenario
 from arenalab.sims.spec import Spec
-from arenalab.warehouse.integrity import damage, table_of, verify
+from arenalab.warehouse.integrity import damage, verify
 from arenalab.warehouse.manifest import DATA_FOLDER, Manifest
 from arenalab.warehouse.queries import scan, scratch_database
 from arenalab.warehouse.reading import stored_scenario
@@ -50,7 +50,7 @@ class Version:
 
 def stored_versions(home: Path, manifest: Manifest) -> dict[str, Version]:
     """Every version whose file is intact, by id. `verified_scenario` refuses the others."""
-    files = [file for file in manifest.files if table_of(file) == "scenarios"]
+    files = [file for file in manifest.files if file.startswith(f"{DATA_FOLDER}/scenarios/")]
     columns = list(Version.__dataclass_fields__)
     return {
         row["scenario_id"]: Version(**row)
