@@ -5,7 +5,6 @@ import copy
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from arenalab.learning.actors import ExploringActors
 from arenalab.learning.annealing import Annealing
@@ -24,8 +23,9 @@ _ROUND_SAMPLES = 8192
 class DoubleDQN(nn.Module):
     """Moves Q(s, a) toward r + discount * Q'(s', the legal a' with the highest Q(s', a')).
 
-    A policy's logits are not values, and fitting values to them would at first scramble its
-    choices. So after a start from one, a fading cross-entropy keeps softmax(Q) close to it.
+    A policy's logits are not values, and fitting values to them scrambles its choices. So a policy
+    to start from stays as it is, as a guide, and Q starts at 0. The best action is then that with
+    the highest Q(s, a) + imitation * log guide(a | s), as in KL-regularised control.
     """
 
     def __init__(
@@ -37,11 +37,12 @@ class DoubleDQN(nn.Module):
     ) -> None:
         super().__init__()
         self.network = QNetwork(vocabulary, settings).to(device)
-        self.teacher: QNetwork | None = None
+        self.guide: QNetwork | None = None
         if start:
             start.copy_into(self.network)
             if not start.has_values and settings.imitation:
-                self.teacher = copy.deepcopy(self.network).requires_grad_(False)
+                self.guide = copy.deepcopy(self.network).requires_grad_(False)
+                self.network.load_state_dict((start.values or start.network.scaled(0)).state_dict())
         self.target = copy.deepcopy(self.network).requires_grad_(False)
         self.annealing = Annealing(self.network, settings)
         self.optimizer = torch.optim.Adam(
@@ -101,8 +102,8 @@ class DoubleDQN(nn.Module):
     @torch.no_grad()
     def act(self, observations: Observations) -> Integers:
         """The legal action with the highest value, in every slot."""
-        seen = observations.features, observations.values, observations.legal
-        places = self.network(self.network.read(*seen)).argmax(dim=1).cpu().numpy()
+        seen = self.network.read(observations.features, observations.values, observations.legal)
+        places = self._best(seen, self.network(seen))[:, 0].cpu().numpy()
         return np.asarray(observations.legal[np.arange(len(places)), places], np.int64)
 
     @torch.no_grad()
@@ -110,22 +111,32 @@ class DoubleDQN(nn.Module):
         """What the batch's first actions are worth, as a column."""
         next_observations = self.network.read(*batch.next_observations)
         scores: Tensor = self.network(next_observations)
-        best = scores.argmax(dim=1, keepdim=True)
+        best = self._best(next_observations, scores)
         if not self._target_is_current:
             scores = self.target(next_observations)
         weights = (self._settings.discount**batch.lengths * ~batch.terminated).astype(np.float32)
         return self._column(batch.returns) + self._column(weights) * scores.gather(1, best)
 
+    def networks(self) -> list[QNetwork]:
+        """The networks whose mean score picks the same actions as `act`."""
+        if self.guide:
+            return [self.guide, self.network.scaled(1 / self._settings.imitation)]
+        return [self.network]
+
+    def _best(self, seen: IndexedBatch, scores: Tensor) -> Tensor:
+        """The place of each observation's best action, as a column."""
+        if self.guide:
+            scores = scores / self._settings.imitation + self.guide(seen)
+            scores[~torch.from_numpy(seen.allowed)] = -torch.inf
+        return scores.argmax(dim=1, keepdim=True)
+
     def _update(self, seen: IndexedBatch, choices: Tensor, targets: Tensor, done: float) -> float:
         """Take one gradient step, and return its loss."""
         settings = self._settings
         scores = self.network(seen)
-        loss = td_loss(
-            scores, choices, targets, settings.huber_delta, settings.advantage_learning
-        ).mean()
-        if self.teacher:
-            straying = functional.cross_entropy(scores, self.teacher(seen).softmax(dim=1))
-            loss = loss + settings.imitation * (1 - done) * straying
+        # Wider gaps between the values would only drown the guide's in their noise.
+        widening = 0 if self.guide else settings.advantage_learning
+        loss = td_loss(scores, choices, targets, settings.huber_delta, widening).mean()
         self.optimizer.zero_grad()
         torch.autograd.backward(loss)
         self.optimizer.step()

@@ -1,8 +1,9 @@
 """A Q-network that reads only the features present and scores only the legal actions."""
 
+import copy
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -99,6 +100,14 @@ class QNetwork(nn.Module):
         scales = np.where(widened, (0.7 / spreads.clip(min=1e-3)).clip(1, 8), 1)
         self.scales.copy_(torch.from_numpy(scales))
         self.means.copy_(torch.from_numpy(means * scales * (shares > 0.01)))
+
+    def scaled(self, factor: float) -> Self:
+        """A copy whose scores are these times `factor`."""
+        network = copy.deepcopy(self)
+        for head in filter(None, (network.actions, network.value)):
+            for weights in head.parameters():
+                weights.detach().mul_(factor)
+        return network
 
     def read(
         self, features: NDArray[Any], values: NDArray[Any], legal: NDArray[Any]

@@ -26,7 +26,7 @@ from arenalab.learning.training import (
     Training,
     crosses_interval,
 )
-from arenalab.learning.warm_start import WarmStart
+from arenalab.learning.warm_start import GUIDED_KEY, WarmStart
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.rollout import EpisodeLog
 from arenalab.sims.seeds import named_seed
@@ -75,6 +75,13 @@ def train_online(
             play_and_learn = partial(learner.play_and_learn, actors)
         rng, curve = np.random.default_rng(named_seed("batches", seed)), Curve(monitor)
         config = {"learner": "online", "seed": seed, **settings.in_use(bool(warm))}
+        if isinstance(learner, DoubleDQN) and learner.guide:
+            config[GUIDED_KEY] = True
+
+        def model() -> Model:
+            networks = [learner.network] if isinstance(learner, PPO) else learner.networks()
+            return Model(simulator.spec, networks, config)
+
         identity: dict[str, Any] = {
             "config": config,
             "scenario": simulator.scenario.model_dump_json(),
@@ -102,9 +109,7 @@ def train_online(
                 if isinstance(actors, ExploringActors):
                     curve.record({"epsilon": actors.epsilon})
                 due = monitor and crosses_interval(before, steps, total, EVALUATED_POINTS)
-                curve.close_point(
-                    steps, Model(simulator.spec, [learner.network], config) if due else None
-                )
+                curve.close_point(steps, model() if due else None)
                 if checkpoint and crosses_interval(before, steps, total, CHECKPOINTS):
                     actions = torch.from_numpy(np.array(actors.history, np.int32))
                     saved.save(actions=actions, updates=torch.tensor(learner.updates))
@@ -114,4 +119,4 @@ def train_online(
         actors.rollout.flush()
         learner.annealing.finish(learner.network)
         saved.discard()
-        return Training(Model(simulator.spec, [learner.network], config), curve.points)
+        return Training(model(), curve.points)

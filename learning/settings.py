@@ -103,7 +103,7 @@ class OnlineSettings(LearnerSettings):
     # A checkpoint's name and identity leave out the keys below where they are not used, so that
     # checkpoints which were written before these keys existed are still resumed.
     imitation: float = Field(default=1, ge=0, repr=False)
-    """The weight, fading to 0, of DQN copying a policy that it starts from, or PPO its replay."""
+    """DQN: the reward that one logit of its guide is worth. PPO: the weight of copying replay."""
     focus: float = Field(default=0, ge=0, le=1, repr=False)
     """The share of an always beaten opponent's seeds that are passed over, for harder ones."""
     algorithm: Literal["dqn", "ppo"] = Field(default="dqn", repr=False)

@@ -3,8 +3,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from arenalab.learning.adaptation import adapt_model
+from arenalab.learning.model import Model
 from arenalab.learning.offline import train_offline
 from arenalab.learning.online import train_online
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
@@ -29,6 +31,28 @@ def test_dqn_goes_on_from_an_imitation_with_its_architecture(duel, clone, win_ra
     assert model.config["hidden"] == [32, 16]
     assert win_rate(model) == 1
     assert win_rate(train(duel).model) < 1
+
+
+def test_values_overrule_a_guide_that_is_wrong(duel, spec, logged, win_rate):
+    def always_the_bow(seen):
+        return seen.legal[:, 1].astype(np.int64)
+
+    settings = OfflineSettings(algorithm="bc", hidden=(32, 16), updates=20)
+    archer = train_offline(spec, logged(always_the_bow, 60), settings, seed=0).model
+    assert win_rate(archer) == pytest.approx(1 / 3)
+    changes = {"steps": 5000, "final_epsilon": 0.5, "discount": 0.9, "imitation": 0.1}
+    longer = BRIEF.model_copy(update=changes | {"adam_epsilon": 1e-3, "target_interval": 5})
+    assert win_rate(train(duel, longer, start=archer).model) == 1
+
+
+def test_a_guided_model_keeps_its_guide_and_hands_on_its_values(duel, clone, tmp_path):
+    train(duel, BRIEF.model_copy(update={"imitation": 2}), start=clone).model.save(tmp_path / "m")
+    first = Model.load(tmp_path / "m")
+    without_updates = BRIEF.model_copy(update={"steps": 1, "imitation": 4})
+    guide, values = train(duel, without_updates, start=first).model.networks
+    torch.testing.assert_close(guide.state_dict(), clone.networks[0].state_dict())
+    assert first.networks[1].actions.weight.any()
+    torch.testing.assert_close(values.state_dict(), first.networks[1].scaled(0.5).state_dict())
 
 
 def test_offline_training_goes_on_from_a_model(spec, logged, clone, win_rate):
