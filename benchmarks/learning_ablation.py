@@ -46,7 +46,7 @@ OFFLINE: dict[str, dict[str, Any]] = {
     "zero_rewards": {"zero_rewards": True},
 }
 
-_TEST_SEEDS = 1 << 40
+TEST_SEEDS = 1 << 40
 _STREAM = 1 << 30
 _SLOTS = 256
 
@@ -82,7 +82,7 @@ def discounted_return(chunks: list[Episodes], discount: float) -> float:
     return float(total) / sum(len(chunk.summaries) for chunk in chunks)
 
 
-def row(name: str, tests: list[list[Episodes]], *notes: str) -> str:
+def table_row(name: str, tests: list[list[Episodes]], *notes: str) -> str:
     """A line of the table. The interval is over training seeds, or over fights if there is one."""
     outcomes = [column(chunks, "outcome") for chunks in tests]
     rates = np.array([np.mean(outcome == "win") for outcome in outcomes])
@@ -133,12 +133,12 @@ def trainer(arguments: argparse.Namespace, variant: str, seed: int) -> Callable[
 def rows(arguments: argparse.Namespace) -> Iterator[str]:
     """The table, a line at a time."""
     test = partial(
-        played, PAPER_SCENARIOS[arguments.scenario], first_seed=_TEST_SEEDS, count=arguments.fights
+        played, PAPER_SCENARIOS[arguments.scenario], first_seed=TEST_SEEDS, count=arguments.fights
     )
     yield "| Variant | Win % | By seed | Timeout % | Actions | Learner CPU s | Return (estimate) |"
     yield "|---" * 7 + "|"
     for name in ("baseline", "expert"):
-        yield row(f"scripted {name}", [test(partial(scripted, name, 0))], "", "")
+        yield table_row(f"scripted {name}", [test(partial(scripted, name, 0))], "", "")
     for variant in arguments.variants or (ONLINE if arguments.mode == "online" else OFFLINE):
         tests, seconds, returns = [], [], []
         for seed in range(arguments.seeds):
@@ -151,7 +151,7 @@ def rows(arguments: argparse.Namespace) -> Iterator[str]:
             tests.append(test(lambda _, policy=policy: policy))  # type: ignore[misc]
             real = f"{discounted_return(tests[-1], model.config['discount']):.2f}"
             returns.append(real if estimate is None else f"{real} ({estimate:.2f})")
-        yield row(variant, tests, f"{np.mean(seconds):.0f}", " ".join(returns))
+        yield table_row(variant, tests, f"{np.mean(seconds):.0f}", " ".join(returns))
 
 
 def main() -> None:

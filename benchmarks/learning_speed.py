@@ -1,16 +1,22 @@
-"""Replayed samples a CPU-second: our DQN update beside Stable-Baselines3's.
+"""Our DQN's updates beside Stable-Baselines3's, then the time and strength of a whole training.
 
-    python -m benchmarks.learning_speed
+    python -m benchmarks.learning_speed [--only updates|training]
 
-Both get the same real transitions, features, actions, hidden layers, batch size and fused Adam,
-on one thread. The time covers drawing a batch and updating on it. Stable-Baselines3's DQN is not
-dueling, double or masked, which spares it work.
+Updates: both get the same real transitions, features, actions, hidden layers, batch size and fused
+Adam, on one thread. The CPU time covers drawing batches and updating on them. Stable-Baselines3's
+DQN is not dueling, double or masked, which spares it work.
+
+Training: `dqn` on `items` as the full profile sets it, by the clock, so leave the machine idle.
+Its episodes are recorded, but not written to disk. It is then tested on tuning seeds.
 """
 
+import argparse
 import itertools
+import os
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import gymnasium as gym
@@ -18,7 +24,9 @@ import numpy as np
 from stable_baselines3 import DQN
 from stable_baselines3.common.logger import Logger
 
+from arenalab.experiments.profiles.loading import load_profile
 from arenalab.learning.dqn import DoubleDQN
+from arenalab.learning.online import train_online
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OnlineSettings
 from arenalab.learning.training import Curve
@@ -28,18 +36,21 @@ from arenalab.sims.policies import exploring
 from arenalab.sims.rollout import Rollout
 from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec
+from arenalab.warehouse.staging import Player
+from benchmarks.learning_ablation import TEST_SEEDS, played, table_row
 
 _SLOTS = 64
 _TRANSITIONS = 128 * _SLOTS
 _SIZES = (
-    ((256, 64), 1024),  # `dqn` in the full profile
-    ((128, 64), 1024),
+    ((256, 64), 1024),
+    ((128, 64), 1024),  # `dqn` in the full profile
     ((128, 64), 256),  # `dqn_paper`
     ((128, 64), 32),  # the authors' later code
 )
-_UPDATES = 5  # in one call, about as many as follow one step of the games in the full profile
+_UPDATES = 5  # in one call, as many as follow one step of the games in the full profile
 _ROUNDS = 5
 _SECONDS_A_ROUND = 0.7
+_TEST_FIGHTS = 4800
 
 
 class _Spaces(gym.Env[Any, Any]):
@@ -98,7 +109,7 @@ def updates_a_second(update: Callable[[], object]) -> float:
     return count / elapsed
 
 
-def main() -> None:
+def compare_updates() -> None:
     """Print the medians of rounds in which the two take turns."""
     print("| Scenario | Layers | Batch | ArenaLab | Stable-Baselines3 | Ratio (range) |")
     print("|---" * 6 + "|")
@@ -116,6 +127,44 @@ def main() -> None:
             print(
                 f"| {name} | {sizes} | {batch} | {fast:,.0f} | {slow:,.0f} | {ratio} |", flush=True
             )
+
+
+def time_training(seed: int) -> None:
+    """Print the time that the whole training takes, and its win rate beside the expert's."""
+    (learner,) = (
+        learner
+        for learner in load_profile("full").nethack.online
+        if (learner.scenario.name, learner.player) == ("items", Player("dqn"))
+    )
+    scenario, settings = learner.scenario, learner.settings
+    before = os.times()
+    with scenario.open(settings.actors) as games:
+        seeds = itertools.count(seed << 34)
+        model = train_online(games, settings, seeds=seeds, seed=seed, log=lambda _: None).model
+    after = os.times()
+    own = after.user + after.system - before.user - before.system
+    spent = f"{after.elapsed - before.elapsed:.0f}", f"{own:.0f}"
+    print("| Player of items | Win % | By seed | Timeout % | Actions | Seconds | Learner CPU s |")
+    print("|---" * 7 + "|")
+    test = partial(played, scenario, first_seed=TEST_SEEDS, count=_TEST_FIGHTS)
+    name = f"dqn, {settings.steps:,} steps"
+    print(table_row(name, [test(lambda games: model.policy(games.spec))], *spent), flush=True)
+    print(
+        table_row("scripted expert", [test(lambda games: games.scripted_policy("expert"))], "", "")
+    )
+
+
+def main() -> None:
+    """Print both tables."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["updates", "training"])
+    parser.add_argument("--seed", type=int, default=0, help="of the training")
+    arguments = parser.parse_args()
+    if arguments.only != "training":
+        compare_updates()
+        print()
+    if arguments.only != "updates":
+        time_training(arguments.seed)
 
 
 if __name__ == "__main__":
