@@ -21,6 +21,7 @@ from arenalab.warehouse.integrity import DamageError, damage, digest, log_file, 
 from arenalab.warehouse.log_index import update_indexes
 from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Batch, Manifest
 from arenalab.warehouse.manifest_file import WEEKS_FOLDER, stored, weeks_named
+from arenalab.warehouse.schema import expiring_tables
 from arenalab.warehouse.store import Warehouse
 
 GRACE_SECONDS = 24 * 3600
@@ -98,7 +99,7 @@ def _collect_weeks(home: Path, listed: set[str]) -> None:
 def _without_old_steps(home: Path, manifest: Manifest, first_day: date) -> Manifest:
     pinning = [b for b in manifest.batches if b.partition.day >= first_day] + _titles(manifest)
     pinned = {file for batch in pinning for file in batch.uses}
-    batches, digests = [], dict(manifest.digests)
+    batches, digests, expiring = [], dict(manifest.digests), expiring_tables()
 
     def stays(file: str) -> bool:
         if table_of(file) != "steps" or file in pinned:
@@ -112,9 +113,12 @@ def _without_old_steps(home: Path, manifest: Manifest, first_day: date) -> Manif
 
     for batch in manifest.batches:
         if batch.partition.day < first_day:
-            files = tuple(filter(stays, batch.files))
+            expired = [f for f in batch.files if table_of(f) in expiring and f not in pinned]
+            files = tuple(file for file in batch.files if file not in expired and stays(file))
             uses = tuple(f for f in batch.uses if f in pinned or table_of(f) == "models")
-            batch = batch.model_copy(update={"files": files, "uses": uses})
+            batch = batch.model_copy(
+                update={"files": files, "uses": uses, "expired": (*batch.expired, *expired)}
+            )
         batches.append(batch)
     return manifest.with_batches(batches, digests)
 

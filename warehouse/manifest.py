@@ -56,11 +56,13 @@ class Batch(BaseModel):
     """By asset, the `version` of each batch that this one was computed from."""
     lost: tuple[str, ...] = ()
     """Its shared files that were damaged. The next batch that writes one gives it back."""
+    expired: tuple[str, ...] = ()
+    """Its files, other than steps, that were dropped for their age."""
 
     @property
     def version(self) -> str:
         """Equal for batches with equal rows. Steps go with their episodes, and may be dropped."""
-        return _version(self.files + self.lost)
+        return _version(self.files + self.lost + self.expired)
 
     def files_of(self, table: str) -> list[str]:
         """Its files that hold the table's rows."""

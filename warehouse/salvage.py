@@ -17,6 +17,7 @@ import pyarrow.parquet as pq
 
 from arenalab.warehouse.integrity import LOGS, NAMED_BY_ID, damage, digest, log_file, table_of
 from arenalab.warehouse.manifest import DATA_FOLDER, SHARED, Batch, Manifest, Partition
+from arenalab.warehouse.schema import expiring_tables
 from arenalab.warehouse.staging import model_name
 
 _LABELS = ("day", "profile", "run_seed", "game", "paper", "purpose")
@@ -80,7 +81,8 @@ def _deal(
             fits = file.written <= record.written and asset.startswith(game)
             if fits and sum(one.rows for one in taken) < counts[table]:
                 taken += [file] * (not taken or file.labels == taken[0].labels)
-        if sum(file.rows for file in taken) != counts[table]:
+        has_expired = not taken and table in expiring_tables()
+        if sum(file.rows for file in taken) != counts[table] and not has_expired:
             return None
         own += taken
     for file in own:

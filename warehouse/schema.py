@@ -18,6 +18,7 @@ import pyarrow as pa
 from arenalab.warehouse.queries import fetch, sql_files
 
 CHECK = re.compile(r" CHECK \((\w+) (.+?)\)(?=,?(?:  --|$))", re.MULTILINE)
+_EXPIRES = "Old rows go with keep_step_days."
 _COLUMN_COMMENT = {
     "tables": re.compile(r"^ +(\w+) .*  -- (.+)$", re.MULTILINE),
     "views": re.compile(r"(\w+),?  -- (.+)$", re.MULTILINE),
@@ -66,6 +67,12 @@ def declarations(kind: str) -> tuple[Declaration, ...]:
         )
     order = TopologicalSorter({name: own.reads for name, own in found.items()}).static_order()
     return tuple(found[name] for name in order if name in found)
+
+
+@cache
+def expiring_tables() -> frozenset[str]:
+    """The tables whose old rows go with old steps, as their comments say."""
+    return frozenset(t.name for t in declarations("tables") if _EXPIRES in t.comment)
 
 
 def tables_read(sql: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Three nights of the value network, with the real warehouse and tasks that run in this process."""
 
 import json
+import shutil
 from dataclasses import replace
 from datetime import date
 from types import SimpleNamespace
@@ -14,12 +15,13 @@ from arenalab.experiments.playing import play_matches
 from arenalab.experiments.profiles.loading import load_profile
 from arenalab.experiments.value import night
 from arenalab.experiments.value.games import read_games
-from arenalab.experiments.value.networks import network_file
+from arenalab.experiments.value.networks import last_weights, network_file
 from arenalab.experiments.value.ship import ship
 from arenalab.sims.battlegrounds.engine.value.network import loaded_network
 from arenalab.sims.battlegrounds.players.self_play import learners_games
 from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import episode_seeds
+from arenalab.warehouse.housekeeping import tidy
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.staging import staged_files
 from arenalab.warehouse.store import Warehouse
@@ -57,7 +59,7 @@ def store(tmp_path_factory):
     for lab in (
         lab_for(store, 1, first_weights="random"),
         lab_for(store, 2, start="nothing"),
-        lab_for(store, 3, nights=2),
+        lab_for(store, 3, nights=2, duel_lobbies=16),
     ):
         for asset, fill in STAGES.items():
             materialise(lab, asset, fill)
@@ -74,7 +76,7 @@ def test_the_title_passes_only_to_a_network_that_wins_its_duel(store, models):
     assert ask(store, titles) == [
         (models[0], None, True, 0),
         (models[1], models[0], True, 4),
-        (models[1], models[1], False, 4),
+        (models[1], models[1], False, 16),
     ]
     gains = "SELECT avg(defender_place - challenger_place) FROM battlegrounds_duels GROUP BY day"
     assert sorted(ask(store, gains)) == sorted(
@@ -95,6 +97,15 @@ def test_a_night_goes_on_from_the_champion_and_a_window_of_games(store, models):
     players = """SELECT DISTINCT day, model_id FROM battlegrounds_self_play
         WHERE purpose = 'behaviour' ORDER BY day"""
     assert [model_id for _, model_id in ask(store, players)] == [None, None, models[1]]
+
+
+def test_the_next_night_goes_on_from_a_challenger_unless_it_clearly_lost(store, models, tmp_path):
+    fourth = Partition(day=date(2026, 1, 4), profile="p", run_seed=0)
+    assert last_weights(store, fourth) == models[2]
+    copy = Warehouse(shutil.copytree(store.home, tmp_path / "home", symlinks=True))
+    for asset, fill in STAGES.items():
+        materialise(lab_for(copy, 3, start="nothing", first_weights="random"), asset, fill)
+    assert last_weights(copy, fourth) == models[1]
 
 
 def test_stored_games_read_back_as_they_were_played(store):
@@ -157,6 +168,20 @@ def test_the_champion_is_shipped_with_its_lineage(store, models, tmp_path):
     assert loaded_network((tmp_path / "weights").read_bytes()).lineage["day"] == "2026-01-02"
     with pytest.raises(InputError, match="Profile climb has no value network"):
         ship(store, "climb", tmp_path / "weights")
+
+
+def test_old_games_expire_and_nothing_turns_stale(store, tmp_path):
+    copy = Warehouse(shutil.copytree(store.home, tmp_path / "home", symlinks=True))
+    versions = [batch.version for batch in copy.manifest().batches]
+    tidy(copy, keep_steps_from=date(2026, 1, 3))
+    # Day 3's network learned from day 2's games.
+    assert ask(copy, "SELECT DISTINCT day(day) FROM battlegrounds_self_play ORDER BY 1") == [
+        (2,),
+        (3,),
+    ]
+    assert [batch.version for batch in copy.manifest().batches] == versions
+    materialise(lab_for(copy, 4), night.SELF_PLAY, night.play_itself)
+    materialise(lab_for(copy, 4), "battlegrounds_value_models", night.train)
 
 
 def test_an_unknown_model_or_opponent_is_refused(store, tmp_path):

@@ -1,4 +1,5 @@
 -- One row per game of a seat that the value network learns from. Each list has an entry per state.
+-- Old rows go with keep_step_days.
 CREATE TABLE battlegrounds_self_play (
     day DATE NOT NULL,
     profile VARCHAR NOT NULL,

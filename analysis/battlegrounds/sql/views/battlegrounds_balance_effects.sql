@@ -11,8 +11,8 @@ WITH first_picks AS (
         day, profile, run_seed, change, lobbies, min_games, kind, name, seed,
         count_if(played <> change) AS seats_before,
         count_if(played = change) AS seats_after,
-        sum(if(played <> change, gained, 0)) AS gained_before,
-        sum(if(played = change, gained, 0)) AS gained_after
+        sum(CASE WHEN played <> change THEN gained ELSE 0 END) AS gained_before,
+        sum(CASE WHEN played = change THEN gained ELSE 0 END) AS gained_after
     FROM first_picks
     JOIN battlegrounds_studies USING (day, profile, run_seed)
     WHERE change <> 'unchanged' AND played IN (change, 'unchanged')
@@ -22,8 +22,8 @@ WITH first_picks AS (
         *,
         sum(seats_before) OVER pick::BIGINT AS games_before,
         sum(seats_after) OVER pick::BIGINT AS games_after,
-        if(games_before >= min_games, sum(gained_before) OVER pick / games_before, NULL) AS gain_before,
-        if(games_after >= min_games, sum(gained_after) OVER pick / games_after, NULL) AS gain_after
+        CASE WHEN games_before >= min_games THEN sum(gained_before) OVER pick / games_before END AS gain_before,
+        CASE WHEN games_after >= min_games THEN sum(gained_after) OVER pick / games_after END AS gain_after
     FROM by_lobby
     WINDOW pick AS (PARTITION BY day, profile, run_seed, change, kind, name)
 )

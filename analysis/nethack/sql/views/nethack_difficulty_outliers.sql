@@ -8,11 +8,10 @@ WITH measured AS (
 ), fitted AS (
     SELECT
         *,
-        avg(log_odds) OVER player + if(
-            min(difficulty) OVER player = max(difficulty) OVER player,
-            0,
-            regr_slope(log_odds, difficulty) OVER player * (difficulty - avg(difficulty) OVER player)
-        ) AS on_the_line
+        avg(log_odds) OVER player + CASE
+            WHEN min(difficulty) OVER player = max(difficulty) OVER player THEN 0
+            ELSE regr_slope(log_odds, difficulty) OVER player * (difficulty - avg(difficulty) OVER player)
+        END AS on_the_line
     FROM measured
     WINDOW player AS (PARTITION BY day, profile, run_seed, scenario, policy, variant)
     QUALIFY count(*) OVER player >= 3
