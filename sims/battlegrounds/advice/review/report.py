@@ -120,4 +120,9 @@ def skill(review: Review) -> str:
 def game_luck(review: Review) -> str:
     if review.luckier_than is None:
         return "No battle has both odds and a result."
-    return f"{luck(review)} That is luckier than {review.luckier_than:.0%} of replays."
+    battles = [turn.battle for turn in review.turns if turn.battle]
+    judged = sum(battle.luck is not None for battle in battles)
+    return (
+        f"{luck(review)} That is luckier than {review.luckier_than:.0%} of replays, over "
+        f"{judged} of {len(battles)} battles."
+    )

@@ -86,6 +86,7 @@ def test_a_win_against_the_odds_is_luck_and_the_better_order_is_shown(reviewed):
     assert (battle.odds.loss, battle.luck, review.luckier_than) == (1, 1, 1)
     assert (battle.best_order, battle.best_order_odds.tie) == ([2, 1], 1)
     assert battle.health_luck == 3
+    assert report(review)[-1].endswith("luckier than 100% of replays, over 1 of 1 battles.")
 
 
 def test_a_held_card_that_the_patch_lacks_stops_the_judging_and_an_offer_does_not(reviewed):
