@@ -142,7 +142,9 @@ def test_ours_levels_though_it_costs_the_coming_battle():
     seat.c.upgrade_cost = 4
     assert plan_turn(OURS, seat).best.moves[0].kind == Kind.UPGRADE
     assert plan_turn(PAPER, seat).best.moves[0].kind == Kind.BUY
-    assert plan_turn(FOR_BATTLE, seat).best.moves[0].kind == Kind.BUY
+    play_turn(SearchPlayer(FOR_BATTLE), seat)
+    assert seat.tier == 1
+    assert len(seat.board) >= 2
 
 
 def test_for_the_battle_ours_values_a_line_as_the_paper_does():
