@@ -29,12 +29,14 @@ lint: setup
 wheel: setup  ## build the wheel and the source distribution into dist/, and try the wheel
 	.ci/wheel $(BIN)/python
 
-# PEERS names a Python that has MiniHack and NLE, and FIRESTONE the folder of that simulator.
+# PEERS names a Python that has MiniHack and NLE. FIRESTONE and FIRESTONE_37 name folders with that
+# simulator, for patches 20.0.2 and 37.0.0.
 bench: setup  ## each speed figure, beside its peer
 	$(BIN)/python -m benchmarks.nethack_speed $(if $(PEERS),--peers $(PEERS))
 	$(BIN)/python -m benchmarks.battlegrounds_battles
-	$(BIN)/python -m benchmarks.battlegrounds_battles --patch 37.0.0
+	$(BIN)/python -m benchmarks.battlegrounds_battles --patch 37.0.0 $(if $(FIRESTONE_37),--firestone $(FIRESTONE_37))
 	$(BIN)/python -m benchmarks.battlegrounds_lobbies
+	$(BIN)/python -m benchmarks.battlegrounds_six_turns
 	$(BIN)/python -m benchmarks.battlegrounds_advice
 	$(BIN)/python -m benchmarks.battlegrounds_review
 	$(BIN)/python -m benchmarks.learning_speed

@@ -31,6 +31,7 @@ _COLOURS = {
     "mcts_paper": INK,
     "dqn": "#0072b2",
     "mcts": "#7b4fb5",
+    "mcts_battle": "#b39ddb",
     "offline_bc": "#cc79a7",
     "offline_dqn": "#56b4e9",
     "offline_cql": "#009e73",

@@ -10,8 +10,8 @@ from arenalab.warehouse.queries import fetch
 from arenalab.warehouse.store import Connection
 
 POLICY_ORDER = (
-    *("random", "greedy", "baseline", "human", "expert", "mcts_paper", "mcts", "dqn_paper", "dqn"),
-    *("offline_bc", "offline_dqn", "offline_cql"),
+    *("random", "greedy", "baseline", "human", "expert", "mcts_paper", "mcts_battle", "mcts"),
+    *("dqn_paper", "dqn", "offline_bc", "offline_dqn", "offline_cql"),
 )
 _SCENARIO_ORDER = ("weapons", "items")
 

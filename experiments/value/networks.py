@@ -90,13 +90,15 @@ def network_file(store: Warehouse, model_id: str | None) -> bytes:
 
 def with_network(store: Warehouse, partition: Partition, search: SearchSettings) -> SearchSettings:
     """The search with the weights that its `model_id` names. Until a champion, the packaged."""
-    if type(search) is not ValueSearch or search.model_id is None:
+    if not isinstance(search, ValueSearch) or isinstance(search, LoadedSearch):
+        return search
+    if search.model_id is None:
         return search
     model_id: str | None = search.model_id
     if model_id == "champion":
         model_id = next(iter(champions_before(store, partition)), None)
     file = network_file(store, model_id)
-    return LoadedSearch(battles=search.battles, model_id=model_id, file=file)
+    return LoadedSearch(**dict(search) | {"model_id": model_id}, file=file)
 
 
 def with_its_network(store: Warehouse, stage: Stage, match: Match) -> Match:

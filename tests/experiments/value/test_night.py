@@ -15,9 +15,10 @@ from arenalab.experiments.playing import play_matches
 from arenalab.experiments.profiles.loading import load_profile
 from arenalab.experiments.value import night
 from arenalab.experiments.value.games import read_games
-from arenalab.experiments.value.networks import last_weights, network_file
+from arenalab.experiments.value.networks import last_weights, network_file, with_network
 from arenalab.experiments.value.ship import ship
 from arenalab.sims.battlegrounds.engine.value.network import loaded_network
+from arenalab.sims.battlegrounds.players.search.settings import BattleSearch
 from arenalab.sims.battlegrounds.players.self_play import learners_games
 from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import episode_seeds
@@ -150,6 +151,11 @@ def test_mcts_plays_with_the_network_that_the_profile_names(store, models, tmp_p
     players, places = zip(*ask(store, query), strict=True)
     assert players == (models[0], models[1])
     assert places[0] > places[1] + 2
+
+
+def test_a_named_network_keeps_the_searchs_objective(store, models):
+    search = with_network(store, lab_for(store, 4).partition, BattleSearch(model_id="champion"))
+    assert (search.objective, search.battles, search.model_id) == ("battle", 24_000, models[1])
 
 
 def test_advice_comes_from_the_network_that_is_named(store, models):

@@ -1,8 +1,8 @@
 """What a profile may set about each search, and about the play that trains `mcts`."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from arenalab.sims.settings import Settings
 
@@ -32,14 +32,6 @@ class ValueSearch(SearchSettings):
     """The final place, or the paper's: the coming battle's win rate plus its mean damage dealt."""
     model_id: str | None = Field(default=None, pattern="^(champion|[0-9a-f]{16})$")
     """A value network of the home, or `champion` for the profile's. By default, the packaged."""
-
-    @model_validator(mode="after")
-    def _refuse_a_network_for_the_battle(self) -> Self:
-        if self.objective == "battle" and self.model_id:
-            raise ValueError(
-                'the objective "battle" always plays with the packaged network. Remove model_id.'
-            )
-        return self
 
 
 class BattleSearch(ValueSearch):

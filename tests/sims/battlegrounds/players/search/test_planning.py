@@ -154,11 +154,6 @@ def test_for_the_battle_ours_values_a_line_as_the_paper_does():
     assert plan == plan_turn(BattleSearch(battles=2000), seat, opponent=warband([]))
 
 
-def test_a_network_of_the_home_is_refused_for_the_battle():
-    with pytest.raises(InputError, match=r"search: the objective .* Remove model_id"):
-        ValueSearch.parse({"objective": "battle", "model_id": "champion"}, "search")
-
-
 def test_ours_plans_nothing_beyond_a_refresh():
     lines = []
     for seed in range(10):
