@@ -98,7 +98,7 @@ def with_network(store: Warehouse, partition: Partition, search: SearchSettings)
     if model_id == "champion":
         model_id = next(iter(champions_before(store, partition)), None)
     file = network_file(store, model_id)
-    return LoadedSearch(**dict(search) | {"model_id": model_id}, file=file)
+    return LoadedSearch.model_validate(dict(search) | {"model_id": model_id, "file": file})
 
 
 def with_its_network(store: Warehouse, stage: Stage, match: Match) -> Match:
