@@ -1,6 +1,6 @@
 """Finding a profile's champion and its challenger, and judging their duel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from arenalab.warehouse.manifest import Partition
@@ -52,6 +52,24 @@ def defender(store: Warehouse, partition: Partition, scenario_id: str) -> Conten
     It keeps its title for as long as it can play: through any change of the scenario's engine or
     settings that leaves the vocabulary as it was.
     """
+    if (title := _last_title(store, partition, scenario_id)) is None:
+        return None
+    return Contender(**{field.name: title[field.name] for field in fields(Contender)})
+
+
+def last_challenger(store: Warehouse, partition: Partition, scenario_id: str) -> str | None:
+    """The model that last challenged the `defender`, or the defender if that one clearly lost.
+
+    One night's gain may be too small for a duel to prove, and is kept for the next to add to.
+    """
+    if (title := _last_title(store, partition, scenario_id)) is None:
+        return None
+    is_kept = model_file(title["challenger_id"]) in store.manifest().needed
+    return str(title["challenger_id" if is_kept and not title["clearly_lost"] else "model_id"])
+
+
+def _last_title(store: Warehouse, partition: Partition, scenario_id: str) -> dict[str, Any] | None:
+    """The profile's latest earlier row of `champions` whose holder can play this scenario."""
     manifest = store.manifest()
     files = [
         file
@@ -62,13 +80,12 @@ def defender(store: Warehouse, partition: Partition, scenario_id: str) -> Conten
     if not files:
         return None
     query = f"""
-        SELECT policy, variant, model_id, scenario_id, lineage
+        SELECT *, gain < -gain_margin AS clearly_lost
         FROM {scan(parquet_files(store.verified(files), "champions"))}
         WHERE list_contains(?, scenario_id) ORDER BY day DESC, run_seed DESC"""
     with scratch_database() as connection:
         rows = fetch_rows(connection, query, [_playable_alike(store, scenario_id)])
-    kept = (row for row in rows if model_file(row["model_id"]) in manifest.needed)
-    return next((Contender(**row) for row in kept), None)
+    return next((row for row in rows if model_file(row["model_id"]) in manifest.needed), None)
 
 
 def _playable_alike(store: Warehouse, scenario_id: str) -> list[str]:

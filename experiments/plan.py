@@ -26,6 +26,7 @@ PolicyFactory = Callable[[Simulator], Policy]
 When = Literal["always", "with_champion", "without_champion"]
 
 CHAMPION = "champion"
+LAST_CHALLENGER = "last_challenger"
 MODEL_ID = re.compile(r"[0-9a-f]{16}")
 
 
@@ -59,7 +60,7 @@ class Source:
 
     scenario: str
     name: str
-    """`CHAMPION`, a model's id, or a learner of the same run."""
+    """`CHAMPION`, `LAST_CHALLENGER`, a model's id, or a learner of the same run."""
 
 
 @dataclass(frozen=True, kw_only=True)

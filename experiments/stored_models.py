@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from arenalab.analysis.champions import defender
+from arenalab.analysis.champions import defender, last_challenger
 from arenalab.experiments import players
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import PolicyFactory
@@ -12,13 +12,25 @@ from arenalab.warehouse.store import Warehouse
 
 def champion_id(lab: Lab, game: str, scenario: str) -> str | None:
     """The model that held the scenario's title before this run."""
+    title = _title_of(lab, game, scenario)
+    holder = defender(lab.store, lab.partition, title) if title else None
+    return holder.model_id if holder else None
+
+
+def last_challenger_id(lab: Lab, game: str, scenario: str) -> str | None:
+    """The model of the scenario's previous duel, or the champion if that one clearly lost."""
+    title = _title_of(lab, game, scenario)
+    return last_challenger(lab.store, lab.partition, title) if title else None
+
+
+def _title_of(lab: Lab, game: str, scenario: str) -> str | None:
+    """The `scenario_id` whose champion plays this scenario, if the profile crowns one."""
     for trial in lab.profile.game(game).trials:
         if trial.scenario.name == scenario and trial.trained_on:
-            return champion_id(lab, game, trial.trained_on)
+            return _title_of(lab, game, trial.trained_on)
         if trial.scenario.name == scenario and trial.selection_episodes:
             with trial.scenario.open(1) as simulator:
-                holder = defender(lab.store, lab.partition, simulator.scenario_id)
-            return holder.model_id if holder else None
+                return simulator.scenario_id
     return None
 
 

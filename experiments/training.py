@@ -9,9 +9,16 @@ import pyarrow.parquet as pq
 
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.memory import check_rows
-from arenalab.experiments.plan import CHAMPION, MODEL_ID, OfflineLearner, OnlineLearner, Source
+from arenalab.experiments.plan import (
+    CHAMPION,
+    LAST_CHALLENGER,
+    MODEL_ID,
+    OfflineLearner,
+    OnlineLearner,
+    Source,
+)
 from arenalab.experiments.retraining import to_train
-from arenalab.experiments.stored_models import champion_id
+from arenalab.experiments.stored_models import champion_id, last_challenger_id
 from arenalab.experiments.training_task import TrainingTask, run_training
 from arenalab.experiments.workers import Task, progress_log
 from arenalab.sims.errors import InputError
@@ -106,8 +113,9 @@ def _start(lab: Lab, stage: Stage, learner: AnyLearner) -> Path | None:
             if not (path := lab.store.home / model_file(source.name)).exists():
                 raise InputError(f'{learner.player.policy}: start: no model "{source.name}".')
             return path
-        if source.name == CHAMPION:
-            if model_id := champion_id(lab, learner.scenario.game, source.scenario):
+        if source.name in (CHAMPION, LAST_CHALLENGER):
+            find = champion_id if source.name == CHAMPION else last_challenger_id
+            if model_id := find(lab, learner.scenario.game, source.scenario):
                 return lab.store.home / model_file(model_id)
         elif trained := _trained_in_this_run(lab, stage, source):
             return trained

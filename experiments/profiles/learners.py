@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 
 from arenalab.experiments.plan import (
     CHAMPION,
+    LAST_CHALLENGER,
     MODEL_ID,
     Learner,
     OfflineLearner,
@@ -110,9 +111,10 @@ def check_starts(learners: Sequence[Learner], place: Place) -> None:
                 for other in learners
                 if (other.scenario.name, other.player.variant) == (source.scenario, "default")
             ]
-            if source.name != CHAMPION and not MODEL_ID.fullmatch(source.name):
+            if not MODEL_ID.fullmatch(source.name):
                 kind = f"model of {source.scenario} to start from"
-                (here / own.name / "start").check(source.name, [CHAMPION, *known], kind)
+                names = [CHAMPION, LAST_CHALLENGER, *known]
+                (here / own.name / "start").check(source.name, names, kind)
             waits_for.setdefault(own, set()).add(source)
     try:
         TopologicalSorter(waits_for).prepare()

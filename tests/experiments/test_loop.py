@@ -30,6 +30,13 @@ actors = 8
 batch_size = 32
 replay.policies = ["expert", "exploring_champion"]
 
+[nethack.online.heir]
+start = "last_challenger"
+when = "with_champion"
+log_episodes = false
+steps = 100
+actors = 8
+
 [nethack.online.follower]
 start = "climber"
 when = "with_champion"
@@ -68,6 +75,7 @@ def test_each_model_records_the_one_that_it_went_on_from(store):
         (FIRST, "offline_bc"): None,
         (FIRST, "climber"): ids[FIRST, "offline_bc"],
         (SECOND, "climber"): champion(store, FIRST),
+        (SECOND, "heir"): champion(store, FIRST),
         (SECOND, "follower"): ids[SECOND, "climber"],
     }
 
