@@ -142,15 +142,12 @@ class QNetwork(nn.Module):
             scores = scores + value
         return torch.where(allowed, scores, ILLEGAL_Q)
 
-    def logits_and_values(
-        self, indexed: IndexedBatch, value_head_only: bool = False
-    ) -> tuple[Tensor, Tensor]:
-        """A dueling network's A(s, a) and V(s). `value_head_only` gives no other part gradients."""
+    def logits_and_values(self, indexed: IndexedBatch) -> tuple[Tensor, Tensor]:
+        """A dueling network's A(s, a) and V(s)."""
         assert self.value is not None
-        with torch.set_grad_enabled(torch.is_grad_enabled() and not value_head_only):
-            hidden = self._hidden(indexed)
-            allowed = torch.from_numpy(indexed.allowed).to(hidden.device)
-            logits = self._advantages(indexed, hidden, allowed, padding=ILLEGAL_Q)
+        hidden = self._hidden(indexed)
+        allowed = torch.from_numpy(indexed.allowed).to(hidden.device)
+        logits = self._advantages(indexed, hidden, allowed, padding=ILLEGAL_Q)
         return logits, self.value(hidden)[:, 0]
 
     def _hidden(self, indexed: IndexedBatch) -> Tensor:

@@ -1,5 +1,6 @@
 """Proximal policy optimisation (Schulman et al., 2017) over the legal actions."""
 
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ _CLIP = 0.2
 _REWARD_UNIT = 10  # the value head counts in these, so that it is about as large as the logits
 _CALIBRATION_STEPS = 30
 _SAMPLE_SALT = 1 << 20
+_TEACHER_WEIGHT = 3
 
 
 class _Moves(NamedTuple):
@@ -44,6 +46,9 @@ class PPO(nn.Module):
 
     A timeout ends the return, as it loses the episode: a policy that can evade for ever would
     otherwise learn to.
+
+    Another learner's scores, taken as logits, sample nearly at random, and its value head is no
+    critic. So such a start is also a teacher, whose choices are copied with a fading weight.
     """
 
     def __init__(
@@ -64,6 +69,8 @@ class PPO(nn.Module):
         self.network.actions.weight.detach().mul_(0.1)  # nearly uniform at first
         if start:
             start.copy_into(self.network)
+        foreign = start and start.algorithm != "ppo"
+        self._teacher = deepcopy(self.network).requires_grad_(False) if foreign else None
         self.annealing = Annealing(self.network, settings)
         self.optimizer = torch.optim.Adam(
             self.network.parameters(),
@@ -146,10 +153,7 @@ class PPO(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """The clipped objective with the critic's error, and the policy's entropy."""
         settings = self._settings
-        # Another learner's value head is no critic yet, so it is fitted before the policy moves.
-        foreign = self._start and self._start.algorithm != "ppo"
-        critic_only = bool(foreign) and done < settings.warm_up
-        logits, values = self.network.logits_and_values(moves.seen, value_head_only=critic_only)
+        logits, values = self.network.logits_and_values(moves.seen)
         log_chances = logits.log_softmax(dim=1)
         entropy = -(log_chances.exp() * log_chances).sum(dim=1)
         ratios = (log_chances.gather(1, moves.choices)[:, 0] - moves.log_chances).exp()
@@ -157,6 +161,11 @@ class PPO(nn.Module):
         gain = torch.min(ratios * scaled, ratios.clamp(1 - _CLIP, 1 + _CLIP) * scaled)
         error = (values - moves.values - advantages) ** 2 / spread
         losses = error - gain - settings.entropy * entropy
+        if self._teacher:
+            with torch.no_grad():
+                taught = self._teacher(moves.seen).argmax(dim=1)
+            copying = functional.nll_loss(log_chances, taught, reduction="none")
+            losses = losses + _TEACHER_WEIGHT * (1 - done) * copying
         return (losses * moves.counted).mean(), entropy.detach().mean()
 
     def _cloning(self, stored: Transitions, rng: np.random.Generator) -> Tensor:

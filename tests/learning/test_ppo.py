@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 
+from arenalab.learning.model import Model
 from arenalab.learning.online import train_online
 from arenalab.learning.settings import OnlineSettings
 from arenalab.sims.errors import InputError
@@ -18,6 +19,14 @@ def test_it_learns_a_weapon_for_each_foe_and_a_second_training_keeps_that(duel, 
     first = train(duel(failure_rate=0.1), {"steps": 6000, "discount": 0.9}).model
     assert win_rate(first) == 1
     assert win_rate(train(duel(), {"steps": 256}, start=first).model) == 1
+
+
+def test_it_keeps_the_choices_of_a_start_whose_scores_are_nearly_equal(duel, spec, win_rate):
+    taught = train(duel(), {"steps": 6000, "discount": 0.9}).model
+    flat = Model(spec, [taught.networks[0].scaled(0.001)], {"algorithm": "dqn"})
+    assert win_rate(flat) == 1
+    short_sighted = {"steps": 2048, "discount": 0.01}  # so rewards cannot teach the weapons again
+    assert win_rate(train(duel(), short_sighted, start=flat).model) == 1
 
 
 def test_it_imitates_stored_episodes(duel, logged, win_rate):
