@@ -39,6 +39,8 @@ class _Moves(NamedTuple):
     goes_on: Tensor
     counted: Tensor
     """The slot was running, and the engine did not fail."""
+    taught: Tensor | None
+    """The teacher's choices, if there is a teacher."""
 
 
 class PPO(nn.Module):
@@ -133,6 +135,7 @@ class PPO(nn.Module):
             rewards=self._tensor(step.rewards / _REWARD_UNIT),
             goes_on=self._tensor(step.observations.running),
             counted=self._tensor(before.running & ~step.failed),
+            taught=self._teacher(seen).argmax(dim=1) if self._teacher else None,
         )
 
     @torch.no_grad()
@@ -161,10 +164,8 @@ class PPO(nn.Module):
         gain = torch.min(ratios * scaled, ratios.clamp(1 - _CLIP, 1 + _CLIP) * scaled)
         error = (values - moves.values - advantages) ** 2 / spread
         losses = error - gain - settings.entropy * entropy
-        if self._teacher:
-            with torch.no_grad():
-                taught = self._teacher(moves.seen).argmax(dim=1)
-            copying = functional.nll_loss(log_chances, taught, reduction="none")
+        if moves.taught is not None:
+            copying = functional.nll_loss(log_chances, moves.taught, reduction="none")
             losses = losses + _TEACHER_WEIGHT * (1 - done) * copying
         return (losses * moves.counted).mean(), entropy.detach().mean()
 
