@@ -12,7 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 import arenalab
-from arenalab.analysis.charts.drawing import INK, MUTED, colour, panels, styled
+from arenalab.analysis.charts.drawing import INK, panels, styled
+from arenalab.analysis.charts.strength import mark_expert
 
 QUERY = """
 WITH held AS (
@@ -59,17 +60,8 @@ def draw(rows: pd.DataFrame, file: Path) -> None:
     with styled():
         figure, places = panels(rows["scenario"].nunique(), 2.7)
         for axes, (scenario, own) in zip(places, rows.groupby("scenario", sort=False), strict=True):
-            expert = own["expert"].iloc[-1]
             axes.errorbar(own["night"], own["score"], own["score_margin"], color=INK, marker="o")
-            axes.axhline(expert, color=colour("expert"))
-            axes.annotate(
-                "scripted expert",
-                (own["night"].max(), expert),
-                xytext=(0, 4),
-                textcoords="offset points",
-                ha="right",
-                color=MUTED,
-            )
+            mark_expert(axes, own["expert"].iloc[-1])
             axes.set(xlabel="Night", xticks=own["night"])
             if scenario == "lobby":
                 axes.set(title="Battlegrounds", ylabel="Mean place among experts", ylim=(4.9, 1))

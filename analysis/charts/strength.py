@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from matplotlib.axes import Axes
+
 from arenalab.analysis.charts.drawing import INK, MUTED, Chart, colour, panels
 from arenalab.analysis.charts.night import Night
 from arenalab.analysis.charts.trend import mark_days
@@ -25,16 +27,7 @@ def strength(night: Night) -> Iterator[Chart]:
     figure, places = panels(len(groups), 2.5)
     for axes, (scenario, own) in zip(places, groups, strict=True):
         own = own.sort_values("day")
-        axes.axhline(0, color=colour("expert"))
-        axes.annotate(
-            "expert (scripted)",
-            (1, 0),
-            xycoords=("axes fraction", "data"),
-            xytext=(0, 3),
-            textcoords="offset points",
-            ha="right",
-            color=MUTED,
-        )
+        mark_expert(axes, 0)
         axes.plot(own["day"], own["rating"], color=INK, marker="o" if len(own) <= 40 else "")
         axes.vlines(own["day"], own["ci_low"], own["ci_high"], colors=INK, linewidth=1, alpha=0.5)
         axes.set(title=scenario, ylabel="Elo over the expert")
@@ -45,4 +38,18 @@ def strength(night: Night) -> Iterator[Chart]:
         "The champion after each night, on evaluation seeds, with its interval. A level stretch is "
         f"one model holding its title. 400 points are ten times the odds of {_SCORES[night.game]}.",
         figure,
+    )
+
+
+def mark_expert(axes: Axes, level: float) -> None:
+    """A named line across the panel, at the scripted expert's level."""
+    axes.axhline(level, color=colour("expert"))
+    axes.annotate(
+        "expert (scripted)",
+        (1, level),
+        xycoords=("axes fraction", "data"),
+        xytext=(0, 3),
+        textcoords="offset points",
+        ha="right",
+        color=MUTED,
     )
