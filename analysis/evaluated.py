@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.warehouse.integrity import log_file
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.queries import scan

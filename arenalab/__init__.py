@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from arenalab._battlegrounds import advise, odds
     from arenalab._comparison import compare
     from arenalab._data import connect, load_dataset
+    from arenalab._errors import IllegalActionError, InputError
     from arenalab._exports import MadeDataset, export, make_datasets
     from arenalab._policies import Evaluation, ModelPolicy, Unmapped, evaluate, load_policy
     from arenalab._reviews import review
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from arenalab.sims.battlegrounds.advice.odds.odds import BestOrder, Odds
     from arenalab.sims.battlegrounds.advice.review.review import Review
     from arenalab.sims.dense import DenseObservation, DenseVectorObservation
-    from arenalab.sims.errors import IllegalActionError, InputError
 
 __all__ = [
     "Advice",
@@ -66,8 +66,8 @@ _MODULES = {
     "DenseObservation": "arenalab.sims.dense",
     "DenseVectorObservation": "arenalab.sims.dense",
     "Evaluation": "arenalab._policies",
-    "IllegalActionError": "arenalab.sims.errors",
-    "InputError": "arenalab.sims.errors",
+    "IllegalActionError": "arenalab._errors",
+    "InputError": "arenalab._errors",
     "MadeDataset": "arenalab._exports",
     "ModelPolicy": "arenalab._policies",
     "Move": "arenalab.sims.battlegrounds.advice.moves",

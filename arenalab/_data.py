@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from arenalab._errors import InputError
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.spec import Spec
 from arenalab.warehouse.export_reading import read_parquet
 from arenalab.warehouse.selection import EpisodeFilter, select

@@ -12,9 +12,9 @@ from gymnasium.envs.registration import EnvSpec
 
 from arenalab._data import EXPORT_RECORD, Folder
 from arenalab._environments import environment_spec
+from arenalab._errors import InputError
 from arenalab.learning.graded_sets import KINDS, graded_sets, reference_scores
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.folders import new_folder, require_unused
 from arenalab.sims.games import named_scenario
 from arenalab.sims.seeds import MAX_EPISODES

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arenalab._errors import InputError
 from arenalab.sims import user_policies
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.games import named_scenario
 from arenalab.sims.intervals import wilson
 from arenalab.sims.rollout import play

@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab.sims.battlegrounds.advice.review.review import Review, review_game
 from arenalab.sims.battlegrounds.formats.recorded.files import read_games
 from arenalab.sims.battlegrounds.formats.recorded.record import Game, Reading
-from arenalab.sims.errors import InputError, did_you_mean
 
 Location = str | os.PathLike[str]
 

@@ -8,7 +8,7 @@ from types import FrameType
 
 import dagster as dg
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import dagster as dg
 
+from arenalab._errors import InputError
 from arenalab.assets.checks import check_results, check_specs, refusal
 from arenalab.assets.failures import plain_failures
 from arenalab.assets.keys import asset_key, asset_name
@@ -12,7 +13,6 @@ from arenalab.assets.metadata import batch_metadata, column_schema, plot_metadat
 from arenalab.assets.partitions import runs
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.workers import progress_log
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.store import Stage
 
 Fill = Callable[[Lab, Stage], None]

@@ -11,8 +11,8 @@ from typing import Any
 
 from distributed import Client, KilledWorker
 
+from arenalab._errors import InputError
 from arenalab._files import replacing
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.staging import Part, staged_files
 
 _WAIT_SECONDS = 30

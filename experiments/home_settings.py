@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from pydantic import Field, field_validator
 from tzlocal import get_localzone_name
 
-from arenalab.sims.errors import did_you_mean
-from arenalab.sims.settings import Settings
-from arenalab.sims.text_files import read_toml
+from arenalab._errors import did_you_mean
+from arenalab._settings import Settings
+from arenalab._text_files import read_toml
 from arenalab.warehouse.home import find_home
 
 FIRST_DAY = date(2026, 1, 1)

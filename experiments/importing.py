@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab.analysis.battlegrounds.recorded import (
     GameRows,
     one_import_at_a_time,
@@ -16,7 +17,6 @@ from arenalab.sims.battlegrounds.engine.battle import Progress
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.recorded.patches import build_note, patch_for
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
-from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.warehouse.store import Warehouse
 
 Change = Literal["new", "updated", "unchanged"]

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.sims.seeds import named_seed
 from arenalab.warehouse.store import Warehouse
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from arenalab._errors import InputError
 from arenalab.experiments.plan import GamePlan, OfflineLearner, Profile
 from arenalab.learning.transitions import Transitions
-from arenalab.sims.errors import InputError
 from arenalab.sims.games import scenario_from_json
 from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec

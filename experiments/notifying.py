@@ -3,9 +3,9 @@
 import os
 import subprocess
 
+from arenalab._errors import InputError
 from arenalab.experiments.home_settings import Notify
 from arenalab.experiments.workers import progress_log
-from arenalab.sims.errors import InputError
 
 _COMMAND_SECONDS = 30
 

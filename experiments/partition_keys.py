@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from arenalab._errors import InputError
 from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.manifest import Partition
 
 _MAX_SEED = 2**31 - 1

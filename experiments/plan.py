@@ -9,12 +9,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal
 
+from arenalab._settings import Settings
 from arenalab.experiments.value_loop import ValueLoop
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
 from arenalab.sims.battlegrounds.players.search import SearchSettings
 from arenalab.sims.battlegrounds.study.settings import Study
 from arenalab.sims.games import GAMES
-from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import Policy, Scenario, Simulator
 from arenalab.warehouse.selection import EpisodeFilter
 from arenalab.warehouse.staging import Player

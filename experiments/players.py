@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.players.search import SearchSettings
-from arenalab.sims.errors import InputError
 from arenalab.sims.policies import exploring
 from arenalab.sims.simulator import Policy, Simulator
 from arenalab.sims.user_policies import adapt

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from arenalab._errors import InputError
 from arenalab.experiments import players
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import CHAMPION, GamePlan, Match, StoredModel
@@ -12,7 +13,6 @@ from arenalab.experiments.stored_models import champion_id, model_factory
 from arenalab.experiments.value.networks import with_its_network
 from arenalab.experiments.workers import Progress, Task, progress_log
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import Purpose, episode_seeds
 from arenalab.warehouse.models import model_file, models_of

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from arenalab._errors import InputError
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.memory import check_rows
 from arenalab.experiments.plan import (
@@ -21,7 +22,6 @@ from arenalab.experiments.retraining import to_train
 from arenalab.experiments.stored_models import champion_id, last_challenger_id
 from arenalab.experiments.training_task import TrainingTask, run_training
 from arenalab.experiments.workers import Task, progress_log
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.integrity import DamageError
 from arenalab.warehouse.models import model_file, models_of
 from arenalab.warehouse.queries import parquet_files

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from arenalab._errors import InputError
 from arenalab.experiments import players
 from arenalab.experiments.monitoring import TrainingMonitor
 from arenalab.experiments.plan import OfflineLearner, OnlineLearner
 from arenalab.experiments.workers import Progress
-from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import episode_seeds, named_seed
 from arenalab.warehouse.selection import Selection
 from arenalab.warehouse.staging import Part

@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from arenalab._errors import did_you_mean
+from arenalab._settings import Settings
 from arenalab.learning.value.settings import ValueSettings
 from arenalab.sims.battlegrounds.environment.scenario import BOTS
 from arenalab.sims.battlegrounds.players.search.settings import SelfPlaySettings
-from arenalab.sims.errors import did_you_mean
 from arenalab.sims.seeds import MAX_EPISODES
-from arenalab.sims.settings import Settings
 
 OPPONENTS = (*BOTS, "champion", "earlier_champion", "packaged")
 

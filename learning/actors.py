@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from arenalab._errors import InputError
 from arenalab.learning.focus import Focus
 from arenalab.learning.settings import OnlineSettings
 from arenalab.learning.transitions import Replay, Transitions
-from arenalab.sims.errors import InputError
 from arenalab.sims.policies import random_policy
 from arenalab.sims.rollout import EpisodeLog, Rollout
 from arenalab.sims.seeds import uniform

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from arenalab._errors import InputError
 from arenalab.learning.model import Model
 from arenalab.learning.network import QNetwork, TermVectors
-from arenalab.sims.errors import InputError
 from arenalab.sims.spec import Spec, Term, Vocabulary
 
 

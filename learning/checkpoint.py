@@ -12,9 +12,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from arenalab._errors import InputError
 from arenalab.learning.tensor_file import TensorFormat
 from arenalab.learning.training import Curve, CurvePoint
-from arenalab.sims.errors import InputError
 
 CHECKPOINT_FORMAT = TensorFormat("checkpoint", version=1)
 CHECKPOINTS = 10

@@ -15,10 +15,10 @@ from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_storage import MinariStorage
 from minari.namespace import create_namespace, list_local_namespaces
 
+from arenalab._errors import InputError
 from arenalab.learning.logs import read_chunk, unpack, without_engine_errors
 from arenalab.sims.environments import Observation, dense_space, densify, spaces
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.folders import new_folder
 from arenalab.sims.replay import shown_observations
 from arenalab.sims.simulator import Scenario

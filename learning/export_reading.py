@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 from minari.dataset.minari_storage import MinariStorage
 
+from arenalab._errors import InputError
 from arenalab.sims.episodes import SUMMARY_SCHEMA, Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.games import named_scenario
 from arenalab.sims.recorder import step_table
 from arenalab.sims.spec import Spec, Term, Vocabulary

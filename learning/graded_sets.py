@@ -7,9 +7,9 @@ from functools import cache
 
 import pyarrow as pa
 
+from arenalab._errors import InputError
 from arenalab.learning.linear_imitator import LinearImitator
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.games import scenario_from_json
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import episode_seeds

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from arenalab._errors import InputError
 from arenalab.learning.transitions import Transitions
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.simulator import ENGINE_ERROR, Integers
 from arenalab.sims.spec import Spec
 

@@ -11,11 +11,11 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from arenalab._errors import InputError
 from arenalab.learning.network import ILLEGAL_Q, QNetwork
 from arenalab.learning.runtime import torch_threads
 from arenalab.learning.settings import NetworkSettings
 from arenalab.learning.tensor_file import TensorFormat
-from arenalab.sims.errors import InputError
 from arenalab.sims.simulator import Integers, Observations, Policy
 from arenalab.sims.spec import Spec, Term, Vocabulary
 

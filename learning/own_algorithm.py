@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from arenalab._errors import InputError
 from arenalab.learning.logs import read_logs
 from arenalab.learning.masked.buffer import MaskedDataset
 from arenalab.learning.model import Model
@@ -11,7 +12,6 @@ from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OfflineSettings
 from arenalab.learning.training import Curve, Monitor, Progress, Training
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.spec import Spec
 
 

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from arenalab._errors import InputError
 from arenalab.learning.actors import Actors
 from arenalab.learning.annealing import Annealing
 from arenalab.learning.network import IndexedBatch, QNetwork
@@ -16,7 +17,6 @@ from arenalab.learning.shrinkage import shrink_features
 from arenalab.learning.training import Curve
 from arenalab.learning.transitions import Transitions
 from arenalab.learning.warm_start import WarmStart
-from arenalab.sims.errors import InputError
 from arenalab.sims.policies import random_policy
 from arenalab.sims.seeds import uniform
 from arenalab.sims.spec import Vocabulary

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import torch
 
+from arenalab._errors import InputError
 from arenalab.learning.settings import LearnerSettings
-from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import named_seed
 
 

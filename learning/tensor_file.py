@@ -11,8 +11,8 @@ import safetensors
 import safetensors.torch
 from torch import Tensor
 
+from arenalab._errors import InputError
 from arenalab._files import replacing
-from arenalab.sims.errors import InputError
 
 _KEY = "arenalab"
 

@@ -7,8 +7,8 @@ from math import isfinite
 from statistics import fmean
 from typing import NamedTuple, Protocol
 
+from arenalab._errors import InputError
 from arenalab.learning.model import Model
-from arenalab.sims.errors import InputError
 
 Progress = Callable[[int, int], None]
 """Takes the amount done and the total."""

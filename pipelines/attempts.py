@@ -6,11 +6,11 @@ from contextlib import contextmanager, suppress
 import dagster as dg
 from dagster_shared.error import SerializableErrorInfo
 
+from arenalab._errors import InputError
 from arenalab.assets.keys import asset_name
 from arenalab.experiments.home_settings import Notify
 from arenalab.experiments.outcomes import make_kills_known, make_known
 from arenalab.experiments.partition_keys import parse_key
-from arenalab.sims.errors import InputError
 from arenalab.warehouse import run_log
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.run_log import Attempt, Launcher

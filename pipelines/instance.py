@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 import dagster as dg
 
+from arenalab._errors import InputError
 from arenalab._files import locked, replacing
-from arenalab.sims.errors import InputError
 
 
 def open_instance(home: Path) -> dg.DagsterInstance:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import dagster as dg
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab._files import replacing
 from arenalab.assets.keys import asset_name
 from arenalab.experiments.partition_lock import partition_lock
@@ -17,7 +18,6 @@ from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.mirror import mirror_games
 from arenalab.pipelines.partitions import add
-from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.seeds import named_seed
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.store import Warehouse

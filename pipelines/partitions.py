@@ -6,12 +6,12 @@ from datetime import date, timedelta
 import dagster as dg
 from pydantic import Field
 
+from arenalab._errors import InputError
 from arenalab.assets.failures import plain_failures
 from arenalab.assets.partitions import runs
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.partition_keys import check_day, check_seed, partition_key
 from arenalab.experiments.profiles.by_name import load_and_remember
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.home import find_home
 from arenalab.warehouse.manifest import Partition
 

@@ -7,6 +7,7 @@ import dagster as dg
 from dagster._core.errors import raise_execution_interrupts
 from pydantic import Field
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab.assets.failures import plain_failures
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.lab import Lab
@@ -17,7 +18,6 @@ from arenalab.experiments.profiles.by_name import load_and_remember, load_by_nam
 from arenalab.experiments.workers import Workers, usable_cores
 from arenalab.pipelines.attempts import partition_of
 from arenalab.pipelines.partitions import run_tags
-from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.warehouse.housekeeping import tidy
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.store import Warehouse

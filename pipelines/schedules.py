@@ -7,10 +7,10 @@ import dagster as dg
 from dagster._core.definitions.run_request import InstigatorType
 from dagster._core.scheduler.instigation import TickStatus
 
+from arenalab._errors import InputError
 from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
 from arenalab.experiments.outcomes import make_known, refusal
 from arenalab.pipelines.partitions import Days, add, chosen_partitions, run_tags
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.run_log import Attempt, attempts
 from arenalab.warehouse.store import Warehouse

@@ -12,7 +12,7 @@ from gymnasium.vector import VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.sims.seeds import FREE_SEEDS
 from arenalab.sims.simulator import Flags, Observations, Scenario, Simulator
 from arenalab.sims.spec import Spec

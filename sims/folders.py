@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from arenalab._errors import InputError
 from arenalab._files import replacing
-from arenalab.sims.errors import InputError
 
 
 @contextmanager

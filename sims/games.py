@@ -5,8 +5,8 @@ import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
-from arenalab.sims.errors import InputError, did_you_mean
-from arenalab.sims.settings import overlay
+from arenalab._errors import InputError, did_you_mean
+from arenalab._settings import overlay
 from arenalab.sims.simulator import Scenario
 
 GAMES = {

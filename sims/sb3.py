@@ -7,9 +7,9 @@ import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
+from arenalab._errors import InputError
 from arenalab.sims.dense import DenseVectorObservation
 from arenalab.sims.environments import GameVectorEnv, Info, warn_of_options
-from arenalab.sims.errors import InputError
 
 
 class BatchVecEnv(VecEnv):

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 
-from arenalab.sims.errors import IllegalActionError, InputError
+from arenalab._errors import IllegalActionError, InputError
+from arenalab._settings import Settings
 from arenalab.sims.seeds import mix
-from arenalab.sims.settings import Settings
 from arenalab.sims.spec import Spec
 
 Integers = NDArray[np.int64]

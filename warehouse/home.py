@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 HOME_VARIABLE = "ARENALAB_HOME"
 

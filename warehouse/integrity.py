@@ -11,7 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.sims.spec import Term, Vocabulary
 
 LOGS = ("episodes", "steps")

@@ -4,8 +4,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from arenalab._errors import InputError
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.simulator import Scenario
 from arenalab.warehouse.integrity import log_file
 from arenalab.warehouse.log_index import may_hold

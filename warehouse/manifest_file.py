@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from pydantic import BaseModel, TypeAdapter
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.warehouse.integrity import ALTERED, MISSING, DamageError
 from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Batch, Manifest, Week
 

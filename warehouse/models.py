@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.warehouse.integrity import verify
 from arenalab.warehouse.manifest import DATA_FOLDER, Partition
 from arenalab.warehouse.queries import fetch_rows

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab._files import locked, unique_name
-from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.warehouse.catalogue import publish_manifest
 from arenalab.warehouse.custody import accounted_for, settled, stored_files
 from arenalab.warehouse.doctor import Diagnosis, examine

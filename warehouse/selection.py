@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from pydantic import PositiveInt
 
+from arenalab._errors import InputError, did_you_mean
+from arenalab._settings import Settings
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.seeds import Purpose
-from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import ENGINE_ERROR, Scenario
 from arenalab.sims.spec import Spec
 from arenalab.warehouse.integrity import LOGS, NAMED_BY_ID, Digests, log_file, verify

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import duckdb
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.warehouse.integrity import LOGS, table_of, verify
 from arenalab.warehouse.manifest import DATA_FOLDER
 from arenalab.warehouse.schema import tables_read

@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
+from arenalab._errors import InputError
 from arenalab._files import locked, replacing, sync, unique_name
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.catalogue import (
     LINK_NAME,
     build,

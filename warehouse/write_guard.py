@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 _OWN = (
     *("manifest.json", "manifests", "data", "index", "catalogues", "warehouse.duckdb"),

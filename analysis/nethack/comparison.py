@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab.analysis.charts.drawing import draw_intervals, panels, styled
 from arenalab.analysis.charts.night import Night
 from arenalab.analysis.iqm import iqm, iqm_interval
-from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.warehouse.store import Warehouse
 
 _SCORES = "nethack_normalised_scores"

@@ -7,10 +7,10 @@ import re
 from contextlib import suppress
 from datetime import timedelta
 
+from arenalab._errors import InputError
 from arenalab._files import locked, replacing
 from arenalab.analysis.report.location import report_path
 from arenalab.analysis.report.templating import load_templates
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.manifest import Manifest, Partition
 from arenalab.warehouse.run_log import Attempt, attempts
 from arenalab.warehouse.store import Warehouse

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arenalab._commands.progress import Progress
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 if TYPE_CHECKING:
     from arenalab.warehouse.store import Warehouse

@@ -20,8 +20,8 @@ from arenalab._commands import (
     sql,
     ui,
 )
+from arenalab._errors import InputError
 from arenalab.nethack_patch.toolchain import BuildError
-from arenalab.sims.errors import InputError
 
 _COMMANDS = (run, ui, sql, odds, advise, import_, review, replay, export, datasets, doctor, forget)
 _INTERRUPTED = 130

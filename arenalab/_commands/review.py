@@ -13,8 +13,8 @@ from pathlib import Path
 
 from arenalab._commands import arguments
 from arenalab._commands.progress import Progress
+from arenalab._errors import InputError
 from arenalab._files import replacing
-from arenalab.sims.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -18,7 +18,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from arenalab._commands import arguments
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

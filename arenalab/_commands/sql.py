@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from arenalab._commands.formats import write_csv, write_json, write_table
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 if TYPE_CHECKING:
     from arenalab.warehouse.statements import Session

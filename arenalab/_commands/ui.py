@@ -13,7 +13,7 @@ import sys
 from contextlib import suppress
 
 from arenalab._commands import arguments
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 _HOST = "127.0.0.1"
 

@@ -4,6 +4,8 @@ from functools import partial
 
 from pydantic import Field
 
+from arenalab._errors import InputError
+from arenalab._settings import Settings
 from arenalab.experiments.plan import (
     GamePlan,
     Match,
@@ -19,8 +21,6 @@ from arenalab.experiments.value_loop import ValueLoop
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario, SixTurnScenario
 from arenalab.sims.battlegrounds.players.search import SEARCHES, SearchSettings
 from arenalab.sims.battlegrounds.study.settings import Study
-from arenalab.sims.errors import InputError
-from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import Scenario
 from arenalab.warehouse.staging import Player
 

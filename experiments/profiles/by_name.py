@@ -3,11 +3,11 @@
 from contextlib import suppress
 from pathlib import Path
 
+from arenalab._errors import InputError
 from arenalab._files import replacing
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.profiles.loading import BUILT_IN, load_profile
-from arenalab.sims.errors import InputError
 
 
 def load_and_remember(home: Path, source: str) -> Profile:

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import Field, field_validator
 
+from arenalab._errors import InputError
+from arenalab._settings import Settings, overlay
 from arenalab.experiments.plan import (
     CHAMPION,
     LAST_CHALLENGER,
@@ -22,8 +24,6 @@ from arenalab.experiments.players import find_callable
 from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Name, Place
 from arenalab.experiments.profiles.sweeps import MAX_GRID, sweep
 from arenalab.learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
-from arenalab.sims.errors import InputError
-from arenalab.sims.settings import Settings, overlay
 from arenalab.sims.simulator import Scenario
 from arenalab.warehouse.selection import EpisodeFilter
 from arenalab.warehouse.staging import Player

@@ -3,6 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from arenalab._errors import InputError, did_you_mean
+from arenalab._settings import Settings, overlay
+from arenalab._text_files import read_toml
 from arenalab.experiments.plan import CHAMPION, Profile
 from arenalab.experiments.players import EXPLORING
 from arenalab.experiments.profiles.battlegrounds import BattlegroundsSection
@@ -12,11 +15,8 @@ from arenalab.experiments.profiles.sections import Name, Place
 from arenalab.experiments.profiles.spelling import respelt
 from arenalab.sims.battlegrounds.environment.scenario import BOTS
 from arenalab.sims.battlegrounds.players.search import SEARCHES
-from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.games import GAMES
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
-from arenalab.sims.settings import Settings, overlay
-from arenalab.sims.text_files import read_toml
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).resolve().parent.glob("*.toml"))}
 DEFAULT_BASE = "quick"

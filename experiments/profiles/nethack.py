@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
+from arenalab._settings import Settings, overlay
 from arenalab.experiments.plan import GamePlan, Match, Trial
 from arenalab.experiments.profiles.learners import offline_learners, online_learners
 from arenalab.experiments.profiles.sections import GameSection, Keys, Place
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
-from arenalab.sims.settings import Settings, overlay
 from arenalab.warehouse.staging import Player
 
 SCRIPTS = ("baseline", "expert")

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
+from arenalab._errors import InputError, did_you_mean
+from arenalab._settings import Settings
 from arenalab.experiments import players
 from arenalab.experiments.plan import CHAMPION, MODEL_ID, PolicyFactory, StoredModel
-from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.seeds import MAX_EPISODES
-from arenalab.sims.settings import Settings
 
 Keys = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 # Under these keys stand names that users choose, their paths, and their `module:callable`s.
 _NAMING = {"name", "base", "profiles", "variants", "policies", "episodes", "games"}

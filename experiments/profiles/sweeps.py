@@ -5,9 +5,9 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from arenalab._errors import InputError
+from arenalab._settings import overlay
 from arenalab.experiments.profiles.sections import Keys, Place
-from arenalab.sims.errors import InputError
-from arenalab.sims.settings import overlay
 
 MAX_GRID = 256
 """Trainings that one table may unfold into."""

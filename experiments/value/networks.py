@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from arenalab._errors import InputError
 from arenalab.experiments.plan import Match
 from arenalab.experiments.players import searching
 from arenalab.sims.battlegrounds.players.search.settings import (
@@ -10,7 +11,6 @@ from arenalab.sims.battlegrounds.players.search.settings import (
     SearchSettings,
     ValueSearch,
 )
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.models import model_file
 from arenalab.warehouse.queries import fetch_rows

@@ -13,6 +13,7 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
+from arenalab._errors import InputError
 from arenalab.analysis.champions import Contender, defender
 from arenalab.experiments import history
 from arenalab.experiments.lab import Lab
@@ -30,7 +31,6 @@ from arenalab.experiments.value_loop import ValueLoop
 from arenalab.experiments.workers import Progress, Task
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario
 from arenalab.sims.battlegrounds.players.search.settings import LoadedSearch, SelfPlaySettings
-from arenalab.sims.errors import InputError
 from arenalab.sims.intervals import Z_95
 from arenalab.sims.seeds import episode_seeds, named_seed
 from arenalab.warehouse.models import model_file

@@ -4,10 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
+from arenalab._errors import InputError
 from arenalab._files import replacing
 from arenalab.experiments.value.networks import latest_champion, network_file
 from arenalab.sims.battlegrounds.engine.value.network import WEIGHTS
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.store import Warehouse
 
 

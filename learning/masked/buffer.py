@@ -18,10 +18,10 @@ from d3rlpy.dataset import (
 from numpy.typing import NDArray
 from torch import Tensor
 
+from arenalab._errors import InputError
 from arenalab.learning.masked.factories import Sample
 from arenalab.learning.masked.learners import MaskedLearners
 from arenalab.learning.transitions import Batch, ObservationArrays, Transitions
-from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import named_seed
 from arenalab.sims.spec import Spec
 

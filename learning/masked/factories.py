@@ -21,10 +21,10 @@ from d3rlpy.types import Shape, TorchObservation
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from arenalab._errors import InputError
 from arenalab.learning.masked.scorer import Scorer
 from arenalab.learning.network import QNetwork, td_loss
 from arenalab.learning.settings import NetworkSettings
-from arenalab.sims.errors import InputError
 from arenalab.sims.spec import Spec, Vocabulary
 
 # d3rlpy prints and stores its factories as JSON, so they name a vocabulary instead of holding it.

@@ -10,6 +10,7 @@ from d3rlpy.base import LearnableConfig
 from d3rlpy.models.torch import CategoricalPolicy, DiscreteQFunction
 from torch import nn
 
+from arenalab._errors import InputError
 from arenalab.learning.masked.factories import (
     MaskedEncoderFactory,
     MaskedQFunction,
@@ -27,7 +28,6 @@ from arenalab.learning.masked.scorer import Scorer
 from arenalab.learning.model import Model
 from arenalab.learning.network import QNetwork
 from arenalab.learning.settings import NetworkSettings
-from arenalab.sims.errors import InputError
 from arenalab.sims.spec import Spec
 
 _STAND_INS: dict[type, type] = {

@@ -6,12 +6,12 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
+from arenalab._errors import InputError
 from arenalab.learning.logs import read_logs
 from arenalab.learning.masked.factories import Sample
 from arenalab.learning.masked.learners import MaskedLearners
 from arenalab.sims.environments import GameEnv, Info, Observation
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.errors import InputError
 from arenalab.sims.policies import random_policy
 from arenalab.sims.rollout import play
 

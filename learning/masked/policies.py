@@ -25,10 +25,10 @@ from torch import Tensor, nn
 from torch.distributions import Categorical
 from torch.nn import functional
 
+from arenalab._errors import InputError
 from arenalab.learning.masked.factories import MaskedEncoder
 from arenalab.learning.masked.scorer import Scorer
 from arenalab.learning.network import ILLEGAL_Q
-from arenalab.sims.errors import InputError
 
 _TARGET_ENTROPY_SHARE = 0.98  # of the highest possible, as in d3rlpy
 

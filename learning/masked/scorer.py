@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from arenalab._errors import InputError
 from arenalab.learning.network import ILLEGAL_Q, QNetwork, TermVectors
-from arenalab.sims.errors import InputError
 
 
 class Scorer(nn.Module):

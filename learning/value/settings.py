@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from arenalab.sims.settings import Settings
+from arenalab._settings import Settings
 
 
 class ValueSettings(Settings):

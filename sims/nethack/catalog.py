@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
+from arenalab._errors import did_you_mean
 from arenalab.nethack_patch import library
-from arenalab.sims.errors import did_you_mean
 
 ROLES = (
     *("archeologist", "barbarian", "caveman", "healer", "knight", "monk", "priest"),

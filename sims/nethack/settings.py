@@ -6,10 +6,10 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, StrictBool, field_validator, model_validator
 
-from arenalab.sims.errors import did_you_mean
+from arenalab._errors import did_you_mean
+from arenalab._settings import Settings
 from arenalab.sims.nethack import paper
 from arenalab.sims.nethack.catalog import ROLES, Item, catalog, item_named, species_named
-from arenalab.sims.settings import Settings
 from arenalab.sims.simulator import Scenario
 
 MAX_LEVEL = 30

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from arenalab.sims.errors import InputError, did_you_mean
+from arenalab._errors import InputError, did_you_mean
 from arenalab.sims.nethack.actions import Actions
 from arenalab.sims.nethack.baseline import Baseline
 from arenalab.sims.nethack.catalog import ROLES, catalog

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.analysis.evaluated import evaluated
 from arenalab.analysis.results import derive
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.housekeeping import tidy
 from arenalab.warehouse.store import Warehouse
 from tests.analysis.made_up import RUN

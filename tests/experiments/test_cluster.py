@@ -6,11 +6,11 @@ from contextlib import ExitStack, closing
 import pytest
 from distributed import Client, LocalCluster
 
+from arenalab._errors import InputError
 from arenalab.experiments.cluster import Cluster
 from arenalab.experiments.workers import Task, Workers
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.partitions import add
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.manifest import Partition
 from arenalab.warehouse.run_log import attempts
 from arenalab.warehouse.staging import Part

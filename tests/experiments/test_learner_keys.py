@@ -2,9 +2,9 @@
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.experiments.plan import StoredModel
 from arenalab.experiments.profiles.loading import load_profile
-from arenalab.sims.errors import InputError
 
 
 @pytest.fixture

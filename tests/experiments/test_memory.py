@@ -1,9 +1,9 @@
 import pytest
 
 from arenalab._commands.main import main
+from arenalab._errors import InputError
 from arenalab.experiments import memory
 from arenalab.experiments.profiles.loading import load_profile
-from arenalab.sims.errors import InputError
 
 
 def test_a_replay_that_cannot_fit_is_refused_before_the_run(tmp_path, home, capsys):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arenalab._errors import InputError
 from arenalab.experiments.profiles.loading import BUILT_IN, load_profile
-from arenalab.sims.errors import InputError
 
 
 @pytest.fixture

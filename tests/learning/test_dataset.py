@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 import torch
 
+from arenalab._errors import InputError
 from arenalab.learning.dataset import build_dataset
 from arenalab.learning.masked.algorithms import build_learner
 from arenalab.learning.model import Model
 from arenalab.learning.network import ILLEGAL_Q
 from arenalab.learning.offline import train_offline
 from arenalab.learning.settings import OfflineSettings
-from arenalab.sims.errors import InputError
 
 WISH = 2
 

@@ -2,9 +2,9 @@ import minari
 import numpy as np
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.learning.export import export_minari
 from arenalab.sims.environments import as_dict
-from arenalab.sims.errors import InputError
 
 
 def test_minari_loads_episodes_that_replay_to_what_it_stores(

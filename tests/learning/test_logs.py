@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.learning.logs import read_logs
-from arenalab.sims.errors import InputError
 from arenalab.sims.spec import Term
 
 

@@ -6,10 +6,10 @@ import pytest
 import safetensors.torch
 import torch
 
+from arenalab._errors import InputError
 from arenalab.learning.model import MODEL_FORMAT, Model
 from arenalab.learning.network import QNetwork
 from arenalab.learning.settings import NetworkSettings
-from arenalab.sims.errors import InputError
 
 
 @pytest.fixture

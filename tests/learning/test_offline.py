@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.learning.offline import train_offline
 from arenalab.learning.settings import OfflineSettings
-from arenalab.sims.errors import InputError
 
 
 def small(**changes):

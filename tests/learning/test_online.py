@@ -6,9 +6,9 @@ import pyarrow as pa
 import pytest
 import torch
 
+from arenalab._errors import InputError
 from arenalab.learning.online import train_online
 from arenalab.learning.settings import PAPER_DQN, OnlineSettings
-from arenalab.sims.errors import InputError
 
 # Each recipe keeps its width: a narrow net cannot open dqn's action gaps in so few updates.
 SHORT = {"steps": 6000, "batch_size": 64, "learning_rate": 0.01, "discount": 0.9}

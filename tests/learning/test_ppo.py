@@ -2,10 +2,10 @@ import itertools
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.learning.model import Model
 from arenalab.learning.online import train_online
 from arenalab.learning.settings import OnlineSettings
-from arenalab.sims.errors import InputError
 
 BRIEF = {"algorithm": "ppo", "hidden": (32, 16), "horizon": 4, "learning_rate": 0.01}
 

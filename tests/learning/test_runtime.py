@@ -1,9 +1,9 @@
 import pytest
 import torch
 
+from arenalab._errors import InputError
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OnlineSettings
-from arenalab.sims.errors import InputError
 
 
 def test_a_card_without_kernels_is_passed_over_by_auto_and_refused_by_name(monkeypatch, caplog):

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 import torch
 
+from arenalab._errors import InputError
 from arenalab.learning.adaptation import adapt_model
 from arenalab.learning.model import Model
 from arenalab.learning.offline import train_offline
 from arenalab.learning.online import train_online
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
-from arenalab.sims.errors import InputError
 from arenalab.sims.spec import Term, Vocabulary
 
 BRIEF = OnlineSettings(steps=320, batch_size=64, device="cpu")

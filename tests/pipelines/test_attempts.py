@@ -8,13 +8,13 @@ import dagster as dg
 import duckdb
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.assets.failures import plain_failures
 from arenalab.assets.partitions import runs
 from arenalab.experiments.home_settings import Notify
 from arenalab.pipelines.attempts import record_failed_starts
 from arenalab.pipelines.liveness import liveness
 from arenalab.pipelines.resources import RunSettings
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask
 

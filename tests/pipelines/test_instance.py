@@ -2,9 +2,9 @@ import tomllib
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.server import LOCATION
-from arenalab.sims.errors import InputError
 from tests.commands import ROOT
 
 

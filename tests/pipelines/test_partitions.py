@@ -1,9 +1,9 @@
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.experiments.partition_keys import parse_key, partition_key
 from arenalab.experiments.profiles.by_name import load_by_name
 from arenalab.pipelines.partitions import Days, chosen_partitions
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.manifest import Partition
 
 

@@ -4,11 +4,11 @@ import dagster as dg
 import pytest
 from dagster._core.scheduler.instigation import TickData, TickStatus
 
+from arenalab._errors import InputError
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.schedules import nightly_schedule
-from arenalab.sims.errors import InputError
 from arenalab.warehouse.run_log import attempts
 from tests.pipelines.switch import switch_on
 

@@ -9,8 +9,8 @@ from datetime import date
 import pytest
 
 from arenalab._commands.main import main
+from arenalab._errors import InputError
 from arenalab.analysis.results import derive
-from arenalab.sims.errors import InputError
 from arenalab.warehouse import housekeeping
 from arenalab.warehouse import store as store_module
 from arenalab.warehouse.doctor import examine

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.warehouse.lookup import find_episode
 from arenalab.warehouse.selection import EpisodeFilter, select
 from arenalab.warehouse.store import Warehouse

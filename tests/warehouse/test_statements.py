@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.warehouse.integrity import DamageError
 from arenalab.warehouse.statements import Session
 from tests.warehouse.damage import commit, flip

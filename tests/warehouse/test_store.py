@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 from arenalab.warehouse.schema import declarations
 from arenalab.warehouse.store import Warehouse
 from tests.analysis.made_up import RUN, MadeUp

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.futures import END_TURN, Judge, arranging, reseeded
 from arenalab.sims.battlegrounds.advice.plans import BATTLES_TO_ORDER
 from arenalab.sims.battlegrounds.engine import sizes
@@ -13,7 +14,6 @@ from arenalab.sims.battlegrounds.formats.fights.minions import short_form
 from arenalab.sims.battlegrounds.formats.fights.names import name_words
 from arenalab.sims.battlegrounds.formats.fights.position import Question
 from arenalab.sims.battlegrounds.formats.fights.written_moves import WrittenMove
-from arenalab.sims.errors import InputError
 
 _DRAWS = 8  # to see whether a random move changes which cards there are
 

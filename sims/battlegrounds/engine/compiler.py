@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from arenalab._errors import did_you_mean
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.language.amounts import Amount, Number, amount
 from arenalab.sims.battlegrounds.cards.language.declarations import CardSet, Declaration
@@ -12,7 +13,6 @@ from arenalab.sims.battlegrounds.cards.language.selectors import Limit, Selector
 from arenalab.sims.battlegrounds.cards.language.sources import Source
 from arenalab.sims.battlegrounds.cards.traits import Keyword
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
-from arenalab.sims.errors import did_you_mean
 
 Row = dict[str, Any]
 

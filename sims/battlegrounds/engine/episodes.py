@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.battle import Tally, read_tally
 from arenalab.sims.battlegrounds.engine.lobby import Action, Bot, Lobby, Seat
 from arenalab.sims.battlegrounds.engine.native import CData, constants, ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.engine.ratings import compile_ratings
-from arenalab.sims.errors import InputError
 from arenalab.sims.simulator import EncodedObservations, Flags, Integers
 
 VERBS, FACTS, GAUGES = constants("VERB_"), constants("FACT_"), constants("GAUGE_")

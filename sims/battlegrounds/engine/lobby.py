@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from arenalab._errors import IllegalActionError, InputError
 from arenalab.sims.battlegrounds.cards.traits import Keyword, Tribe
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, load_patch
 from arenalab.sims.battlegrounds.engine.ratings import compile_ratings
 from arenalab.sims.battlegrounds.engine.warband import Counter, Warband
-from arenalab.sims.errors import IllegalActionError, InputError
 
 NO_TARGET: int = lib.NO_TARGET
 

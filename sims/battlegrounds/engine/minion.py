@@ -3,10 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import Patch
-from arenalab.sims.errors import InputError
 
 # The deathrattles that a minion keeps between combats, by the token and whether it is golden.
 DEATHRATTLES = {

@@ -4,13 +4,13 @@ import importlib
 import pkgutil
 from functools import cache
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab.sims.battlegrounds import cards
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.language.declarations import CardSet
 from arenalab.sims.battlegrounds.cards.traits import Keyword
 from arenalab.sims.battlegrounds.engine.compiler import Tables
 from arenalab.sims.battlegrounds.engine.native import CData
-from arenalab.sims.errors import InputError, did_you_mean
 
 DEFAULT_PATCH = "20.0.2"
 

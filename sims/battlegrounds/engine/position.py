@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine.lobby import Lobby, Seat
 from arenalab.sims.battlegrounds.engine.minion import Minion, make_minion
 from arenalab.sims.battlegrounds.engine.native import ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.engine.warband import Warband
-from arenalab.sims.errors import InputError
 
 DEITY_CARD = "Secret Deity"  # the card that counts the deaths, and wakes the Deity
 TURN_COUNTER = "_turn"  # for the powers that unlock on a turn; without it they are unlocked

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import permutations
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.minion import Minion, make_minion, read_minion
 from arenalab.sims.battlegrounds.engine.native import CData, ffi
 from arenalab.sims.battlegrounds.engine.patch import Patch
-from arenalab.sims.errors import InputError
 
 
 class Counter:

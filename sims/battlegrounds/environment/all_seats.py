@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium.utils.seeding import np_random
 from pettingzoo import AECEnv
 
+from arenalab._errors import IllegalActionError
 from arenalab.sims.battlegrounds.engine.lobby import Lobby, Seat
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.engine.seats import SeatedLobby
@@ -26,7 +27,6 @@ from arenalab.sims.environments import (
     spaces,
     warn_of_options,
 )
-from arenalab.sims.errors import IllegalActionError
 from arenalab.sims.seeds import FREE_SEEDS
 
 _SEATS, _HERO_CHOICES = 8, 4

@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field, StrictBool
 
-from arenalab.sims.errors import did_you_mean
-from arenalab.sims.settings import Settings
+from arenalab._errors import did_you_mean
+from arenalab._settings import Settings
 from arenalab.sims.simulator import Scenario, Simulator
 
 BOTS = ("random", "greedy", "expert")

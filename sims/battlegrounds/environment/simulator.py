@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.episodes import EpisodeBatch
 from arenalab.sims.battlegrounds.engine.lobby import Bot
@@ -12,7 +13,6 @@ from arenalab.sims.battlegrounds.environment.actions import number_actions
 from arenalab.sims.battlegrounds.environment.features import number_features
 from arenalab.sims.battlegrounds.environment.rendering import render_seat
 from arenalab.sims.battlegrounds.environment.terms import words_of
-from arenalab.sims.errors import InputError, did_you_mean
 from arenalab.sims.policies import random_policy
 from arenalab.sims.simulator import (
     Effect,

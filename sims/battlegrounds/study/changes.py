@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.language.amounts import (
     hero_health,
@@ -15,7 +16,6 @@ from arenalab.sims.battlegrounds.engine.compiler import DeclarationError
 from arenalab.sims.battlegrounds.engine.patch import Patch, load_patch
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
 from arenalab.sims.battlegrounds.study.settings import Change, MinionChange
-from arenalab.sims.errors import InputError
 
 _PRINTED = {card.id: card for card in CARDS.facts}
 _HERO_OF_POWER = {_PRINTED[hero.power].name: hero for hero in CARDS.facts if hero.power}

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
 from arenalab.sims.battlegrounds.engine.bot_games import play_dealt_lobby
 from arenalab.sims.battlegrounds.engine.lobby import Bot
 from arenalab.sims.battlegrounds.engine.sizes import MAX_SEATS
 from arenalab.sims.battlegrounds.study.changes import changed_patch, find_cards
 from arenalab.sims.battlegrounds.study.settings import UNCHANGED, Change, Study
-from arenalab.sims.errors import InputError
 
 _COMPOSITION_SIZE = 4  # most of a full board
 

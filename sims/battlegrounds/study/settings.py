@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StrictBool, model_validator
 
+from arenalab._settings import Settings
 from arenalab.sims.seeds import MAX_EPISODES
-from arenalab.sims.settings import Settings
 
 UNCHANGED = "unchanged"
 

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import arenalab
+from arenalab._errors import InputError
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.playing import play_matches
 from arenalab.experiments.profiles.loading import load_profile
@@ -20,7 +21,6 @@ from arenalab.experiments.value.ship import ship
 from arenalab.sims.battlegrounds.engine.value.network import loaded_network
 from arenalab.sims.battlegrounds.players.search.settings import BattleSearch
 from arenalab.sims.battlegrounds.players.self_play import learners_games
-from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import episode_seeds
 from arenalab.warehouse.housekeeping import tidy
 from arenalab.warehouse.manifest import Partition

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.nethack_patch.library import PACKAGE
-from arenalab.sims.errors import InputError
 from arenalab.sims.nethack import paper
 from arenalab.sims.nethack.catalog import ROLES, species_named
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.nethack_patch.toolchain import find_compiler, run_tool
-from arenalab.sims.errors import InputError
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 from arenalab.sims.nethack.wire import Fact, holds
 from arenalab.sims.policies import random_policy

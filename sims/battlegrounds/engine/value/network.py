@@ -12,9 +12,9 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, load_patch
-from arenalab.sims.errors import InputError
 
 INPUTS_REVISION = 2
 """Raise it when the inputs or the layers change, which outdates stored weights and examples."""

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, NoReturn
 
 import yaml
 
+from arenalab._errors import InputError
+from arenalab._text_files import read_text, without_fences
 from arenalab.sims.battlegrounds.formats.fights.limits import (
     MAX_BYTES,
     MAX_DEPTH,
     MAX_DOCUMENTS,
     MAX_YAML_VALUES,
 )
-from arenalab.sims.errors import InputError
-from arenalab.sims.text_files import read_text, without_fences
 
 # What pasting from a web page or joining two files leaves behind.
 _INVISIBLE = str.maketrans(

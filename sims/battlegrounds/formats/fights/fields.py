@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 
 from pydantic_core import CoreSchema, SchemaValidator, ValidationError, core_schema
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
-from arenalab.sims.errors import InputError, did_you_mean
 
 after = core_schema.no_info_after_validator_function
 before = core_schema.no_info_before_validator_function

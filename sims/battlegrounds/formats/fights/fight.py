@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import CoreSchema, SchemaValidator, core_schema
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, known_patches, load_patch
@@ -18,7 +19,6 @@ from arenalab.sims.battlegrounds.formats.fights.documents import read_documents
 from arenalab.sims.battlegrounds.formats.fights.fields import Fields, refuse, require, spelling
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames, card_names
 from arenalab.sims.battlegrounds.formats.fights.warbands import side_schema
-from arenalab.sims.errors import InputError
 
 MAX_TURN: int = sizes.DEFAULT_LAST_TURN
 

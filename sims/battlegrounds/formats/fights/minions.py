@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic_core import CoreSchema, SchemaValidator
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, VISIBLE_KEYWORDS, Keyword
 from arenalab.sims.battlegrounds.engine import sizes
@@ -16,7 +17,6 @@ from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.formats.fights import fields
 from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require, spelling
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
-from arenalab.sims.errors import InputError, did_you_mean
 
 KEYWORDS = {str(keyword.name).lower(): keyword for keyword in VISIBLE_KEYWORDS}
 

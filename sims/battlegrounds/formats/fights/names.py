@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
+from arenalab._errors import InputError, did_you_mean
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.engine.patch import Patch, known_patches, load_patch
 from arenalab.sims.battlegrounds.formats.fights.fields import as_text, shown, spelling
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
-from arenalab.sims.errors import InputError, did_you_mean
 
 _NICKNAMES = {"afk": "Kay", "kael": "Kael'thas", "kalec": "Kalecgos", "rag": "Ragnaros"}
 _SIZE = re.compile(r"(.+) \((Lesser|Greater)\)$")  # which players say first

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import CoreSchema, SchemaValidator
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch
 from arenalab.sims.battlegrounds.engine.position import Position
@@ -23,7 +24,6 @@ from arenalab.sims.battlegrounds.formats.fights.fight import (
 from arenalab.sims.battlegrounds.formats.fights.minions import cards_schema
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
 from arenalab.sims.battlegrounds.formats.fights.written_moves import WrittenMove, line_schema
-from arenalab.sims.errors import InputError
 
 _MOST_COUNTED = 1000
 

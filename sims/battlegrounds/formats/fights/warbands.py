@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic_core import CoreSchema
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.traits import Keyword
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.minion import Minion
@@ -15,7 +16,6 @@ from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require, s
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_HEALTH, MAX_TRINKETS
 from arenalab.sims.battlegrounds.formats.fights.minions import card_schema, cards_schema
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
-from arenalab.sims.errors import InputError
 
 
 def warband_keys(names: CardNames) -> dict[str, CoreSchema]:

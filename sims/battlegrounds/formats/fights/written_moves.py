@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from pydantic_core import CoreSchema
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.lobby import Kind
 from arenalab.sims.battlegrounds.formats.fights import fields
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
-from arenalab.sims.errors import InputError
 
 _MOST_MOVES = 40
 _VERBS = {

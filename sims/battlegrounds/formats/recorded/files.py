@@ -6,13 +6,13 @@ import re
 import zlib
 from pathlib import Path
 
+from arenalab._errors import InputError
+from arenalab._text_files import decode, read_bytes
 from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_BYTES, MAX_EXPANSION
 from arenalab.sims.battlegrounds.formats.recorded.power_log import MARK, read_power_log
 from arenalab.sims.battlegrounds.formats.recorded.record import Game, Reading
 from arenalab.sims.battlegrounds.formats.recorded.replay_xml import read_replay
 from arenalab.sims.battlegrounds.formats.recorded.typed import read_typed
-from arenalab.sims.errors import InputError
-from arenalab.sims.text_files import decode, read_bytes
 
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 _FREE_EXPANSION = 1_000_000  # a small file may shrink by any factor

@@ -1,6 +1,6 @@
 """Limits on the files that are imported. A ten-turn log is about 4 MB, or 40,000 XML elements."""
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 MAX_BYTES = 256_000_000  # of a file, and of what it unzips to
 MAX_EXPANSION = 100  # logs shrink to about a twentieth

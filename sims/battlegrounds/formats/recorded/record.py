@@ -11,9 +11,9 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_TURN
-from arenalab.sims.errors import InputError
 
 FORMAT_VERSION = 2
 

@@ -13,10 +13,10 @@ from typing import Any
 
 from lxml import etree
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.formats.recorded.following import build_number, follow
 from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_XML_ELEMENTS, check_game_count
 from arenalab.sims.battlegrounds.formats.recorded.record import Reading
-from arenalab.sims.errors import InputError
 
 Element = Any
 

@@ -11,6 +11,8 @@ from typing import Any, get_args
 
 from pydantic_core import CoreSchema, SchemaValidator, core_schema
 
+from arenalab._errors import InputError
+from arenalab._text_files import without_fences
 from arenalab.sims.battlegrounds.cards.facts import Rules
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.engine.patch import load_patch
@@ -38,8 +40,6 @@ from arenalab.sims.battlegrounds.formats.recorded.record import (
     Turn,
     game_id,
 )
-from arenalab.sims.errors import InputError
-from arenalab.sims.text_files import without_fences
 
 _REQUIRED = ("turn", "tier", "tavern", "board", "opponent_tier", "opponent_board")
 _REFRESHES = tuple(f"refresh_{number}" for number in range(1, 11))

@@ -2,6 +2,7 @@
 
 import math
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.lobby import Action, Seat
 from arenalab.sims.battlegrounds.engine.search import Plan, Search
 from arenalab.sims.battlegrounds.engine.value.network import Network, fitted_network, loaded_network
@@ -12,7 +13,6 @@ from arenalab.sims.battlegrounds.players.search.settings import (
     SearchSettings,
     ValueSearch,
 )
-from arenalab.sims.errors import InputError
 from arenalab.sims.seeds import named_seed
 
 _NO_BUDGET = 1 << 60

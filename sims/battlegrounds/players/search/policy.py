@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
 from arenalab.sims.battlegrounds.engine.search import Line
 from arenalab.sims.battlegrounds.environment.simulator import BattlegroundsSimulator
 from arenalab.sims.battlegrounds.players.search.planning import plan_turn
 from arenalab.sims.battlegrounds.players.search.settings import SearchSettings
-from arenalab.sims.errors import InputError
 from arenalab.sims.simulator import Integers, Observations, Simulator
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from arenalab.sims.settings import Settings
+from arenalab._settings import Settings
 
 
 class SearchSettings(Settings):

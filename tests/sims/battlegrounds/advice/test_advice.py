@@ -1,12 +1,12 @@
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.advice import advise
 from arenalab.sims.battlegrounds.advice.odds.odds import fight_odds
 from arenalab.sims.battlegrounds.advice.report import report
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.fights.fight import parse_fight
 from arenalab.sims.battlegrounds.formats.fights.position import parse_position
-from arenalab.sims.errors import InputError
 from arenalab.sims.intervals import wilson
 from tests.sims.battlegrounds.engine.sparring import fight
 

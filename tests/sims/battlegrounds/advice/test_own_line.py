@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.advice import advise
 from arenalab.sims.battlegrounds.advice.futures import Judge
 from arenalab.sims.battlegrounds.advice.moves import tell_moves
@@ -9,7 +10,6 @@ from arenalab.sims.battlegrounds.advice.own_line import own_moves
 from arenalab.sims.battlegrounds.advice.report import report
 from arenalab.sims.battlegrounds.advice.seating import take_seat
 from arenalab.sims.battlegrounds.formats.fights.position import parse_position
-from arenalab.sims.errors import InputError
 
 POSITION = {
     "turn": 6,

@@ -1,5 +1,6 @@
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.facts import Facts, Form
 from arenalab.sims.battlegrounds.cards.language.amounts import per_rank
 from arenalab.sims.battlegrounds.cards.language.declarations import minion, spell
@@ -12,7 +13,6 @@ from arenalab.sims.battlegrounds.engine.compiler import DeclarationError
 from arenalab.sims.battlegrounds.engine.lobby import Lobby
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.patch import Patch, load_patch
-from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.seating import stats
 
 NEWCOMER = Facts(

@@ -4,11 +4,11 @@ import pickle
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine.lobby import Kind, Lobby
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.native import lib
-from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.random_play import RandomPlayer
 from tests.sims.battlegrounds.engine.seating import WALL, facts, names, next_turn, rival, sit
 

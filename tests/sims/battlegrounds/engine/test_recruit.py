@@ -2,6 +2,7 @@
 
 import pytest
 
+from arenalab._errors import IllegalActionError, InputError
 from arenalab.sims.battlegrounds.cards.traits import (
     DEATHRATTLE,
     DIVINE_SHIELD,
@@ -11,7 +12,6 @@ from arenalab.sims.battlegrounds.cards.traits import (
 )
 from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind
 from arenalab.sims.battlegrounds.engine.minion import Minion
-from arenalab.sims.errors import IllegalActionError, InputError
 from tests.sims.battlegrounds.engine.seating import (
     can,
     names,

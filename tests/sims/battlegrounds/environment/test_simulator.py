@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.native import ffi, lib
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, SCENARIOS, LobbyScenario
-from arenalab.sims.errors import InputError
 from arenalab.sims.policies import exploring
 from tests.sims.battlegrounds.engine.seating import names, sit, stats
 from tests.sims.battlegrounds.environment.playing import episodes, midgame

@@ -1,5 +1,6 @@
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.experiments.profiles.loading import load_profile
 from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine.lobby import Lobby
@@ -7,7 +8,6 @@ from arenalab.sims.battlegrounds.engine.minion import Minion, with_printed_stats
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.study.changes import changed_patch
 from arenalab.sims.battlegrounds.study.settings import Change
-from arenalab.sims.errors import InputError
 
 
 @pytest.fixture(scope="module")

@@ -2,12 +2,12 @@ from collections import Counter
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.traits import BEAST, DEMON, DRAGON, MECH, MURLOC, Tribe
 from arenalab.sims.battlegrounds.engine.lobby import Bot, Kind, Lobby
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.study.lobbies import StudiedGame, composition
 from arenalab.sims.battlegrounds.study.settings import Change, Study
-from arenalab.sims.errors import InputError
 
 
 def game(change=None, **study):

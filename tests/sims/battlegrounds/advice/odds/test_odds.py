@@ -2,9 +2,9 @@ from itertools import permutations
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.odds.odds import fight_odds
 from arenalab.sims.battlegrounds.formats.fights.fight import parse_fight
-from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.sparring import WALL, duel, fight
 
 # Their Spore goes first. If it hits the Imp, the Rat is left to win; if the Rat, their Plants are.

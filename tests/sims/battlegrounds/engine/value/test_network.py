@@ -2,12 +2,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.native import ffi
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.engine.value import network as module
 from arenalab.sims.battlegrounds.engine.value.network import WEIGHTS, Network, fitted_network
 from arenalab.sims.battlegrounds.engine.value.self_play import EXAMPLE
-from arenalab.sims.errors import InputError
 
 
 def test_weights_follow_their_cards_when_the_numbering_changes():

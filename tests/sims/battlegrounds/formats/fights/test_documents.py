@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.formats.fights.documents import read_document, read_documents
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_BYTES, MAX_DEPTH
-from arenalab.sims.errors import InputError
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.odds.odds import fight_odds, make_matchup
 from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.formats.fights.fight import parse_fight, read_fights
 from arenalab.sims.battlegrounds.formats.fights.minions import short_form
-from arenalab.sims.errors import InputError
 
 SIDE = {"tier": 1, "board": ["Alleycat"]}
 FIGHT = {"player": SIDE, "opponent": SIDE}

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.minion import with_printed_stats
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.fights.minions import read_card, short_form
 from arenalab.sims.battlegrounds.formats.fights.names import card_names
-from arenalab.sims.errors import InputError
 
 
 def understood(given):

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.seating import take_seat
 from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.formats.fights.position import parse_position
-from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.seating import names, stats, tiers
 
 BARE = {"turn": 6, "tier": 3, "tavern": []}

@@ -3,10 +3,10 @@
 import pytest
 
 import arenalab
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.odds.report import report
 from arenalab.sims.battlegrounds.engine.lobby import Lobby
 from arenalab.sims.battlegrounds.formats.fights.fight import parse_fight
-from arenalab.sims.errors import InputError
 
 EMPTY = {"tier": 1, "board": []}
 

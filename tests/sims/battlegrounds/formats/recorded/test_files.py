@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import game_row, turn_rows
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.recorded.files import read_games
 from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_BYTES
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
-from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.formats.recorded.logs import NAME, TYPED, Log, only_game, read
 
 LOG, XML = Log().play(1, 2, 3).power_log(), Log().play(1, 2, 3).xml()

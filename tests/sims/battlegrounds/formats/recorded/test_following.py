@@ -3,9 +3,9 @@
 import pytest
 from hearthstone.enums import BlockType, CardType, Zone
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import turn_rows
 from arenalab.sims.battlegrounds.engine.patch import load_patch
-from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.formats.recorded.logs import (
     ACCOUNT,
     ALLEYCAT,

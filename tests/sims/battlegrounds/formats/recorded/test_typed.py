@@ -5,10 +5,10 @@ import io
 
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import turn_rows
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.recorded.positions import opening_position
-from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.seating import names, stats
 from tests.sims.battlegrounds.formats.recorded.logs import TYPED, only_game, read
 

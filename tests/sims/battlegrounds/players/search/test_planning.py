@@ -1,5 +1,6 @@
 import pytest
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.cards.traits import Keyword
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
 from arenalab.sims.battlegrounds.engine.minion import Minion
@@ -10,7 +11,6 @@ from arenalab.sims.battlegrounds.players.search.planning import (
     SearchPlayer,
     plan_turn,
 )
-from arenalab.sims.errors import InputError
 from tests.sims.battlegrounds.engine.seating import names, sit, warband
 from tests.sims.battlegrounds.environment.playing import midgame
 

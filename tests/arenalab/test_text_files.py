@@ -1,7 +1,7 @@
 import pytest
 
-from arenalab.sims.errors import InputError
-from arenalab.sims.text_files import decode, read_text, read_toml
+from arenalab._errors import InputError
+from arenalab._text_files import decode, read_text, read_toml
 
 TEXT = "Mal\N{RIGHT SINGLE QUOTATION MARK}Ganis\né\n"
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from arenalab.sims.errors import InputError, did_you_mean
+from arenalab._errors import InputError, did_you_mean
 
 
 class Settings(BaseModel):

@@ -9,7 +9,7 @@ from typing import Any
 
 import charset_normalizer
 
-from arenalab.sims.errors import InputError
+from arenalab._errors import InputError
 
 # What a file may be in, by what its first bytes suggest. With a free choice, the detector takes
 # short Windows-1252 files for UTF-16.
