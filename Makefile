@@ -53,7 +53,7 @@ engines: $(VENV)/build-tools
 $(VENV)/build-tools:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "ArenaLab needs Python 3.11 to 3.14. Name one with PYTHON=.")'
 	$(PYTHON) -m venv $(VENV)
-	@$(INSTALL) cffi gymnasium patch-ng pypi-simple
+	@$(INSTALL) cffi filelock gymnasium lazy-loader patch-ng pypi-simple
 	@touch $@
 
 $(VENV)/libraries: constraints.txt | $(VENV)/build-tools

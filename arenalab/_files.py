@@ -1,12 +1,13 @@
 """Writing files so that a crash leaves the old state or the new one, never half of either."""
 
-import fcntl
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import lock_descriptor
 
 
 def unique_name() -> str:
@@ -43,11 +44,13 @@ def replacing(path: Path) -> Iterator[Path]:
 def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
     """Hold a folder's lock, which the system frees if the process dies.
 
+    The folder itself is locked, as a lock file could not be made on a full or read-only disk.
     Raises `BlockingIOError` if another holds it and `wait` is false.
     """
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        if not lock_descriptor(descriptor, blocking=wait, poll_interval=0.01):
+            raise BlockingIOError(f"{folder} is locked.")
         yield
     finally:
         os.close(descriptor)

@@ -76,10 +76,6 @@ class MaskedLearners(ABC):
             raise InputError("An observation_scaler would scale the ids. Leave it out.")
         return made
 
-    def cloning_config(self, **config: Any) -> Any:
-        """Stands in for `DiscreteBCConfig(**config)`."""
-        return self.config(algos.DiscreteBCConfig, **config)
-
     def network(self, **shape: Any) -> Scorer:
         """A new torch module that maps observations to a score for each entry of their `legal`."""
         encoder = self.encoder_factory(NetworkSettings.parse(shape, "network")).create(())

@@ -79,7 +79,10 @@ def test_d3rlpys_view_of_the_episodes_loses_no_transition(spec, logged):
 
 def test_cloning_has_a_masked_config(spec, logged, win_rate):
     dataset = build_dataset(spec, logged("expert"))
-    assert win_rate(dataset.model(fit(dataset.cloning_config(), dataset, 80))) == 1
+    assert (
+        win_rate(dataset.model(fit(dataset.config(d3rlpy.algos.DiscreteBCConfig), dataset, 80)))
+        == 1
+    )
 
 
 @pytest.mark.parametrize("kind", [d3rlpy.algos.DiscreteBCQConfig, d3rlpy.algos.DiscreteSACConfig])
@@ -170,7 +173,7 @@ def test_the_factories_make_the_pipelines_network(dataset):
 
 
 def test_the_penalty_on_logits_spares_the_mask(dataset):
-    algorithm = dataset.cloning_config(beta=0.5).create()
+    algorithm = dataset.config(d3rlpy.algos.DiscreteBCConfig, beta=0.5).create()
     algorithm.create_impl(dataset.dataset_info.observation_signature.shape, dataset.spec.max_legal)
     losses = algorithm.update(dataset.sample_transition_batch(64))
     assert 0 < losses["regularization_loss"] < losses["loss"] < 5

@@ -1,0 +1,30 @@
+# The public names. `lazy_loader` reads this file at run time, and type checkers read it too.
+
+from ._battlegrounds import advise as advise
+from ._battlegrounds import odds as odds
+from ._comparison import compare as compare
+from ._data import connect as connect
+from ._data import load_dataset as load_dataset
+from ._errors import IllegalActionError as IllegalActionError
+from ._errors import InputError as InputError
+from ._exports import MadeDataset as MadeDataset
+from ._exports import export as export
+from ._exports import make_datasets as make_datasets
+from ._policies import Evaluation as Evaluation
+from ._policies import ModelPolicy as ModelPolicy
+from ._policies import Unmapped as Unmapped
+from ._policies import evaluate as evaluate
+from ._policies import load_policy as load_policy
+from ._reviews import review as review
+from ._tools import pettingzoo_env as pettingzoo_env
+from ._tools import sb3_vec_env as sb3_vec_env
+from .analysis.nethack.comparison import Comparison as Comparison
+from .learning.masked.online import D3rlpyEnv as D3rlpyEnv
+from .sims.battlegrounds.advice.advice import Advice as Advice
+from .sims.battlegrounds.advice.advice import Option as Option
+from .sims.battlegrounds.advice.moves import Move as Move
+from .sims.battlegrounds.advice.odds.odds import BestOrder as BestOrder
+from .sims.battlegrounds.advice.odds.odds import Odds as Odds
+from .sims.battlegrounds.advice.review.review import Review as Review
+from .sims.dense import DenseObservation as DenseObservation
+from .sims.dense import DenseVectorObservation as DenseVectorObservation
