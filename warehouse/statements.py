@@ -13,7 +13,7 @@ from arenalab.warehouse.integrity import LOGS, table_of, verify
 from arenalab.warehouse.manifest import DATA_FOLDER
 from arenalab.warehouse.schema import tables_read
 from arenalab.warehouse.store import Warehouse
-from arenalab.warehouse.write_guard import refuse_writes_to
+from arenalab.warehouse.write_guard import lock_path_settings, refuse_writes_to
 
 T = TypeVar("T")
 
@@ -35,6 +35,7 @@ class Session:
     def __init__(self, store: Warehouse) -> None:
         self._home, self._manifest = store.home, store.published()
         self._connection = store.connect()
+        lock_path_settings(self._connection)
         self._thread = ThreadPoolExecutor(1)
 
     def close(self) -> None:

@@ -1,31 +1,46 @@
-"""Keeping a user's SQL from writing over the home. A read-only connection still runs `COPY`."""
+"""Keeping a user's SQL from writing over the home. A read-only connection still runs `COPY`.
 
+DuckDB's `allowed_directories` cannot do it, as it lets a query write wherever it may read.
+"""
+
+import json
 import os
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from arenalab._errors import InputError
 
 _OWN = (
-    *("manifest.json", "manifests", "data", "index", "catalogues", "warehouse.duckdb"),
-    *("runs.jsonl", "settings.toml", "dagster", "profile_links", "quarantine", "lost+found"),
+    *("ledger.sqlite", "ledger.sqlite-journal", "manifest.json", "data", "catalogues"),
+    *("warehouse.duckdb", "settings.toml", "dagster", "profile_links", "quarantine", "lost+found"),
     *("staging", "checkpoints", "running", "unfinished", "locks"),
 )
-_PATH_SETTINGS = {"profile_output", "profiling_output", "log_query_path", "temp_directory"}
+_PATH_SETTINGS = ("home_directory", "log_query_path", "profile_output", "profiling_output")
+
+
+def lock_path_settings(connection: duckdb.DuckDBPyConnection) -> None:
+    """Have DuckDB refuse the settings that say where it writes. All others can still be set."""
+    settings = dict(connection.execute("SELECT name, value FROM duckdb_settings()").fetchall())
+    if settings["lock_configuration"] == "false":  # connections to one catalogue share it
+        free = settings.keys() - {*_PATH_SETTINGS, "allowed_configs", "lock_configuration"}
+        connection.execute("SET allowed_configs = ?", [sorted(free)])
+        connection.execute("SET lock_configuration = true")
 
 
 def refuse_writes_to(home: Path, connection: duckdb.DuckDBPyConnection, statement: str) -> None:
-    """Refuse a statement that would write to one of the home's own files or folders."""
-    tokens = _tokens(statement)
-    for target in _targets(connection, tokens):
+    """Refuse a `COPY` or an `EXPORT` that would write to one of the home's own files or folders."""
+    own = [home / name for name in _OWN]
+    for copy in _copies(connection, statement):
+        target = copy["file_path"] or _evaluate(connection, copy["file_path_expression"])
         given = Path(os.path.expanduser(target.removeprefix("file://")))  # noqa: PTH111  # never raises
+        options = {option["key"] for option in copy["options"] + copy["parsed_options"]}
         for path in (given.resolve(), given.parent.resolve() / given.name):
-            holds_home = home.is_relative_to(path) and "overwrite" in map(str.lower, tokens)
-            if holds_home or any(
-                path.is_relative_to((home / name).resolve()) or path == home / name for name in _OWN
+            if ("overwrite" in options and home.is_relative_to(path)) or any(
+                path == entry or path.is_relative_to(entry.resolve()) for entry in own
             ):
                 raise InputError(
                     f'Writing to "{target}" would damage the warehouse in {home}. '
@@ -33,36 +48,45 @@ def refuse_writes_to(home: Path, connection: duckdb.DuckDBPyConnection, statemen
                 )
 
 
-def _tokens(statement: str) -> list[str]:
+def _copies(connection: duckdb.DuckDBPyConnection, statement: str) -> list[dict[str, Any]]:
+    """DuckDB's syntax tree of each destination, with its options.
+
+    DuckDB shows the tree only of a SELECT, which may hold a COPY. So each destination is put in
+    one, whether it came from an EXPORT, or from a COPY under EXPLAIN or PREPARE or of a PIVOT.
+    """
+    found: list[dict[str, Any]] = []
+
+    def keep_copies(node: dict[str, Any]) -> dict[str, Any]:
+        if node.get("info_type") == "COPY_INFO":
+            found.append({"parsed_options": []} | node)
+        return node
+
+    wrapped = [f"WITH c AS (COPY t TO {rest}) FROM c" for rest in _destinations(statement)]
+    for query in (statement, *wrapped) if wrapped else ():
+        json.loads(_ask(connection, "SELECT json_serialize_sql(?)", query), object_hook=keep_copies)
+    return found
+
+
+def _destinations(statement: str) -> Iterator[str]:
+    """All that follows each TO or DATABASE of a statement that copies or exports."""
     text = statement.encode()
-    places = [*duckdb.tokenize(statement), (len(text), None)]
-    return [
-        text[start:end].decode(errors="replace").strip()
-        for (start, kind), (end, _) in pairwise(places)
-        if str(kind) != "token_type.comment"
+    tokens = [
+        text[start:end].decode().strip()
+        for (start, kind), (end, _) in pairwise([*duckdb.tokenize(statement), (len(text), None)])
+        if str(kind) != "token_type.comment" and text[start:end].strip() != b";"
     ]
-
-
-def _targets(connection: duckdb.DuckDBPyConnection, tokens: list[str]) -> Iterator[str]:
-    """The paths that follow COPY's TO, EXPORT DATABASE, or a setting that names a file."""
     words = [token.lower() for token in tokens]
-    if words[:1] in (["set"], ["pragma"]) and _PATH_SETTINGS.intersection(words):
-        yield _path(connection, tokens[-1:])
-    depth, writes = 0, False
-    for place, word in enumerate(words):
-        if depth == 0 and words[0] in ("copy", "export", "explain", "prepare"):
-            writes |= word in ("copy", "export")
-            if writes and word in ("to", "database") and place + 1 < len(words):
-                yield _path(connection, tokens[place + 1 :])
-        depth += (word == "(") - (word == ")")
+    if "copy" in words or "export" in words:
+        for place, word in enumerate(words, 1):
+            if word in ("to", "database"):
+                yield " ".join(tokens[place:])
 
 
-def _path(connection: duckdb.DuckDBPyConnection, tokens: list[str]) -> str:
-    """The path that these tokens start with: a string, an expression in brackets, or a name."""
-    end = 1
-    while tokens[:end].count("(") > tokens[:end].count(")") or "." in tokens[end - 1 : end + 1]:
-        if (end := end + 1) >= len(tokens):
-            break
-    if tokens[0] == "(" or tokens[0].endswith(("'", "$")):
-        return str(connection.execute(f"SELECT {' '.join(tokens[:end])}").fetchall()[0][0])
-    return "".join(token.strip('"') for token in tokens[:end])
+def _evaluate(connection: duckdb.DuckDBPyConnection, expression: dict[str, Any]) -> str:
+    tree = json.loads(_ask(connection, "SELECT json_serialize_sql('SELECT 1')"))
+    tree["statements"][0]["node"]["select_list"] = [expression]
+    return _ask(connection, _ask(connection, "SELECT json_deserialize_sql(?)", json.dumps(tree)))
+
+
+def _ask(connection: duckdb.DuckDBPyConnection, query: str, *given: str) -> str:
+    return str(connection.execute(query, given).fetchall()[0][0])

@@ -9,7 +9,7 @@ import pytest
 from arenalab._errors import InputError
 from arenalab.warehouse.integrity import DamageError
 from arenalab.warehouse.statements import Session
-from tests.warehouse.damage import commit, flip
+from tests.warehouse.damage import commit, data_files, flip
 
 
 @pytest.fixture
@@ -21,29 +21,42 @@ def run(store, monkeypatch):
 
 
 def test_no_statement_writes_over_the_homes_files(run, store, tmp_path):
-    before = store.manifest()
-    (tmp_path / "link.json").symlink_to(store.home / "manifest.json")
+    (own := store.home / "settings.toml").write_text("# mine")
+    (tmp_path / "link.toml").symlink_to(own)
+    before = data_files(store.home)
     for statement in (
-        "COPY (FROM batches) TO 'manifest.json'",
-        "/* é */ copy batches to manifest.json",
-        'COPY batches TO "manifest.json" (FORMAT csv)',
-        "COPY batches TO ('mani' || 'fest.json')",
-        "EXPLAIN ANALYZE COPY batches TO './data/../manifest.json'",
-        f"COPY batches TO '{tmp_path}/link.json'",
+        "COPY (FROM batches) TO 'settings.toml'; -- and a comment",
+        "/* é */ copy/* */batches to settings.toml",
+        'COPY batches TO "settings.toml" (FORMAT csv)',
+        "COPY batches TO ('sett' || 'ings.toml')",
+        "SET VARIABLE file = 'settings.toml'; COPY batches TO (getvariable('file'))",
+        "EXPLAIN ANALYZE COPY batches TO './data/../settings.toml'",
+        "PREPARE later AS COPY batches TO 'settings.toml'",
+        "WITH copied AS (COPY batches TO 'settings.toml') FROM copied",
+        "COPY (PIVOT batches ON asset) TO 'settings.toml' WITH DELIMITER '|' CSV HEADER",
+        f"COPY batches TO '{tmp_path}/link.toml'",
         "COPY batches TO 'warehouse.duckdb'",
+        "COPY batches TO 'ledger.sqlite'",
         f"COPY batches TO '{tmp_path}' (FORMAT csv, PARTITION_BY day, OVERWRITE)",
-        "EXPORT DATABASE 'data'",
-        "SET log_query_path = 'manifest.json'",
+        "EXPORT DATABASE 'data' (FORMAT parquet)",
     ):
         with pytest.raises(InputError, match="would damage the warehouse"):
             run(statement)
-    assert store.manifest() == before
+    for statement in ("SET log_query_path = 'settings.toml'", "PRAGMA profile_output = 'data/x'"):
+        with pytest.raises(InputError, match="locked"):
+            run(statement)
+    assert (own.read_text(), data_files(store.home)) == ("# mine", before)
 
 
-def test_writing_elsewhere_works(run, store, tmp_path):
-    run(f"COPY (SELECT 'manifest.json' AS data) TO 'mine.csv'; COPY batches TO '{tmp_path}/b.csv'")
-    assert (store.home / "mine.csv").read_text() == "data\nmanifest.json\n"
-    assert (tmp_path / "b.csv").exists()
+def test_writing_elsewhere_and_other_settings_work(run, store, tmp_path):
+    run(f"""
+        SET memory_limit = '1GB'; SET TimeZone = 'UTC'; SET threads = 1;
+        COPY (SELECT 'ledger.sqlite' AS data) TO 'mine.csv'; -- not to data
+        COPY (FROM 'mine.csv') TO '{tmp_path}/again.json';
+        COPY (PIVOT batches ON asset) TO '{tmp_path}/pivot.csv';
+        COPY batches TO '{tmp_path}/days' (FORMAT csv, PARTITION_BY day, OVERWRITE)""")
+    assert (store.home / "mine.csv").read_text() == "data\nledger.sqlite\n"
+    assert all((tmp_path / name).exists() for name in ("again.json", "pivot.csv", "days"))
 
 
 def test_temporary_views_last_and_ctrl_c_stops_only_the_query(run):
