@@ -3,12 +3,18 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.models import model_file
-from arenalab.warehouse.queries import fetch_rows, parquet_files, read_sql, scan, scratch_database
-from arenalab.warehouse.staging import Player, staged_files
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.reading.models import model_file
+from arenalab.warehouse.reading.versions import stored_versions
 from arenalab.warehouse.store import Stage, Warehouse
-from arenalab.warehouse.versions import stored_versions
+from arenalab.warehouse.tables.queries import (
+    fetch_rows,
+    parquet_files,
+    read_sql,
+    scan,
+    scratch_database,
+)
+from arenalab.warehouse.writing.staging import Player, staged_files
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class Contender:
 
 def challenger(store: Warehouse, partition: Partition, scenario: str) -> Contender | None:
     """The best of the partition's models, if any has played selection seeds."""
-    batches = store.manifest().published(partition)
+    batches = store.ledger().published(partition)
     logs = [
         file
         for asset, batch in batches.items()
@@ -64,16 +70,16 @@ def last_challenger(store: Warehouse, partition: Partition, scenario_id: str) ->
     """
     if (title := _last_title(store, partition, scenario_id)) is None:
         return None
-    is_kept = model_file(title["challenger_id"]) in store.manifest().needed
+    is_kept = model_file(title["challenger_id"]) in store.ledger().needed
     return str(title["challenger_id" if is_kept and not title["clearly_lost"] else "model_id"])
 
 
 def _last_title(store: Warehouse, partition: Partition, scenario_id: str) -> dict[str, Any] | None:
     """The profile's latest earlier row of `champions` whose holder can play this scenario."""
-    manifest = store.manifest()
+    ledger = store.ledger()
     files = [
         file
-        for batch in manifest.batches
+        for batch in ledger.batches
         if batch.partition.profile == partition.profile and batch.partition.key < partition.key
         for file in batch.files_of("champions")
     ]
@@ -85,12 +91,12 @@ def _last_title(store: Warehouse, partition: Partition, scenario_id: str) -> dic
         WHERE list_contains(?, scenario_id) ORDER BY day DESC, run_seed DESC"""
     with scratch_database() as connection:
         rows = fetch_rows(connection, query, [_playable_alike(store, scenario_id)])
-    return next((row for row in rows if model_file(row["model_id"]) in manifest.needed), None)
+    return next((row for row in rows if model_file(row["model_id"]) in ledger.needed), None)
 
 
 def _playable_alike(store: Warehouse, scenario_id: str) -> list[str]:
     """The versions whose models can play this one, which need not have been played yet."""
-    versions = stored_versions(store.home, store.manifest())
+    versions = stored_versions(store.home, store.ledger())
     own = versions.get(scenario_id) or next(
         (version for version in versions.values() if version.became(scenario_id)), None
     )

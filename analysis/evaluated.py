@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from arenalab._errors import InputError
-from arenalab.warehouse.integrity import log_file
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.queries import scan
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.integrity import log_file
 from arenalab.warehouse.store import Connection, Warehouse
+from arenalab.warehouse.tables.queries import scan
 
 
 @contextmanager
@@ -20,7 +20,7 @@ def evaluated(
     It also sees the run's models, its vocabularies and its rows of the tables in `also`.
     """
     with store.connect_to_run(partition, ["models", "vocabulary", *also]) as connection:
-        batches = store.manifest().published(partition)
+        batches = store.ledger().published(partition)
 
         def files(purpose: str, table: str) -> list[str]:
             batch = batches.get(f"{game}_{purpose}_episodes")

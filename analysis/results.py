@@ -3,10 +3,10 @@
 import pyarrow as pa
 
 from arenalab.analysis.evaluated import evaluated
-from arenalab.warehouse.queries import Parameters, fetch, read_sql
-from arenalab.warehouse.schema import tables_read
-from arenalab.warehouse.staging import Part
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.tables.queries import Parameters, fetch, read_sql
+from arenalab.warehouse.tables.schema import tables_read
+from arenalab.warehouse.writing.staging import Part
 
 
 def derive(store: Warehouse, part: Part, table: str) -> None:

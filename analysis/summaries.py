@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.queries import read_sql
-from arenalab.warehouse.schema import tables_read
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.tables.queries import read_sql
+from arenalab.warehouse.tables.schema import tables_read
 
 NOTES = {
     "nethack_results": "all monsters, with 95% intervals; expert is a script",

@@ -20,10 +20,10 @@ from arenalab.sims.games import named_scenario
 from arenalab.sims.seeds import MAX_EPISODES
 from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec
-from arenalab.warehouse.export import export_parquet
-from arenalab.warehouse.reading import as_record
-from arenalab.warehouse.selection import EpisodeFilter, Selection, select
+from arenalab.warehouse.reading.export import export_parquet
+from arenalab.warehouse.reading.selection import EpisodeFilter, Selection, select
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.tables.episodes import as_record
 
 _LABELS = ("episode_id", "policy", "variant", "model_id", "purpose", "profile", "day")
 

@@ -207,7 +207,7 @@ def _model_file(model: str | os.PathLike[str], home: str | os.PathLike[str] | No
     if not (isinstance(model, str) and re.fullmatch(r"[0-9a-f]{16}", model)):
         return Path(model).expanduser()
 
-    from arenalab.warehouse.models import verified_model
+    from arenalab.warehouse.reading.models import verified_model
     from arenalab.warehouse.store import Warehouse
 
     return verified_model(Warehouse(home), model)

@@ -11,7 +11,8 @@ from arenalab.experiments import history
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.partition_keys import partition_key
 from arenalab.sims.seeds import named_seed
-from arenalab.warehouse.manifest import Batch, Manifest, Partition
+from arenalab.warehouse.ledger.batches import Batch, Partition
+from arenalab.warehouse.ledger.database import Ledger
 
 
 def earlier_nights(game: str) -> dg.AssetsDefinition:
@@ -53,7 +54,7 @@ def value_loop(logs: Collection[str]) -> tuple[dg.AssetsDefinition, dg.AssetsDef
 
 
 def _inherited(
-    game: str, name: str, description: str, find: Callable[[Manifest, Partition], list[Batch]]
+    game: str, name: str, description: str, find: Callable[[Ledger, Partition], list[Batch]]
 ) -> dg.AssetsDefinition:
     @dg.asset(
         key=asset_key(f"{game}_{name}"),
@@ -65,7 +66,7 @@ def _inherited(
     )
     def look_back(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         run: Lab = context.resources.run
-        batches = find(run.store.manifest(), run.partition)
+        batches = find(run.store.ledger(), run.partition)
         keys = list(dict.fromkeys(partition_key(batch.partition) for batch in batches))
         return dg.MaterializeResult(
             data_version=dg.DataVersion(f"{named_seed(*(b.version for b in batches)):016x}"),

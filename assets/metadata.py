@@ -5,10 +5,10 @@ import pyarrow.parquet as pq
 
 from arenalab.analysis.summaries import NOTES, summary_table
 from arenalab.assets.markdown import markdown_table
-from arenalab.warehouse.manifest import Batch
-from arenalab.warehouse.queries import parquet_files
-from arenalab.warehouse.schema import column_comments, declarations, tables
+from arenalab.warehouse.ledger.batches import Batch
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.tables.queries import parquet_files
+from arenalab.warehouse.tables.schema import column_comments, declarations, tables
 
 _PREVIEW_ROWS = 10
 

@@ -87,12 +87,12 @@ def _inputs(
     run: Lab, after: Sequence[dg.AssetsDefinition], reads: Sequence[dg.AssetsDefinition]
 ) -> dict[str, str]:
     """The version of each batch that the asset is about to read."""
-    manifest, partition = run.store.manifest(), run.partition
+    ledger, partition = run.store.ledger(), run.partition
     needed = [asset_name(asset.key) for asset in after]
-    if missing := [name for name in needed if not manifest.input(name, partition)]:
+    if missing := [name for name in needed if not ledger.input(name, partition)]:
         raise InputError(
             f"Materialise {' and '.join(missing)} first: nothing is published there for "
             f"{partition.day}, profile {partition.profile}, seed {partition.run_seed}."
         )
     names = [*needed, *(asset_name(asset.key) for asset in reads)]
-    return {name: manifest.version(name, partition) for name in names}
+    return {name: ledger.version(name, partition) for name in names}

@@ -8,7 +8,7 @@ from pydantic import Field
 from arenalab.assets.failures import plain_failures
 from arenalab.assets.metadata import batch_metadata, column_schema
 from arenalab.experiments.inbox import REFUSED, import_inbox
-from arenalab.warehouse.manifest import SHARED
+from arenalab.warehouse.ledger.batches import SHARED
 from arenalab.warehouse.store import Warehouse
 
 NAME = "recorded_games"
@@ -52,6 +52,6 @@ def recorded_games(
 
 def describe(store: Warehouse, asset: str) -> tuple[str, dict[str, dg.MetadataValue]]:
     """The data version and the metadata of the games, or of their reviews, as stored now."""
-    if batch := store.manifest().input(asset, SHARED):
+    if batch := store.ledger().input(asset, SHARED):
         return batch.version, batch_metadata(store, batch, asset)
     return "none", {"dagster/row_count": dg.MetadataValue.int(0)}

@@ -36,7 +36,7 @@ from arenalab.sims.policies import exploring
 from arenalab.sims.rollout import Rollout
 from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec
-from arenalab.warehouse.staging import Player
+from arenalab.warehouse.writing.staging import Player
 from benchmarks.learning_ablation import TEST_SEEDS, played, table_row
 
 _SLOTS = 64

@@ -33,12 +33,12 @@ from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import named_scenario
 from arenalab.sims.rollout import play
 from arenalab.sims.simulator import Simulator
-from arenalab.warehouse import run_log
-from arenalab.warehouse.custody import stored_files, write_manifest
-from arenalab.warehouse.integrity import LOGS, NAMED_BY_ID, table_of
-from arenalab.warehouse.manifest import Batch, Partition
-from arenalab.warehouse.staging import Player
+from arenalab.warehouse.ledger import run_log
+from arenalab.warehouse.ledger.batches import Batch, Partition
+from arenalab.warehouse.ledger.custody import stored_files, write_manifest
+from arenalab.warehouse.ledger.integrity import LOGS, NAMED_BY_ID, table_of
 from arenalab.warehouse.store import Stage, Warehouse
+from arenalab.warehouse.writing.staging import Player
 
 STORED_HOME = Path(__file__).parents[1] / "tests" / "release" / "home.tar.xz"
 LAST_NIGHT = Partition(day=date(2027, 1, 3), profile="benchmark", run_seed=0)
@@ -79,7 +79,7 @@ def publish(store: Warehouse, stage: Stage) -> None:
 
 def take_in(store: Warehouse, simulator: Simulator, chunks: list[Episodes], parts: int) -> None:
     """Stage, validate and publish a new batch, each of whose parts has all the chunks."""
-    asset = f"benchmark_{len(store.manifest().batches)}"
+    asset = f"benchmark_{len(store.ledger().batches)}"
     with store.stage(asset, LAST_NIGHT, "") as stage:
 
         def write(part: int) -> None:
@@ -130,7 +130,7 @@ def fill(home: Path, nights: int) -> int:
     """Store that many nights, and return the number of files."""
     with tarfile.open(STORED_HOME) as archive:
         archive.extractall(home, filter="data")
-    originals = Warehouse(home).manifest().changed(replaced=tuple(stored_files(home)), inherited=())
+    originals = Warehouse(home).ledger().changed(replaced=tuple(stored_files(home)), inherited=())
     batches = []
     for back in reversed(range(nights)):
         night = LAST_NIGHT.model_copy(update={"day": LAST_NIGHT.day - timedelta(back)})
@@ -203,7 +203,7 @@ def print_publishes(folder: Path, nights: int) -> None:
     first, *later = (timed(partial(results, seed)) for seed in range(10, 20))
     for name, trials in (
         ("A publish", later),
-        ("The first, which reads the whole manifest", [first]),
+        ("The first, which reads the whole ledger", [first]),
         ("Connecting, and querying a night's results", [timed(query) for _ in range(3)]),
     ):
         print(f"| {nights} | {files:,} | {name} | {summary(trials)} |", flush=True)
@@ -214,7 +214,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=500_000, help="0 skips the batch")
     parser.add_argument("--nights", type=int, default=365, help="0 skips the publishes")
     given = parser.parse_args()
-    import arenalab.warehouse.validation  # noqa: F401  # a run imports it once, not once a batch
+    import arenalab.warehouse.writing.validation  # noqa: F401  # a run imports it once, not once a batch
 
     print(f"Cores: {CORES}. Times are medians, with their ranges.\n")
     with tempfile.TemporaryDirectory() as folder:

@@ -16,22 +16,23 @@ from pathlib import Path
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import named_scenario
 from arenalab.sims.rollout import play
-from arenalab.warehouse.custody import write_manifest
-from arenalab.warehouse.integrity import LOGS, table_of
-from arenalab.warehouse.log_index import index_path, sealed
-from arenalab.warehouse.manifest import Batch, Manifest, Partition
-from arenalab.warehouse.staging import Player
+from arenalab.warehouse.ledger.batches import Batch, Partition
+from arenalab.warehouse.ledger.custody import write_manifest
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.integrity import LOGS, table_of
+from arenalab.warehouse.ledger.log_index import index_path, sealed
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.writing.staging import Player
 
 LAST_NIGHT = Partition(day=date(2026, 12, 24), profile="benchmark", run_seed=0)
 TRIALS = {
     "choosing 1M steps": """
-from arenalab.warehouse.selection import EpisodeFilter, select
+from arenalab.warehouse.reading.selection import EpisodeFilter, select
 from arenalab.warehouse.store import Warehouse
 loaded = time.process_time()
 assert select(Warehouse(home), "weapons", EpisodeFilter(max_steps=10**6)).steps > 999_000""",
     "replay of a mistyped id": """
-import arenalab.warehouse.lookup
+import arenalab.warehouse.reading.lookup
 from arenalab._commands.main import main
 loaded, os.environ["ARENALAB_HOME"] = time.process_time(), home
 assert main(["replay", "0123456789abcdef"]) == 2""",
@@ -64,12 +65,12 @@ def play_night(store: Warehouse) -> None:
 
 def add_nights(store: Warehouse, nights: int) -> None:
     """Put copies of the last night before it."""
-    manifest = store.manifest()
-    digests = dict(manifest.digests)
+    ledger = store.ledger()
+    digests = dict(ledger.digests)
     copies = [
-        _copy(store.home, b, back, digests) for back in range(1, nights) for b in manifest.batches
+        _copy(store.home, b, back, digests) for back in range(1, nights) for b in ledger.batches
     ]
-    write_manifest(store.home, Manifest.of((*copies, *manifest.batches), digests))
+    write_manifest(store.home, Ledger.of((*copies, *ledger.batches), digests))
 
 
 def _copy(home: Path, batch: Batch, back: int, digests: dict[str, str]) -> Batch:
@@ -108,7 +109,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         play_night(store := Warehouse(folder))
         add_nights(store, nights)
-        print(f"{nights} nights, {len(store.manifest().files):,} files:")
+        print(f"{nights} nights, {len(store.ledger().files):,} files:")
         measure(store.home)
 
 

@@ -13,7 +13,7 @@ from distributed import Client, KilledWorker
 
 from arenalab._errors import InputError
 from arenalab._files import replacing
-from arenalab.warehouse.staging import Part, staged_files
+from arenalab.warehouse.writing.staging import Part, staged_files
 
 _WAIT_SECONDS = 30
 _TASKS_IN_FLIGHT = 256

@@ -15,8 +15,8 @@ from arenalab.sims.battlegrounds.advice.recorded.scripted import scripted_game
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.sims.seeds import episode_seeds
-from arenalab.warehouse.staging import Part
 from arenalab.warehouse.store import Stage
+from arenalab.warehouse.writing.staging import Part
 
 _GAMES_PER_TASK = 3
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.workers import Workers
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 
 

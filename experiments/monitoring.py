@@ -9,7 +9,7 @@ from arenalab.experiments.plan import Learner
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import MAX_EPISODES, episode_seeds
 from arenalab.sims.simulator import ENGINE_ERROR
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 
 if TYPE_CHECKING:
     from arenalab.learning.model import Model

@@ -12,9 +12,9 @@ from arenalab.experiments.notifying import notify
 from arenalab.experiments.partition_keys import partition_key
 from arenalab.experiments.profiles.by_name import likely_name
 from arenalab.experiments.workers import progress_log
-from arenalab.warehouse import run_log
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.run_log import Attempt, Launcher
+from arenalab.warehouse.ledger import run_log
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.records import Attempt, Launcher
 from arenalab.warehouse.store import Warehouse
 
 
@@ -73,7 +73,7 @@ def _redraw_after_failure(store: Warehouse, attempt: Attempt) -> None:
     """The run may have published or quarantined batches, and never reached its report."""
     if attempt.status == "failed" and any(
         batch.partition == attempt.partition and batch.written_at >= attempt.started_at
-        for batch in (store.manifest().batches if attempt.assets else ())
+        for batch in (store.ledger().batches if attempt.assets else ())
     ):
         from arenalab.analysis.report.page import write_report  # matplotlib is slow to import
 

@@ -6,7 +6,7 @@ from datetime import date
 
 from arenalab._errors import InputError
 from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 
 _MAX_SEED = 2**31 - 1
 

@@ -8,7 +8,7 @@ from arenalab._files import locked
 from arenalab.experiments.partition_keys import partition_key
 from arenalab.experiments.workers import progress_log
 from arenalab.sims.seeds import named_seed
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 
 _held: set[Path] = set()
 

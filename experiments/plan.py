@@ -16,8 +16,8 @@ from arenalab.sims.battlegrounds.players.search import SearchSettings
 from arenalab.sims.battlegrounds.study.settings import Study
 from arenalab.sims.games import GAMES
 from arenalab.sims.simulator import Policy, Scenario, Simulator
-from arenalab.warehouse.selection import EpisodeFilter
-from arenalab.warehouse.staging import Player
+from arenalab.warehouse.reading.selection import EpisodeFilter
+from arenalab.warehouse.writing.staging import Player
 
 PolicyFactory = Callable[[Simulator], Policy]
 """Makes a policy in whichever process plays it, so it must pickle."""

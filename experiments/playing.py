@@ -15,9 +15,9 @@ from arenalab.experiments.workers import Progress, Task, progress_log
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import Purpose, episode_seeds
-from arenalab.warehouse.models import model_file, models_of
-from arenalab.warehouse.staging import Part
+from arenalab.warehouse.reading.models import model_file, models_of
 from arenalab.warehouse.store import Stage
+from arenalab.warehouse.writing.staging import Part
 
 _SLOTS = 256
 

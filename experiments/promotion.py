@@ -7,7 +7,7 @@ from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import GamePlan, Match
 from arenalab.experiments.playing import play_matches
 from arenalab.experiments.stored_models import model_factory
-from arenalab.warehouse.models import model_file
+from arenalab.warehouse.reading.models import model_file
 from arenalab.warehouse.store import Stage
 
 

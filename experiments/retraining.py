@@ -18,7 +18,7 @@ def to_train(lab: Lab, stage: Stage, learners: Sequence[Learner]) -> list[Learne
     if not lab.learners:
         return list(learners)
     kept = {learner.player.policy for learner in learners} - set(lab.learners)
-    if batch := lab.store.manifest().published(stage.partition).get(stage.asset):
+    if batch := lab.store.ledger().published(stage.partition).get(stage.asset):
         for file in _files_of(kept, lab.store.verified(batch.files)):
             (stage.folder / file.parent.name).mkdir(exist_ok=True)
             shutil.copyfile(file, stage.folder / file.parent.name / file.name)

@@ -6,7 +6,7 @@ from arenalab.analysis.champions import defender, last_challenger
 from arenalab.experiments import players
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import PolicyFactory
-from arenalab.warehouse.models import verified_model
+from arenalab.warehouse.reading.models import verified_model
 from arenalab.warehouse.store import Warehouse
 
 

@@ -8,8 +8,8 @@ from arenalab.sims.battlegrounds.study.changes import find_cards
 from arenalab.sims.battlegrounds.study.lobbies import StudiedGame
 from arenalab.sims.battlegrounds.study.settings import Study
 from arenalab.sims.seeds import episode_seeds
-from arenalab.warehouse.staging import Part
 from arenalab.warehouse.store import Stage
+from arenalab.warehouse.writing.staging import Part
 
 STUDIES, SEATS = "battlegrounds_studies", "battlegrounds_study_seats"
 

@@ -22,12 +22,12 @@ from arenalab.experiments.retraining import to_train
 from arenalab.experiments.stored_models import champion_id, last_challenger_id
 from arenalab.experiments.training_task import TrainingTask, run_training
 from arenalab.experiments.workers import Task, progress_log
-from arenalab.warehouse.integrity import DamageError
-from arenalab.warehouse.models import model_file, models_of
-from arenalab.warehouse.queries import parquet_files
-from arenalab.warehouse.selection import EpisodeFilter, Selection, select
-from arenalab.warehouse.staging import model_name, staged_files
+from arenalab.warehouse.ledger.integrity import DamageError
+from arenalab.warehouse.reading.models import model_file, models_of
+from arenalab.warehouse.reading.selection import EpisodeFilter, Selection, select
 from arenalab.warehouse.store import Stage
+from arenalab.warehouse.tables.queries import parquet_files
+from arenalab.warehouse.writing.staging import model_name, staged_files
 
 AnyLearner = OnlineLearner | OfflineLearner
 
@@ -131,7 +131,7 @@ def _trained_in_this_run(lab: Lab, stage: Stage, source: Source) -> Path | None:
         for row in pq.read_table(file, partitioning=None).to_pylist():
             if wanted.items() <= row.items():
                 return stage.folder / model_name(row["model_id"])
-    replaced = lab.store.manifest().published(lab.partition).get(stage.asset)
+    replaced = lab.store.ledger().published(lab.partition).get(stage.asset)
     for model in models_of(lab.store, lab.partition, source.scenario):
         file = model_file(str(model.model_id))
         is_current = replaced is None or file not in replaced.files

@@ -14,8 +14,8 @@ from arenalab.experiments.monitoring import TrainingMonitor
 from arenalab.experiments.plan import OfflineLearner, OnlineLearner
 from arenalab.experiments.workers import Progress
 from arenalab.sims.seeds import episode_seeds, named_seed
-from arenalab.warehouse.selection import Selection
-from arenalab.warehouse.staging import Part
+from arenalab.warehouse.reading.selection import Selection
+from arenalab.warehouse.writing.staging import Part
 
 if TYPE_CHECKING:
     from arenalab.learning.training import Training

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from arenalab.warehouse.staging import Part
 from arenalab.warehouse.store import Stage
+from arenalab.warehouse.writing.staging import Part
 
 Progress = Callable[[int, int], None]
 """Takes the amount done and the amount in all."""

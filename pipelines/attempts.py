@@ -11,9 +11,9 @@ from arenalab.assets.keys import asset_name
 from arenalab.experiments.home_settings import Notify
 from arenalab.experiments.outcomes import make_kills_known, make_known
 from arenalab.experiments.partition_keys import parse_key
-from arenalab.warehouse import run_log
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.run_log import Attempt, Launcher
+from arenalab.warehouse.ledger import run_log
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.records import Attempt, Launcher
 from arenalab.warehouse.store import Warehouse
 
 COMMAND_TAG = "arenalab/command"

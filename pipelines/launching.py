@@ -19,7 +19,7 @@ from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.mirror import mirror_games
 from arenalab.pipelines.partitions import add
 from arenalab.sims.seeds import named_seed
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 
 
@@ -127,6 +127,6 @@ def _finished_since(
 ) -> list[str]:
     return [
         asset
-        for asset, batch in store.manifest().published(partition).items()
+        for asset, batch in store.ledger().published(partition).items()
         if batch.profile_hash == profile.hash and batch.written_at >= start
     ]

@@ -10,7 +10,7 @@ from arenalab.experiments.home_settings import HomeSettings, Notify
 from arenalab.experiments.outcomes import make_kills_known
 from arenalab.pipelines.attempts import record_failed_starts, recorded
 from arenalab.warehouse.home import find_home
-from arenalab.warehouse.run_log import running_folder
+from arenalab.warehouse.ledger.run_log import running_folder
 from arenalab.warehouse.store import Warehouse
 
 

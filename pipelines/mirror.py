@@ -14,7 +14,7 @@ from arenalab.assets.reporting import report_metadata
 from arenalab.experiments.partition_keys import partition_key
 from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.partitions import add
-from arenalab.warehouse.manifest import SHARED
+from arenalab.warehouse.ledger.batches import SHARED
 from arenalab.warehouse.store import Warehouse
 
 _VERSION_TAG = "dagster/data_version"
@@ -40,7 +40,7 @@ def mirror_runs(instance: dg.DagsterInstance, store: Warehouse) -> None:
     graph, known = definitions.resolve_asset_graph(), cache(instance.get_materialized_partitions)
     batches = [
         batch
-        for batch in sorted(store.manifest().batches, key=lambda batch: batch.written_at)
+        for batch in sorted(store.ledger().batches, key=lambda batch: batch.written_at)
         if batch.status == "published" and batch.partition != SHARED
     ]
     add(instance, sorted((batch.partition for batch in batches), key=partition_key))

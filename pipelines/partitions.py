@@ -13,7 +13,7 @@ from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.partition_keys import check_day, check_seed, partition_key
 from arenalab.experiments.profiles.by_name import load_and_remember
 from arenalab.warehouse.home import find_home
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 
 
 class Days(dg.Config):

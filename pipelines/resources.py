@@ -18,9 +18,9 @@ from arenalab.experiments.profiles.by_name import load_and_remember, load_by_nam
 from arenalab.experiments.workers import Workers, usable_cores
 from arenalab.pipelines.attempts import partition_of
 from arenalab.pipelines.partitions import run_tags
-from arenalab.warehouse.housekeeping import tidy
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.upkeep.housekeeping import tidy
 
 
 class RunSettings(dg.ConfigurableResource[Lab]):

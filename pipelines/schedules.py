@@ -11,8 +11,9 @@ from arenalab._errors import InputError
 from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
 from arenalab.experiments.outcomes import make_known, refusal
 from arenalab.pipelines.partitions import Days, add, chosen_partitions, run_tags
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.run_log import Attempt, attempts
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.records import Attempt
+from arenalab.warehouse.ledger.run_log import attempts
 from arenalab.warehouse.store import Warehouse
 
 _NAME = "nightly"

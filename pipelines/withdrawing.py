@@ -12,7 +12,7 @@ from arenalab.assets.partitions import runs
 from arenalab.experiments.partition_keys import partition_key
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.mirror import mirror_games
-from arenalab.warehouse.manifest import SHARED, Batch
+from arenalab.warehouse.ledger.batches import SHARED, Batch
 from arenalab.warehouse.store import Warehouse
 
 
@@ -23,7 +23,7 @@ def show_withdrawal(store: Warehouse, batches: Collection[Batch]) -> None:
             mirror_games(instance, store)
             for partition in {batch.partition for batch in batches} - {SHARED}:
                 keys = [asset_key(b.asset) for b in batches if b.partition == partition]
-                if not store.manifest().published(partition):
+                if not store.ledger().published(partition):
                     keys = list(instance.get_asset_keys())
                     instance.delete_dynamic_partition(str(runs.name), partition_key(partition))
                 _erase(instance, keys, partition_key(partition))

@@ -8,6 +8,7 @@ from platformdirs import user_data_path
 from arenalab._errors import InputError
 
 HOME_VARIABLE = "ARENALAB_HOME"
+DATA_FOLDER = "data"
 
 
 def find_home(given: str | os.PathLike[str] | None = None) -> Path:

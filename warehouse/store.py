@@ -17,18 +17,12 @@ import duckdb
 
 from arenalab._errors import InputError
 from arenalab._files import locked, replacing, sync, unique_name
-from arenalab.warehouse.catalogue import (
-    LINK_NAME,
-    build,
-    catalogue_path,
-    is_linked,
-    publish_manifest,
-)
-from arenalab.warehouse.custody import accounted_for, announce
-from arenalab.warehouse.drift import check_drift
-from arenalab.warehouse.findings import Finding
-from arenalab.warehouse.home import HOME_VARIABLE, find_home
-from arenalab.warehouse.integrity import (
+from arenalab._provenance import package_commit, package_version
+from arenalab.warehouse.home import DATA_FOLDER, HOME_VARIABLE, find_home
+from arenalab.warehouse.ledger.batches import Batch, Partition
+from arenalab.warehouse.ledger.custody import accounted_for, announce
+from arenalab.warehouse.ledger.database import MANIFEST_NAME, Ledger
+from arenalab.warehouse.ledger.integrity import (
     LOGS,
     NAMED_BY_ID,
     DamageError,
@@ -38,11 +32,19 @@ from arenalab.warehouse.integrity import (
     table_of,
     verify,
 )
-from arenalab.warehouse.log_index import write_index
-from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Batch, Manifest, Partition
-from arenalab.warehouse.manifest_file import read_manifest
-from arenalab.warehouse.run_log import LOG_NAME
-from arenalab.warehouse.staging import Part, staged_files
+from arenalab.warehouse.ledger.log_index import write_index
+from arenalab.warehouse.ledger.manifest_file import read_manifest
+from arenalab.warehouse.ledger.run_log import LOG_NAME
+from arenalab.warehouse.writing.catalogue import (
+    LINK_NAME,
+    build,
+    catalogue_path,
+    is_linked,
+    publish_manifest,
+)
+from arenalab.warehouse.writing.drift import check_drift
+from arenalab.warehouse.writing.findings import Finding
+from arenalab.warehouse.writing.staging import Part, staged_files
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -51,7 +53,7 @@ log = logging.getLogger("arenalab.progress")
 _READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Stage:
     """A batch that is being written."""
 
@@ -63,6 +65,8 @@ class Stage:
     """Add the published files that must be kept for as long as this batch is."""
     inputs: dict[str, str] = field(default_factory=dict)
     """Add the version of each asset's batch that this one is computed from."""
+    user_code: dict[str, str] = field(default_factory=dict)
+    code_files: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def part(self, number: int = 0) -> Part:
         """A share of the batch for one task to write. Tasks take different numbers."""
@@ -87,11 +91,11 @@ class Warehouse:
         self.home = find_home(home)
         self.path = self.home / LINK_NAME
 
-    def manifest(self) -> Manifest:
+    def ledger(self) -> Ledger:
         """What is published now."""
         return read_manifest(self.home)
 
-    def published(self) -> Manifest:
+    def published(self) -> Ledger:
         """The same for a reader, to whom a home without a manifest is a mistake."""
         if not (self.home / MANIFEST_NAME).exists() and (self.home / DATA_FOLDER).exists():
             with locked(self.home):  # the first publish may be under way
@@ -101,26 +105,26 @@ class Warehouse:
                 f"Nothing is published in {self.home} yet. Run `arenalab run`, or set "
                 f"{HOME_VARIABLE} to the folder of an earlier run."
             )
-        return self.manifest()
+        return self.ledger()
 
     def verified(self, files: Iterable[str]) -> list[Path]:
         """The full paths of published files. One that is damaged raises `DamageError`."""
         files = list(files)
-        verify(self.home, self.manifest().digests, files)
+        verify(self.home, self.ledger().digests, files)
         return [self.home / file for file in files]
 
     def relink(self) -> Path:
         """The current catalogue, rebuilt if the home moved or a publish was cut short."""
-        catalogue = catalogue_path(self.home, self.manifest())
+        catalogue = catalogue_path(self.home, self.ledger())
         if is_linked(self.home, catalogue):
             return catalogue
         try:
             with locked(self.home):
-                return publish_manifest(self.home, self.manifest(), write=False)
+                return publish_manifest(self.home, self.ledger(), write=False)
         except OSError as error:
             if error.errno not in _READ_ONLY:
                 raise
-        manifest = self.manifest()
+        manifest = self.ledger()
         private = Path(_own_folder().name, catalogue_path(self.home, manifest).name)
         if not private.exists():
             with replacing(private) as scratch:
@@ -141,7 +145,7 @@ class Warehouse:
             ) from None
 
     @contextmanager
-    def connect_to(self, manifest: Manifest, files: Iterable[str]) -> Iterator[Connection]:
+    def connect_to(self, manifest: Ledger, files: Iterable[str]) -> Iterator[Connection]:
         """A connection whose tables and views see only these of the manifest's files.
 
         All but the logs and the models' weights are verified. `batches` still lists every batch.
@@ -163,14 +167,14 @@ class Warehouse:
         batches = tuple(manifest.published(partition).values())
         files = [file for batch in batches for table in tables for file in batch.files_of(table)]
         self.verified(file for file in files if table_of(file) in LOGS)
-        own = Manifest.of(batches, manifest.digests_on(partition.day))
+        own = Ledger.of(batches, manifest.digests_on(partition.day))
         with self.connect_to(own, files) as connection:
             yield connection
 
     @contextmanager
     def stage(self, asset: str, partition: Partition, profile_hash: str) -> Iterator[Stage]:
         """An empty batch. Whatever has not been published or quarantined is removed after."""
-        self.manifest()  # refuses a newer format before anything is written
+        self.ledger()  # refuses a newer format before anything is written
         folder = self.home / "staging" / unique_name()
         folder.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
@@ -187,7 +191,7 @@ class Warehouse:
         A published batch replaces the asset's earlier rows of the partition. One with no files,
         from a profile that gives the asset no work, just removes them.
         """
-        from arenalab.warehouse.validation import (
+        from arenalab.warehouse.writing.validation import (
             validate,  # Great Expectations takes seconds to import
         )
 
@@ -195,9 +199,7 @@ class Warehouse:
         batch_id, passed = stage.folder.name, not any(finding.blocks for finding in findings)
         if passed:
             staged = staged_files(stage.folder)
-            findings += check_drift(
-                self.home, self.manifest(), stage.asset, stage.partition, staged
-            )
+            findings += check_drift(self.home, self.ledger(), stage.asset, stage.partition, staged)
         labels = {"batch_id": batch_id, "asset": stage.asset}
         stage.part().write_rows("validations", [labels | vars(finding) for finding in findings])
         return Receipt(self.commit(stage, passed), findings, rows, self._quarantine(stage, passed))
@@ -228,6 +230,10 @@ class Warehouse:
                 files=tuple(staged),
                 uses=tuple(sorted(stage.uses)) if passed else (),
                 inputs=stage.inputs,
+                package_version=package_version(),
+                package_commit=package_commit(),
+                code_files=stage.code_files,
+                user_code=stage.user_code,
             )
             new = manifest.with_batch(batch, {f: digests[f] for f in arriving if f in digests})
             if batch.files_of("episodes"):
@@ -256,7 +262,7 @@ def _move(file: Path, target: Path) -> None:
     sync(target.parent.parent)
 
 
-def _warn_of_other_settings(before: Manifest, batch: Batch) -> None:
+def _warn_of_other_settings(before: Ledger, batch: Batch) -> None:
     """Two files with one name, or one that was edited, write under the same profile."""
     day, profile, seed = batch.partition.key
     if unlike := {

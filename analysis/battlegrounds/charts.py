@@ -14,7 +14,7 @@ from arenalab.analysis.charts.drawing import (
     panels,
 )
 from arenalab.analysis.charts.night import Night
-from arenalab.warehouse.queries import read_sql
+from arenalab.warehouse.tables.queries import read_sql
 
 _MEASURES = {
     "win": "Battles won",

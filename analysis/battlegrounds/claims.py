@@ -12,9 +12,9 @@ import pandas as pd
 
 from arenalab.analysis.claims.estimates import Estimate
 from arenalab.analysis.claims.paper import Finding, NoEvidenceError, Paper
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.queries import fetch, read_sql
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Connection
+from arenalab.warehouse.tables.queries import fetch, read_sql
 
 BATTLEGROUNDS = Paper[pd.DataFrame]("battlegrounds")
 

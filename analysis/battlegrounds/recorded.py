@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arenalab._files import locked
-from arenalab.warehouse.manifest import SHARED, Batch
-from arenalab.warehouse.queries import parquet_files
-from arenalab.warehouse.schema import tables
+from arenalab.warehouse.ledger.batches import SHARED, Batch
 from arenalab.warehouse.store import Receipt, Warehouse
+from arenalab.warehouse.tables.queries import parquet_files
+from arenalab.warehouse.tables.schema import tables
 
 Row = dict[str, Any]
 
@@ -36,7 +36,7 @@ class GameRows(NamedTuple):
 
 def stored_games(store: Warehouse) -> dict[str, GameRows]:
     """Every imported game, by id."""
-    rows = partial(_rows, store, store.manifest().published(SHARED).get(ASSET))
+    rows = partial(_rows, store, store.ledger().published(SHARED).get(ASSET))
     games = {row["game_id"]: GameRows(row, []) for row in rows("recorded_games")}
     for row in rows("recorded_turns"):
         games[row["game_id"]].turns.append(row)
@@ -46,7 +46,7 @@ def stored_games(store: Warehouse) -> dict[str, GameRows]:
 def stored_reviews(store: Warehouse) -> dict[str, list[Row]]:
     """The rows of `recorded_reviews`, by game."""
     reviews: dict[str, list[Row]] = {}
-    for row in _rows(store, store.manifest().published(SHARED).get(REVIEWS), REVIEWS):
+    for row in _rows(store, store.ledger().published(SHARED).get(REVIEWS), REVIEWS):
         reviews.setdefault(row["game_id"], []).append(row)
     return reviews
 

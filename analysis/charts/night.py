@@ -6,8 +6,8 @@ from datetime import date
 import pandas as pd
 import pyarrow as pa
 
-from arenalab.warehouse.queries import fetch
 from arenalab.warehouse.store import Connection
+from arenalab.warehouse.tables.queries import fetch
 
 POLICY_ORDER = (
     *("random", "greedy", "baseline", "human", "expert", "mcts_paper", "mcts_battle", "mcts"),

@@ -2,9 +2,9 @@
 
 from arenalab.sims.nethack.catalog import species_named
 from arenalab.sims.nethack.scenario import ArenaScenario
-from arenalab.warehouse.queries import read_sql
-from arenalab.warehouse.staging import Part
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.tables.queries import read_sql
+from arenalab.warehouse.writing.staging import Part
 
 
 def list_monsters(store: Warehouse, part: Part) -> None:

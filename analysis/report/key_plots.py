@@ -3,7 +3,7 @@
 from arenalab.analysis.charts.drawing import styled
 from arenalab.analysis.charts.night import Night
 from arenalab.analysis.report.sections import SECTIONS
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 
 
@@ -11,11 +11,11 @@ def key_plot(store: Warehouse, partition: Partition, game: str, asset: str) -> s
     """A titled Markdown image of the asset's batch alone, if it has a chart and rows to draw."""
     drawn_as = asset.replace("continued_models", "online_models")
     draws = [s.draw for s in SECTIONS[game].values() if s.draw and drawn_as == f"{game}_{s.asset}"]
-    manifest = store.manifest()
-    batch = manifest.published(partition).get(asset)
+    ledger = store.ledger()
+    batch = ledger.published(partition).get(asset)
     if not draws or batch is None:
         return None
-    with store.connect_to(manifest, batch.files) as connection, styled():
+    with store.connect_to(ledger, batch.files) as connection, styled():
         for chart in draws[0](Night(connection, game, partition.profile, partition.day)):
             run = f"{partition.profile}, {partition.day}, run seed {partition.run_seed}"
             chart.figure.suptitle(f"{chart.title}\n{run}", x=0.005, ha="left", weight="bold")

@@ -11,8 +11,10 @@ from arenalab._errors import InputError
 from arenalab._files import locked, replacing
 from arenalab.analysis.report.location import report_path
 from arenalab.analysis.report.templating import load_templates
-from arenalab.warehouse.manifest import Manifest, Partition
-from arenalab.warehouse.run_log import Attempt, attempts
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.records import Attempt
+from arenalab.warehouse.ledger.run_log import attempts
 from arenalab.warehouse.store import Warehouse
 
 _PLACE = re.compile(r'<main>(<section id="nights".*?</section>)?', re.DOTALL)
@@ -42,23 +44,23 @@ def with_notice(page: str, store: Warehouse, profile: str) -> str:
 def unmended(store: Warehouse, profile: str) -> list[Attempt]:
     """Each partition's last failure whose work no later run has done, newest day first."""
     own = [attempt for attempt in attempts(store.home) if attempt.partition.profile == profile]
-    manifest = Manifest()
+    ledger = Ledger()
     with suppress(InputError):  # which may be the very failure
-        manifest = store.manifest()
+        ledger = store.ledger()
     found: dict[Partition, Attempt] = {}
     for number, attempt in enumerate(own, start=1):
         failed = attempt.status not in ("running", "succeeded")
         recent = own[-1].started_at - attempt.started_at < _SHOWN_FOR
-        if failed and recent and not _is_mended(attempt, own[number:], manifest):
+        if failed and recent and not _is_mended(attempt, own[number:], ledger):
             found[attempt.partition] = attempt
     return sorted(found.values(), key=lambda attempt: attempt.partition.day, reverse=True)
 
 
-def _is_mended(failure: Attempt, later: list[Attempt], manifest: Manifest) -> bool:
+def _is_mended(failure: Attempt, later: list[Attempt], ledger: Ledger) -> bool:
     successes = [a for a in later if (a.partition, a.status) == (failure.partition, "succeeded")]
     done = {asset for success in successes for asset in success.assets} | {
         asset
-        for asset, batch in manifest.published(failure.partition).items()
+        for asset, batch in ledger.published(failure.partition).items()
         if batch.written_at >= failure.started_at
     }
     return bool(successes) and done >= set(failure.assets)

@@ -15,7 +15,8 @@ from arenalab.analysis.report.location import report_path
 from arenalab.analysis.report.notice import with_notice
 from arenalab.analysis.report.sections import SECTIONS
 from arenalab.analysis.report.templating import load_templates
-from arenalab.warehouse.manifest import DATA_FOLDER, Manifest
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.database import Ledger
 from arenalab.warehouse.store import Connection, Warehouse
 
 _RESULTS = {
@@ -35,18 +36,18 @@ def write_report(store: Warehouse, profile: str) -> Path:
     with locked(path.parent), replacing(path) as scratch:
         for abandoned in path.parent.glob(".*.tmp"):
             abandoned.unlink()
-        manifest = store.manifest()
-        with store.connect_to(manifest, _fresh_files(manifest, profile)) as connection:
+        ledger = store.ledger()
+        with store.connect_to(ledger, _fresh_files(ledger, profile)) as connection:
             page = render(connection, profile)
         scratch.write_text(with_notice(page, store, profile), encoding="utf-8")
     return path
 
 
-def _fresh_files(manifest: Manifest, profile: str) -> Iterator[str]:
+def _fresh_files(ledger: Ledger, profile: str) -> Iterator[str]:
     """The report's queries see only these, so no view can pool a stale row with a fresh one."""
-    for batch in manifest.batches:
+    for batch in ledger.batches:
         if batch.partition.profile == profile:
-            stale = manifest.is_stale(batch)
+            stale = ledger.is_stale(batch)
             yield from (file for file in batch.files if not stale or file.startswith(_NEVER_STALE))
 
 

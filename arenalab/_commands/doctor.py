@@ -13,24 +13,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from arenalab.warehouse.doctor import Diagnosis
-    from arenalab.warehouse.manifest import Manifest
-    from arenalab.warehouse.repair import Repair
+    from arenalab.warehouse.ledger.database import Ledger
+    from arenalab.warehouse.upkeep.doctor import Diagnosis
+    from arenalab.warehouse.upkeep.repair import Repair
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     parser.add_argument(
-        "--repair", action="store_true", help="rebuild the manifest, and unpublish what is damaged"
+        "--repair", action="store_true", help="rebuild the ledger, and unpublish what is damaged"
     )
 
 
 def execute(given: argparse.Namespace) -> int:
     """A repair leaves the home sound, so it ends with status 0."""
     from arenalab._files import locked
-    from arenalab.warehouse.doctor import examine
-    from arenalab.warehouse.repair import repair
     from arenalab.warehouse.store import Warehouse
+    from arenalab.warehouse.upkeep.doctor import examine
+    from arenalab.warehouse.upkeep.repair import repair
 
     store = Warehouse()
     if not store.home.exists():
@@ -42,7 +42,7 @@ def execute(given: argparse.Namespace) -> int:
         found = done.diagnosis if done else examine(store.home)
     _print_faults(found)
     if not found.faults:
-        print(f"{store.home} is sound: {len(found.manifest.needed):,} files checked.")
+        print(f"{store.home} is sound: {len(found.ledger.needed):,} files checked.")
     elif done is None:
         print("The home is not sound. `arenalab doctor --repair` mends it, and deletes no data.")
         return 1
@@ -50,14 +50,14 @@ def execute(given: argparse.Namespace) -> int:
         from arenalab.pipelines.withdrawing import show_withdrawal
 
         _print_repair(done)
-        _print_reruns(store.home, store.manifest(), done)
+        _print_reruns(store.home, store.ledger(), done)
         show_withdrawal(store, done.unpublished)
         print("The home is sound now.")
     return 0
 
 
 def _print_disk_use(home: Path) -> None:
-    from arenalab.warehouse.doctor import disk_use
+    from arenalab.warehouse.upkeep.doctor import disk_use
 
     sizes = disk_use(home)
     large = [(name, size) for name, size in sizes.most_common() if size >= sizes.total() / 100]
@@ -69,7 +69,7 @@ def _print_disk_use(home: Path) -> None:
 
 
 def _print_faults(found: "Diagnosis") -> None:
-    owners = {file: batch for batch in found.manifest.batches for file in batch.files}
+    owners = {file: batch for batch in found.ledger.batches for file in batch.files}
     for file, cause in found.faults.items():
         batch = owners.get(file)
         run = ", {}, profile {}, seed {}".format(*batch.partition.key) if batch else ""
@@ -80,7 +80,7 @@ def _print_faults(found: "Diagnosis") -> None:
 def _print_repair(done: "Repair") -> None:
     print()
     if done.diagnosis.copy:
-        print(f"Restored the manifest from {done.diagnosis.copy}.")
+        print(f"Restored the ledger from {done.diagnosis.copy}.")
     if done.recovered:
         print(f"Batches rebuilt from their files: {len(done.recovered):,}.")
     if done.unpublished:
@@ -89,7 +89,7 @@ def _print_repair(done: "Repair") -> None:
         print(f"Files of data moved to {done.folder}: {len(done.set_aside):,}.")
 
 
-def _print_reruns(home: Path, manifest: "Manifest", done: "Repair") -> None:
+def _print_reruns(home: Path, ledger: "Ledger", done: "Repair") -> None:
     """The assets that lost rows, and those that were computed from them."""
     assets = defaultdict(list)
     for batch in (*done.unpublished, *done.reduced):
@@ -99,7 +99,7 @@ def _print_reruns(home: Path, manifest: "Manifest", done: "Repair") -> None:
         if not profile:
             print("The imported games were unpublished. Import them again with `arenalab import`.")
             continue
-        stale = [a for a, b in manifest.published(partition).items() if manifest.is_stale(b)]
+        stale = [a for a, b in ledger.published(partition).items() if ledger.is_stale(b)]
         link = home / "profile_links" / f"{profile}.toml"
         source = shlex.quote(str(link.resolve()) if link.exists() else profile)
         chosen = " ".join(f"--select {a}" for a in dict.fromkeys([*assets[partition], *stale]))

@@ -21,9 +21,9 @@ def execute(given: argparse.Namespace) -> int:
     """Wait for a run of that partition to end, and then take its rows out everywhere."""
     from arenalab.experiments.partition_keys import partition_key
     from arenalab.experiments.partition_lock import partition_lock
-    from arenalab.warehouse.manifest import Partition
-    from arenalab.warehouse.repair import forget
+    from arenalab.warehouse.ledger.batches import Partition
     from arenalab.warehouse.store import Warehouse
+    from arenalab.warehouse.upkeep.repair import forget
 
     store = Warehouse()
     store.published()

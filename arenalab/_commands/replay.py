@@ -23,7 +23,7 @@ def execute(given: argparse.Namespace) -> int:
     """The warehouse holds no pictures, so both forms play the seed and the actions again."""
     from arenalab.sims.pictures import captioned, draw_text, write_gif
     from arenalab.sims.replay import replay
-    from arenalab.warehouse.lookup import find_episode
+    from arenalab.warehouse.reading.lookup import find_episode
     from arenalab.warehouse.store import Warehouse
 
     scenario, episode = find_episode(Warehouse(), given.episode_id.strip().lower())

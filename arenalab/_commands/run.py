@@ -52,7 +52,7 @@ def execute(given: argparse.Namespace) -> int:
     from arenalab.experiments.partition_keys import check_day
     from arenalab.experiments.profiles.loading import BUILT_IN, load_profile
     from arenalab.experiments.workers import progress_log
-    from arenalab.warehouse.manifest import Partition
+    from arenalab.warehouse.ledger.batches import Partition
     from arenalab.warehouse.store import Warehouse
 
     settings, store = HomeSettings.read(), Warehouse()
@@ -70,7 +70,7 @@ def execute(given: argparse.Namespace) -> int:
             make_known(store, [failed], settings.notify)
         raise
     nights = [Partition(day=day, profile=profile.name, run_seed=given.seed) for day in days]
-    store.manifest()
+    store.ledger()
 
     progress_log.addHandler(logging.StreamHandler())
     progress_log.setLevel(logging.INFO)
@@ -81,12 +81,12 @@ def execute(given: argparse.Namespace) -> int:
             print(f"\nNight {nights.index(night) + 1} of {len(nights)}: {night.day}")
         print_summary(store, night, given.only)
         sys.stdout.flush()
-        manifest = store.manifest()
-        if stale := [a for a, b in manifest.published(night).items() if manifest.is_stale(b)]:
+        ledger = store.ledger()
+        if stale := [a for a, b in ledger.published(night).items() if ledger.is_stale(b)]:
             progress_log.warning("Stale, as their inputs have changed since: %s.", ", ".join(stale))
 
     with _lasting_objects():
-        import arenalab.warehouse.validation  # noqa: F401  # the first batch would import it
+        import arenalab.warehouse.writing.validation  # noqa: F401  # the first batch would import it
         from arenalab.pipelines.launching import Request, run_nights
 
     source = source if source in BUILT_IN else str(Path(source).expanduser().resolve())

@@ -15,7 +15,7 @@ from arenalab._commands.formats import write_csv, write_json, write_table
 from arenalab._errors import InputError
 
 if TYPE_CHECKING:
-    from arenalab.warehouse.statements import Session
+    from arenalab.warehouse.reading.statements import Session
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> int:
     """Take statements from the argument, from a pipe, or from the keyboard."""
-    from arenalab.warehouse.statements import Session
+    from arenalab.warehouse.reading.statements import Session
     from arenalab.warehouse.store import Warehouse
 
     typed = given.query is None and sys.stdin.isatty()

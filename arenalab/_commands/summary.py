@@ -3,7 +3,7 @@
 from arenalab._commands.formats import write_table
 from arenalab.analysis.report.location import report_path
 from arenalab.analysis.summaries import NOTES, summary_table
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 
 

@@ -32,7 +32,7 @@ def execute(given: argparse.Namespace) -> int:
 
     check_url(HomeSettings.read().notify)
     store = Warehouse()
-    store.manifest()
+    store.ledger()
     try:
         listener = socket.create_server((_HOST, given.port))
     except OSError as error:

@@ -22,7 +22,7 @@ from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario
 from arenalab.sims.battlegrounds.players.search import SEARCHES, SearchSettings
 from arenalab.sims.battlegrounds.study.settings import Study
 from arenalab.sims.simulator import Scenario
-from arenalab.warehouse.staging import Player
+from arenalab.warehouse.writing.staging import Player
 
 _GAMES_PER_TASK = 500
 _SEARCHED_GAMES_PER_TASK = 10

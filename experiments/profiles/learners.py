@@ -25,8 +25,8 @@ from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Nam
 from arenalab.experiments.profiles.sweeps import MAX_GRID, sweep
 from arenalab.learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
 from arenalab.sims.simulator import Scenario
-from arenalab.warehouse.selection import EpisodeFilter
-from arenalab.warehouse.staging import Player
+from arenalab.warehouse.reading.selection import EpisodeFilter
+from arenalab.warehouse.writing.staging import Player
 
 Kind = TypeVar("Kind", bound=Settings)
 

@@ -7,7 +7,7 @@ from arenalab.experiments.plan import GamePlan, Match, Trial
 from arenalab.experiments.profiles.learners import offline_learners, online_learners
 from arenalab.experiments.profiles.sections import GameSection, Keys, Place
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
-from arenalab.warehouse.staging import Player
+from arenalab.warehouse.writing.staging import Player
 
 SCRIPTS = ("baseline", "expert")
 _RANDOM = {"random", "exploring_random"}

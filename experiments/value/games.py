@@ -16,8 +16,8 @@ from arenalab.sims.battlegrounds.engine.value.self_play import (
 )
 from arenalab.sims.battlegrounds.players.self_play import LearnersGame
 from arenalab.sims.seeds import Purpose
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.schema import tables
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.tables.schema import tables
 
 TABLE = "battlegrounds_self_play"
 

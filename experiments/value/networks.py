@@ -11,10 +11,10 @@ from arenalab.sims.battlegrounds.players.search.settings import (
     SearchSettings,
     ValueSearch,
 )
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.models import model_file
-from arenalab.warehouse.queries import fetch_rows
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.reading.models import model_file
 from arenalab.warehouse.store import Stage, Warehouse
+from arenalab.warehouse.tables.queries import fetch_rows
 
 SCENARIO = "value_network"
 """Its `scenario` in `models` and `champions`, which keeps its title apart from the Q-networks'."""
@@ -31,7 +31,7 @@ def scenario_id() -> str:
 
 def champions_before(store: Warehouse, partition: Partition) -> list[str]:
     """The networks that held the profile's title before this run, the latest first."""
-    if not store.manifest().batches:
+    if not store.ledger().batches:
         return []
     query = """
         SELECT model_id FROM champions

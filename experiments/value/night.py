@@ -33,10 +33,10 @@ from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario
 from arenalab.sims.battlegrounds.players.search.settings import LoadedSearch, SelfPlaySettings
 from arenalab.sims.intervals import Z_95
 from arenalab.sims.seeds import episode_seeds, named_seed
-from arenalab.warehouse.models import model_file
-from arenalab.warehouse.queries import fetch_rows, parquet_files
-from arenalab.warehouse.staging import Part, staged_files
+from arenalab.warehouse.reading.models import model_file
 from arenalab.warehouse.store import Stage
+from arenalab.warehouse.tables.queries import fetch_rows, parquet_files
+from arenalab.warehouse.writing.staging import Part, staged_files
 
 SELF_PLAY, DUELS = "battlegrounds_self_play", "battlegrounds_duels"
 GAME_ASSETS = (SELF_PLAY, "battlegrounds_value_models")
@@ -63,9 +63,9 @@ def train(lab: Lab, stage: Stage) -> None:
         return
     from arenalab.experiments.value.games import count_readable_states
 
-    manifest, home = lab.store.manifest(), lab.store.home
-    batches = history.earlier_nights(manifest, lab.partition, GAME_ASSETS)
-    batches.append(manifest.published(lab.partition)[SELF_PLAY])
+    ledger, home = lab.store.ledger(), lab.store.home
+    batches = history.earlier_nights(ledger, lab.partition, GAME_ASSETS)
+    batches.append(ledger.published(lab.partition)[SELF_PLAY])
     days = sorted({batch.partition.day for batch in batches})
     days = days[-(loop.nights if loop.start == "champion" else 1) :]
     window = [batch for batch in reversed(batches) if batch.partition.day in days]

@@ -13,7 +13,7 @@ from arenalab.experiments.value_loop import ValueLoop
 from arenalab.sims.battlegrounds.engine.value.network import Network, loaded_network
 from arenalab.sims.battlegrounds.players.self_play import learners_games
 from arenalab.sims.seeds import episode_seeds
-from arenalab.warehouse.staging import Part
+from arenalab.warehouse.writing.staging import Part
 
 _LOBBIES_PER_ROUND, _ROUNDS_PER_FILE = 50, 12
 _ROUNDS_AHEAD = 2

@@ -6,9 +6,9 @@ from itertools import count
 
 import pyarrow as pa
 
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.queries import fetch, fetch_rows, read_sql, scratch_database
-from arenalab.warehouse.schema import CHECK, declarations, tables
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.tables.queries import fetch, fetch_rows, read_sql, scratch_database
+from arenalab.warehouse.tables.schema import CHECK, declarations, tables
 
 RUN = Partition(day=date(2026, 1, 1), profile="test", run_seed=0)
 _BLANKS = {"VARCHAR": "", "JSON": "{}", "BOOLEAN": False}

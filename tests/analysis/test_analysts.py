@@ -10,7 +10,7 @@ import pytest
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.profiles.loading import load_profile
 from arenalab.experiments.studying import play_study
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 from tests.analysis.made_up import MadeUp
 from tests.commands import ROOT

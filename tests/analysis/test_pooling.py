@@ -3,7 +3,7 @@
 from datetime import date
 
 from arenalab.analysis.results import derive
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from tests.warehouse.batches import ask, staged
 
 POOLED = "SELECT pooled_seeds FROM nethack_pooled_results WHERE monster = 'all'"

@@ -5,8 +5,8 @@ import pytest
 from arenalab._errors import InputError
 from arenalab.analysis.evaluated import evaluated
 from arenalab.analysis.results import derive
-from arenalab.warehouse.housekeeping import tidy
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.upkeep.housekeeping import tidy
 from tests.analysis.made_up import RUN
 from tests.warehouse.batches import ask, publish
 

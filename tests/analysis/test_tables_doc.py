@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from arenalab.warehouse.schema import declarations, tables
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.tables.schema import declarations, tables
 from tests.commands import ROOT
 
 DOC = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from arenalab.assets.keys import asset_name
-from arenalab.warehouse.run_log import attempts
+from arenalab.warehouse.ledger.run_log import attempts
 from tests.commands import COMMAND, SMOKE_DAY, arenalab, environment, sql, wait_for
 
 TINY = """

@@ -38,7 +38,7 @@ def ui(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def today(ui, home, monkeypatch):
     monkeypatch.setenv("ARENALAB_HOME", str(ui.home))
-    return Warehouse().manifest().batches[0].partition.day
+    return Warehouse().ledger().batches[0].partition.day
 
 
 def launch(page, choice=None):
@@ -127,7 +127,7 @@ def test_a_failing_policy_is_named_and_turns_only_its_own_partition_red(ui, toda
     ui.page.get_by_role("button", name="Materialize").first.click()
     launch(ui.page, "Failed")
     assert wait_for(lambda: finished(ui), 400)[0] == "SUCCESS"
-    assert Warehouse().manifest().batches[-1].partition.profile == "broken"
+    assert Warehouse().ledger().batches[-1].partition.profile == "broken"
 
 
 def test_an_imported_game_makes_the_comparison_stale(ui, today):
@@ -137,5 +137,5 @@ def test_an_imported_game_makes_the_comparison_stale(ui, today):
     assert arenalab("import", game).returncode == 0
     shown = open_partition(ui, "battlegrounds/turn_results", f"{today} clicked seed 0")
     expect(shown).to_contain_text("Unsynced")
-    manifest = Warehouse().manifest()
-    assert manifest.is_stale(next(b for b in manifest.batches if b.asset == assets[1]))
+    ledger = Warehouse().ledger()
+    assert ledger.is_stale(next(b for b in ledger.batches if b.asset == assets[1]))

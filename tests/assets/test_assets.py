@@ -9,7 +9,7 @@ from arenalab.experiments.profiles.by_name import load_and_remember
 from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.partitions import add
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 from tests.commands import SMOKE_DAY
 from tests.warehouse.batches import ask
@@ -52,11 +52,11 @@ def test_an_asset_rematerialises_alone_to_the_same_rows(smoke_home, name):
         "SELECT model_id FROM models ORDER BY ALL",
         *(f"FROM {t} ORDER BY ALL" for t in tables),
     ]
-    before, batches = [ask(store, query) for query in rows], set(store.manifest().batches)
+    before, batches = [ask(store, query) for query in rows], set(store.ledger().batches)
     result = materialise(name)
     assert result.success
     assert all(check.passed for check in result.get_asset_check_evaluations())
-    assert [batch.asset for batch in set(store.manifest().batches) - batches] == [name]
+    assert [batch.asset for batch in set(store.ledger().batches) - batches] == [name]
     assert [ask(store, query) for query in rows] == before
 
 

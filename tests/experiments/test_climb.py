@@ -3,7 +3,7 @@
 from datetime import date
 
 from arenalab._commands.summary import print_summary
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 from tests.assets.test_assets import materialise
 from tests.commands import SMOKE_DAY

@@ -11,10 +11,10 @@ from arenalab.experiments.cluster import Cluster
 from arenalab.experiments.workers import Task, Workers
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.partitions import add
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.run_log import attempts
-from arenalab.warehouse.staging import Part
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.run_log import attempts
 from arenalab.warehouse.store import Stage, Warehouse
+from arenalab.warehouse.writing.staging import Part
 from tests.arenalab.serving import SMALLEST, graphql, serving
 from tests.assets.test_assets import materialise
 from tests.commands import SMOKE_DAY, arenalab, environment, wait_for
@@ -115,10 +115,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(smoke_home,
         "battlegrounds_lobby_results",
     )
     rows = [f"SELECT count(*), sum(hash(r)) FROM {table} AS r" for table in tables]
-    local, batches = [ask(store, query) for query in rows], set(store.manifest().batches)
+    local, batches = [ask(store, query) for query in rows], set(store.ledger().batches)
     assets = sized(SPREAD, [batch.asset for batch in batches])
     assert materialise(*assets, cluster=address).success
-    assert {batch.asset for batch in set(store.manifest().batches) - batches} == set(assets)
+    assert {batch.asset for batch in set(store.ledger().batches) - batches} == set(assets)
     assert sorted(worker.poll() or 0 for worker in workers) == [-9, 0]
     assert [ask(store, query) for query in rows] == local
 

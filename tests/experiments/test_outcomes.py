@@ -11,9 +11,9 @@ from arenalab.experiments.home_settings import Notify
 from arenalab.experiments.outcomes import make_kills_known, make_known
 from arenalab.experiments.profiles.by_name import load_and_remember
 from arenalab.pipelines.liveness import alive
-from arenalab.warehouse import run_log
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.run_log import Attempt
+from arenalab.warehouse.ledger import run_log
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.records import Attempt
 from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask
 
@@ -59,10 +59,10 @@ def test_a_damaged_manifest_and_a_failing_command_stop_nothing_else(home, listen
     home.mkdir()
     (home / "manifest.json").write_text("{")
     notify = Notify(command="exit 3", url=listener[0])
-    make_known(Warehouse(), [attempt().ended("failed", "no manifest")], notify)
+    make_known(Warehouse(), [attempt().ended("failed", "no ledger")], notify)
     assert "notify.command failed with exit status 3" in caplog.text
     assert len(listener[1]) == 1
-    assert "no manifest" in (home / "reports" / "test.html").read_text()
+    assert "no ledger" in (home / "reports" / "test.html").read_text()
 
 
 def test_a_killed_run_shows_at_once_and_is_told_once(home):

@@ -8,8 +8,8 @@ from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import GamePlan, Trial
 from arenalab.experiments.workers import Workers
 from arenalab.sims.games import named_scenario
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.models import model_file
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.reading.models import model_file
 from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask
 

@@ -7,7 +7,7 @@ import pytest
 
 from arenalab.experiments import workers as module
 from arenalab.experiments.workers import Task, Workers
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Stage
 from tests.experiments import tasks
 

@@ -6,8 +6,8 @@ import pytest
 from arenalab._files import locked
 from arenalab.experiments.profiles.loading import load_profile
 from arenalab.pipelines.launching import Request, run_nights
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.run_log import attempts
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.run_log import attempts
 from tests.commands import wait_for
 
 NIGHTS = [Partition(day=f"2026-03-0{day}", profile="smoke", run_seed=0) for day in (1, 2)]

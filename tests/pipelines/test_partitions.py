@@ -4,7 +4,7 @@ from arenalab._errors import InputError
 from arenalab.experiments.partition_keys import parse_key, partition_key
 from arenalab.experiments.profiles.by_name import load_by_name
 from arenalab.pipelines.partitions import Days, chosen_partitions
-from arenalab.warehouse.manifest import Partition
+from arenalab.warehouse.ledger.batches import Partition
 
 
 def test_a_key_names_its_partition_whatever_the_profile_is_called():

@@ -9,7 +9,7 @@ from arenalab.experiments.home_settings import HomeSettings
 from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.schedules import nightly_schedule
-from arenalab.warehouse.run_log import attempts
+from arenalab.warehouse.ledger.run_log import attempts
 from tests.pipelines.switch import switch_on
 
 

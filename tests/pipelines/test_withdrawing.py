@@ -14,7 +14,7 @@ def test_dagster_shows_what_repair_and_forget_unpublished_as_missing(home, capsy
     store = Warehouse()
     with open_instance(home) as instance:
         mirror_runs(instance, store)
-        newest = [batch for batch in store.manifest().batches if batch.asset == "nethack_results"]
+        newest = [batch for batch in store.ledger().batches if batch.asset == "nethack_results"]
         (home / (file := newest[-1].files_of("nethack_results")[0])).write_bytes(b"")
         assert [main(["doctor", *more]) for more in ([], ["--repair"], [])] == [1, 0, 0]
         said = capsys.readouterr().out

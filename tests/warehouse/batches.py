@@ -5,8 +5,8 @@ from datetime import date
 
 from arenalab.sims.games import named_scenario
 from arenalab.sims.rollout import play
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.staging import Player
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.writing.staging import Player
 
 
 @contextmanager

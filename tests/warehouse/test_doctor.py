@@ -11,15 +11,15 @@ import pytest
 from arenalab._commands.main import main
 from arenalab._errors import InputError
 from arenalab.analysis.results import derive
-from arenalab.warehouse import housekeeping
 from arenalab.warehouse import store as store_module
-from arenalab.warehouse.doctor import examine
-from arenalab.warehouse.housekeeping import tidy
-from arenalab.warehouse.integrity import DamageError, damage
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.models import verified_model
-from arenalab.warehouse.repair import forget, repair
-from arenalab.warehouse.selection import EpisodeFilter, select
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.integrity import DamageError, damage
+from arenalab.warehouse.reading.models import verified_model
+from arenalab.warehouse.reading.selection import EpisodeFilter, select
+from arenalab.warehouse.upkeep import housekeeping
+from arenalab.warehouse.upkeep.doctor import examine
+from arenalab.warehouse.upkeep.housekeeping import tidy
+from arenalab.warehouse.upkeep.repair import forget, repair
 from tests.warehouse.batches import ask, publish
 from tests.warehouse.damage import commit, data_files, flip, unpack_release
 
@@ -53,12 +53,12 @@ def test_a_changed_digit_in_the_manifest_is_noticed(store):
     path = store.home / "manifest.json"
     path.write_text(path.read_text().replace('"2026-01-01"', '"2026-01-03"'))
     assert list(repair(store).diagnosis.faults) == ["manifest.json"]
-    assert store.manifest().batches[0].partition.day.day == 1
+    assert store.ledger().batches[0].partition.day.day == 1
 
 
 def test_the_releases_manifest_is_rebuilt_from_its_data_alone(store):
     def described():
-        with_rows = [batch for batch in store.manifest().batches if len(batch.files) > 1]
+        with_rows = [batch for batch in store.ledger().batches if len(batch.files) > 1]
         return {(batch.asset, batch.partition, frozenset(batch.files)) for batch in with_rows}
 
     unpack_release(store.home)
@@ -99,7 +99,7 @@ def test_a_publish_that_was_cut_short_leaves_nothing_unexplained(store, monkeypa
 @pytest.mark.parametrize("table", ["nethack_results", "steps", "episodes", "models"])
 def test_every_flipped_bit_in_a_file_of_the_release_is_noticed(store, table):
     unpack_release(store.home)
-    file = next(file for file in store.manifest().files if f"/{table}/" in file)
+    file = next(file for file in store.ledger().files if f"/{table}/" in file)
     intact, dice = (path := store.home / file).read_bytes(), random.Random(0)
     for _ in range(100):
         flip(path, dice)
@@ -111,7 +111,7 @@ def test_every_flipped_bit_in_a_file_of_the_release_is_noticed(store, table):
 
 def test_learners_derived_tables_and_models_refuse_damaged_files(store):
     unpack_release(store.home)
-    batches, dice = store.manifest().published(RELEASED), random.Random(0)
+    batches, dice = store.ledger().published(RELEASED), random.Random(0)
     flip(store.home / batches["nethack_behaviour_episodes"].files_of("steps")[0], dice)
     flip(store.home / batches["nethack_evaluation_episodes"].files_of("episodes")[0], dice)
     flip(model := min(store.home.glob("data/models/*.safetensors")), dice)
@@ -143,7 +143,7 @@ def test_repair_unpublishes_the_least_that_it_can(store, table, days_left):
     done = repair(store)
     assert (done.folder / file).exists()
     assert (examine(store.home).faults, ask(store, DAYS)) == ({}, days_left)
-    assert store.manifest().version("fights", second.partition) == second.version
+    assert store.ledger().version("fights", second.partition) == second.version
     for batch in (*done.unpublished, *done.reduced):
         day = batch.partition.day.day
         commit(store, day=day, seeds=range(6) if day == 1 else range(10, 16))
@@ -187,7 +187,7 @@ def test_after_nights_of_mishaps_every_row_is_intact_or_named(store, sized, monk
             found = repair(store)
             assert set(found.diagnosis.faults) == {"manifest.json", *flipped}
             for file in (*flipped, *(f for b in found.unpublished for f in b.files)):
-                if file not in store.manifest().files:
+                if file not in store.ledger().files:
                     truth.pop(file, None)
             flipped.clear()
         tidy(store)
@@ -205,7 +205,7 @@ def test_after_nights_of_mishaps_every_row_is_intact_or_named(store, sized, monk
             flipped.add(file)
             seen["flips"] += 1
     named = examine(store.home).faults
-    assert set(store.manifest().files) == set(truth)
+    assert set(store.ledger().files) == set(truth)
     assert {f for f, was in truth.items() if (store.home / f).read_bytes() != was} == set(named)
     assert set(named) == flipped != set()
     repair(store)

@@ -13,8 +13,8 @@ from itertools import count
 import duckdb
 import pytest
 
-from arenalab.warehouse import housekeeping
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.upkeep import housekeeping
 from tests.commands import wait_for
 from tests.warehouse.batches import ask, publish, staged
 
@@ -124,7 +124,7 @@ def test_files_are_collected_only_when_no_client_needs_them(store, monkeypatch):
         assert one() == another() == steps
     housekeeping.tidy(store)
     stored = {path.relative_to(store.home).as_posix() for path in store.home.glob("data/*/*")}
-    assert stored == set(store.manifest().batches[0].files)
+    assert stored == set(store.ledger().batches[0].files)
     assert ask(store, BROKEN) == [(0,)]
 
 

@@ -1,8 +1,8 @@
 from datetime import date
 
-from arenalab.warehouse import housekeeping
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.selection import EpisodeFilter, select
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.reading.selection import EpisodeFilter, select
+from arenalab.warehouse.upkeep import housekeeping
 from tests.warehouse.batches import ask, publish, staged
 from tests.warehouse.damage import commit
 
@@ -43,7 +43,7 @@ def test_only_the_present_champion_keeps_old_steps(store):
             stage.uses.update(uses)
             store.commit(stage, passed=True)
     housekeeping.tidy(store, keep_steps_from=date(2026, 1, 9))
-    assert [file for file in store.manifest().needed if "/steps/" in file] == steps[2]
+    assert [file for file in store.ledger().needed if "/steps/" in file] == steps[2]
 
 
 def test_the_folder_of_a_query_that_spilled_goes_with_its_catalogue(store, monkeypatch):

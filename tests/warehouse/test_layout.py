@@ -1,8 +1,8 @@
 import re
 
 from arenalab.sims.games import GAMES
-from arenalab.warehouse.queries import SQL_FOLDERS, sql_files
-from arenalab.warehouse.schema import declarations, tables
+from arenalab.warehouse.tables.queries import SQL_FOLDERS, sql_files
+from arenalab.warehouse.tables.schema import declarations, tables
 
 
 def test_the_warehouse_names_no_game_no_asset_and_no_table_declared_elsewhere():

@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 
 from arenalab._errors import InputError
-from arenalab.warehouse.lookup import find_episode
-from arenalab.warehouse.selection import EpisodeFilter, select
+from arenalab.warehouse.reading.lookup import find_episode
+from arenalab.warehouse.reading.selection import EpisodeFilter, select
 from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask, publish
 from tests.warehouse.damage import commit
@@ -77,7 +77,7 @@ def test_a_cap_or_an_id_opens_no_log_of_another_night(store, home):
         store, "SELECT sum(steps), min(episode_id) FROM episodes WHERE policy = 'expert'"
     )
     copy = Warehouse(shutil.copytree(store.home, home))
-    for batch in copy.manifest().batches[:2]:
+    for batch in copy.ledger().batches[:2]:
         (home / batch.files_of("episodes")[0]).unlink()
     assert (
         select(copy, "weapons", EpisodeFilter(max_steps=newest - 1)).left_out["over max_steps"] == 7

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from arenalab._errors import InputError
-from arenalab.warehouse.integrity import DamageError
-from arenalab.warehouse.statements import Session
+from arenalab.warehouse.ledger.integrity import DamageError
+from arenalab.warehouse.reading.statements import Session
 from tests.warehouse.damage import commit, data_files, flip
 
 

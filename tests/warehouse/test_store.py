@@ -9,8 +9,8 @@ import duckdb
 import pytest
 
 from arenalab._errors import InputError
-from arenalab.warehouse.schema import declarations
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.tables.schema import declarations
 from tests.analysis.made_up import RUN, MadeUp
 from tests.warehouse.batches import ask, publish, staged
 from tests.warehouse.damage import commit

@@ -2,9 +2,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from arenalab.warehouse.selection import EpisodeFilter, select
-from arenalab.warehouse.staging import staged_files
-from arenalab.warehouse.validation import validate
+from arenalab.warehouse.reading.selection import EpisodeFilter, select
+from arenalab.warehouse.writing.staging import staged_files
+from arenalab.warehouse.writing.validation import validate
 from tests.warehouse.batches import ask, publish, staged
 
 

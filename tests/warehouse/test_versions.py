@@ -9,9 +9,9 @@ import pytest
 from arenalab.analysis.champions import defender
 from arenalab.sims.games import named_scenario
 from arenalab.sims.nethack import simulator
-from arenalab.warehouse.export import export_parquet
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.selection import EpisodeFilter, select
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.reading.export import export_parquet
+from arenalab.warehouse.reading.selection import EpisodeFilter, select
 from tests.warehouse.batches import ask, staged
 from tests.warehouse.damage import commit, unpack_release
 

@@ -7,13 +7,15 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from arenalab.warehouse import housekeeping, manifest_file
-from arenalab.warehouse.doctor import examine
-from arenalab.warehouse.housekeeping import tidy
-from arenalab.warehouse.integrity import DamageError
-from arenalab.warehouse.manifest import SHARED, Batch, Manifest, Partition
-from arenalab.warehouse.repair import forget, repair
+from arenalab.warehouse.ledger import manifest_file
+from arenalab.warehouse.ledger.batches import SHARED, Batch, Partition
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.integrity import DamageError
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.upkeep import housekeeping
+from arenalab.warehouse.upkeep.doctor import examine
+from arenalab.warehouse.upkeep.housekeeping import tidy
+from arenalab.warehouse.upkeep.repair import forget, repair
 from tests.warehouse.batches import ask, staged
 from tests.warehouse.damage import commit, data_files, flip, unpack_release
 
@@ -60,7 +62,7 @@ def test_a_publish_writes_its_own_week_and_a_backup_needs_no_more(store, weeks, 
 @pytest.mark.parametrize("mishap", ["flipped", "deleted", "flipped while in memory"])
 def test_a_damaged_week_is_named_and_restored(store, weeks, mishap):
     intact, files = weeks[0].read_bytes(), data_files(store.home)
-    store.manifest()
+    store.ledger()
     weeks[0].unlink() if mishap == "deleted" else flip(weeks[0], random.Random(0))
     if "memory" not in mishap:
         as_a_new_process()
@@ -84,7 +86,7 @@ def test_a_week_that_has_no_copy_loses_no_file(store, weeks):
 
 
 def test_a_replaced_week_and_its_files_last_as_long_as_its_catalogue(store, weeks, monkeypatch):
-    first = store.manifest().batches[0]
+    first = store.ledger().batches[0]
     logs = {*first.files_of("episodes"), *first.files_of("steps")}
     forget(store, first.partition)
     shutil.rmtree(store.home / "manifests")
@@ -129,7 +131,7 @@ def test_a_large_home_of_the_release_is_sound_before_and_after_it_is_divided(sto
 
 
 def test_adding_a_batch_gives_what_listing_them_all_afresh_does():
-    dice, manifest, start = random.Random(0), Manifest(), datetime(2026, 1, 1, tzinfo=UTC)
+    dice, manifest, start = random.Random(0), Ledger(), datetime(2026, 1, 1, tzinfo=UTC)
     for number in range(300):
         day = dice.randrange(1, 30, 4)
         logs = [f"data/steps/{day}-{name}.parquet" for name in dice.sample(range(6), 2)]

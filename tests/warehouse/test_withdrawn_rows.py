@@ -20,7 +20,7 @@ def test_the_report_is_written_again_without_them(store, command):
     if command == "forget":
         assert main(["forget", "--day", str(RUN.day), "--profile", RUN.profile, "--seed", "1"]) == 0
     else:
-        results = store.manifest().published(SEED_1)["nethack_results"]
+        results = store.ledger().published(SEED_1)["nethack_results"]
         (store.home / results.files_of("nethack_results")[0]).write_bytes(b"")
         assert main(["doctor", "--repair"]) == 0
     assert re.findall(r"([\d.]+)% wins", report.read_text()) == ["20.0"]

@@ -18,7 +18,7 @@ def commit(store, asset, partition, table, row, inputs=()):
     made_up = MadeUp()
     made_up.add(table, [row], **dict(partition))
     with store.stage(asset, partition, "hash") as stage:
-        stage.inputs.update({name: store.manifest().version(name, partition) for name in inputs})
+        stage.inputs.update({name: store.ledger().version(name, partition) for name in inputs})
         stage.part().write_rows(table, made_up.ask(f"FROM {table}"))
         store.commit(stage, passed=True)
 

@@ -22,10 +22,10 @@ from arenalab.sims.battlegrounds.engine.value.network import loaded_network
 from arenalab.sims.battlegrounds.players.search.settings import BattleSearch
 from arenalab.sims.battlegrounds.players.self_play import learners_games
 from arenalab.sims.seeds import episode_seeds
-from arenalab.warehouse.housekeeping import tidy
-from arenalab.warehouse.manifest import Partition
-from arenalab.warehouse.staging import staged_files
+from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.upkeep.housekeeping import tidy
+from arenalab.warehouse.writing.staging import staged_files
 from tests.warehouse.batches import ask
 
 STAGES = {
@@ -178,14 +178,14 @@ def test_the_champion_is_shipped_with_its_lineage(store, models, tmp_path):
 
 def test_old_games_expire_and_nothing_turns_stale(store, tmp_path):
     copy = Warehouse(shutil.copytree(store.home, tmp_path / "home", symlinks=True))
-    versions = [batch.version for batch in copy.manifest().batches]
+    versions = [batch.version for batch in copy.ledger().batches]
     tidy(copy, keep_steps_from=date(2026, 1, 3))
     # Day 3's network learned from day 2's games.
     assert ask(copy, "SELECT DISTINCT day(day) FROM battlegrounds_self_play ORDER BY 1") == [
         (2,),
         (3,),
     ]
-    assert [batch.version for batch in copy.manifest().batches] == versions
+    assert [batch.version for batch in copy.ledger().batches] == versions
     materialise(lab_for(copy, 4), night.SELF_PLAY, night.play_itself)
     materialise(lab_for(copy, 4), "battlegrounds_value_models", night.train)
 

@@ -6,10 +6,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arenalab.sims.folders import new_folder
-from arenalab.warehouse.integrity import verify
-from arenalab.warehouse.manifest import DATA_FOLDER
-from arenalab.warehouse.schema import tables
-from arenalab.warehouse.selection import Selection
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.integrity import verify
+from arenalab.warehouse.reading.selection import Selection
+from arenalab.warehouse.tables.schema import tables
 
 
 def export_parquet(selection: Selection, destination: Path) -> int:

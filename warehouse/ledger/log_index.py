@@ -18,8 +18,9 @@ from pydantic_core import from_json
 
 from arenalab._files import replacing
 from arenalab.sims.simulator import ENGINE_ERROR
-from arenalab.warehouse.integrity import DamageError, Digests, verify
-from arenalab.warehouse.manifest import Batch, Manifest
+from arenalab.warehouse.ledger.batches import Batch
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.integrity import DamageError, Digests, verify
 
 INDEX_FOLDER = "index"
 
@@ -99,7 +100,7 @@ def write_index(home: Path, digests: Digests, batch: Batch) -> bytes:
     return index
 
 
-def update_indexes(home: Path, manifest: Manifest) -> None:
+def update_indexes(home: Path, manifest: Ledger) -> None:
     """Index the batches that lack one, and delete the indexes of batches that are gone."""
     wanted = {index_path(home, b): b for b in manifest.batches if b.files_of("episodes")}
     present = set(home.glob(f"{INDEX_FOLDER}/[!.]*"))

@@ -7,11 +7,11 @@ import pyarrow.parquet as pq
 from arenalab._errors import InputError
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.simulator import Scenario
-from arenalab.warehouse.integrity import log_file
-from arenalab.warehouse.log_index import may_hold
-from arenalab.warehouse.reading import as_record
+from arenalab.warehouse.ledger.integrity import log_file
+from arenalab.warehouse.ledger.log_index import may_hold
+from arenalab.warehouse.reading.versions import verified_scenario
 from arenalab.warehouse.store import Warehouse
-from arenalab.warehouse.versions import verified_scenario
+from arenalab.warehouse.tables.episodes import as_record
 
 
 def find_episode(store: Warehouse, episode_id: str) -> tuple[Scenario, Episodes]:

@@ -16,7 +16,7 @@ from great_expectations.expectations.expectation import ColumnMapExpectation as 
 
 from arenalab.sims.games import GAMES
 from arenalab.sims.seeds import Purpose
-from arenalab.warehouse.schema import Table
+from arenalab.warehouse.tables.schema import Table
 
 _CHOICES: dict[str, Collection[str]] = {"game": GAMES, "purpose": get_args(Purpose)}
 

@@ -12,8 +12,8 @@ import duckdb
 import pyarrow as pa
 
 SQL_FOLDERS = (
-    Path(__file__).with_name("sql"),
-    *sorted((Path(__file__).parents[1] / "analysis").glob("**/sql")),
+    Path(__file__).parents[1] / "sql",
+    *sorted((Path(__file__).parents[2] / "analysis").glob("**/sql")),
 )
 """The warehouse's own, then those that declare what is stored about each game."""
 

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 import duckdb
 
 from arenalab._errors import InputError
-from arenalab.warehouse.integrity import LOGS, table_of, verify
-from arenalab.warehouse.manifest import DATA_FOLDER
-from arenalab.warehouse.schema import tables_read
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.integrity import LOGS, table_of, verify
+from arenalab.warehouse.reading.write_guard import lock_path_settings, refuse_writes_to
 from arenalab.warehouse.store import Warehouse
-from arenalab.warehouse.write_guard import lock_path_settings, refuse_writes_to
+from arenalab.warehouse.tables.schema import tables_read
 
 T = TypeVar("T")
 

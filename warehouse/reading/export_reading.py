@@ -5,8 +5,8 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from arenalab.sims.episodes import Episodes
-from arenalab.warehouse.queries import scratch_database
-from arenalab.warehouse.reading import as_record, stored_scenario
+from arenalab.warehouse.tables.episodes import as_record, stored_scenario
+from arenalab.warehouse.tables.queries import scratch_database
 
 
 def read_parquet(folder: Path) -> Episodes:

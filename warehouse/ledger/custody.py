@@ -13,9 +13,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arenalab._files import replacing
-from arenalab.warehouse.integrity import DamageError, table_of
-from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Manifest, Partition, Week
-from arenalab.warehouse.manifest_file import (
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.database import MANIFEST_NAME, Ledger, Week
+from arenalab.warehouse.ledger.integrity import DamageError, table_of
+from arenalab.warehouse.ledger.manifest_file import (
     WEEKS_FOLDER,
     intact_week,
     parse,
@@ -49,7 +51,7 @@ def announce(home: Path, files: Collection[str]) -> None:
         scratch.write_text("\n".join({*_arriving(home), *files}), encoding="utf-8")
 
 
-def settled(home: Path, manifest: Manifest) -> Manifest:
+def settled(home: Path, manifest: Ledger) -> Ledger:
     """The manifest, with what a publish that was cut short moved in counted as replaced."""
     left = {file for file in _arriving(home) if file not in manifest.explained}
     return (
@@ -57,7 +59,7 @@ def settled(home: Path, manifest: Manifest) -> Manifest:
     )
 
 
-def unexplained(home: Path, manifest: Manifest) -> set[str]:
+def unexplained(home: Path, manifest: Ledger) -> set[str]:
     """The stored files that the manifest knows nothing of."""
     manifest = settled(home, manifest)
     unlisted = stored_files(home) - manifest.explained
@@ -66,7 +68,7 @@ def unexplained(home: Path, manifest: Manifest) -> set[str]:
     return unlisted
 
 
-def accounted_for(home: Path, *, thorough: bool = False) -> Manifest:
+def accounted_for(home: Path, *, thorough: bool = False) -> Ledger:
     """The manifest to build on. It is refused if `data/` shows that it is lost or outdated.
 
     Unless `thorough`, the manifest that was written last is taken at its word.
@@ -85,7 +87,7 @@ def accounted_for(home: Path, *, thorough: bool = False) -> Manifest:
     return manifest
 
 
-def write_manifest(home: Path, manifest: Manifest) -> None:
+def write_manifest(home: Path, manifest: Ledger) -> None:
     """Keep a copy, then replace the home's manifest. That is the moment of publication."""
     earlier = copies(home)
     number = int(earlier[0].name[:9]) + 1 if earlier else 1
@@ -108,12 +110,12 @@ def copies(home: Path) -> list[Path]:
     return sorted(home.glob(f"{COPIES_FOLDER}/{'[0-9]' * 9}-*.json"), reverse=True)
 
 
-def is_copy_of(copy: Path, manifest: Manifest) -> bool:
+def is_copy_of(copy: Path, manifest: Ledger) -> bool:
     """Whether the kept file was written from this manifest."""
     return copy.stem.endswith(short_digest(stored(manifest).text))
 
 
-def kept_manifests(home: Path) -> Iterator[tuple[Path, Manifest]]:
+def kept_manifests(home: Path) -> Iterator[tuple[Path, Ledger]]:
     """The copies that are intact, newest first."""
     for copy in copies(home):
         if copy.stem.endswith(short_digest(text := copy.read_bytes())):
@@ -140,7 +142,7 @@ def _arriving(home: Path) -> list[str]:
         return []
 
 
-def _hold_another_batch(home: Path, manifest: Manifest, files: Collection[str]) -> bool:
+def _hold_another_batch(home: Path, manifest: Ledger, files: Collection[str]) -> bool:
     """Format 1 did not record what it replaced, but each batch's validations say whose it is."""
     known = {(batch.asset, batch.partition) for batch in manifest.batches}
     for file in files:

@@ -16,9 +16,10 @@ from arenalab.sims.episodes import Episodes
 from arenalab.sims.rollout import EpisodeLog
 from arenalab.sims.seeds import Purpose
 from arenalab.sims.simulator import Simulator
-from arenalab.warehouse.integrity import LOGS, digest
-from arenalab.warehouse.manifest import DATA_FOLDER, Partition
-from arenalab.warehouse.schema import tables
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.integrity import LOGS, digest
+from arenalab.warehouse.tables.schema import tables
 
 # A dictionary for the lists too would take nearly twice as long, for the same size.
 _LOG_FORMATS: dict[str, dict[str, Any]] = {

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from arenalab._errors import InputError
-from arenalab.warehouse.integrity import verify
-from arenalab.warehouse.manifest import DATA_FOLDER, Partition
-from arenalab.warehouse.queries import fetch_rows
-from arenalab.warehouse.staging import Player, model_name
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.integrity import verify
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.tables.queries import fetch_rows
+from arenalab.warehouse.writing.staging import Player, model_name
 
 
 def models_of(store: Warehouse, partition: Partition, scenario: str) -> list[Player]:

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from arenalab._errors import InputError, did_you_mean
 from arenalab._files import locked, unique_name
-from arenalab.warehouse.catalogue import publish_manifest
-from arenalab.warehouse.custody import accounted_for, settled, stored_files
-from arenalab.warehouse.doctor import Diagnosis, examine
-from arenalab.warehouse.integrity import NAMED_BY_ID, table_of
-from arenalab.warehouse.log_index import update_indexes
-from arenalab.warehouse.manifest import MANIFEST_NAME, Batch, Manifest, Partition
-from arenalab.warehouse.manifest_file import WEEKS_FOLDER
-from arenalab.warehouse.salvage import salvaged
+from arenalab.warehouse.ledger.batches import Batch, Partition
+from arenalab.warehouse.ledger.custody import accounted_for, settled, stored_files
+from arenalab.warehouse.ledger.database import MANIFEST_NAME, Ledger
+from arenalab.warehouse.ledger.integrity import NAMED_BY_ID, table_of
+from arenalab.warehouse.ledger.log_index import update_indexes
+from arenalab.warehouse.ledger.manifest_file import WEEKS_FOLDER
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.upkeep.doctor import Diagnosis, examine
+from arenalab.warehouse.upkeep.salvage import salvaged
+from arenalab.warehouse.writing.catalogue import publish_manifest
 
 LOST_AND_FOUND = "lost+found"
 
@@ -83,7 +84,7 @@ def forget(store: Warehouse, partition: Partition) -> list[Batch]:
     return gone
 
 
-def _without(manifest: Manifest, damaged: Collection[str], done: Repair) -> Manifest:
+def _without(manifest: Ledger, damaged: Collection[str], done: Repair) -> Ledger:
     batches, shared = [], dict[str, Batch]()
     for batch in sorted(manifest.batches, key=lambda batch: batch.written_at):
         hit = [file for file in batch.files if file in damaged]
@@ -103,7 +104,7 @@ def _without(manifest: Manifest, damaged: Collection[str], done: Repair) -> Mani
     return manifest.with_batches(batches, manifest.digests)
 
 
-def _no_such_run(manifest: Manifest, wanted: Partition) -> str:
+def _no_such_run(manifest: Ledger, wanted: Partition) -> str:
     runs = {batch.partition for batch in manifest.batches if batch.partition.profile}
     own = [run for run in runs if run.profile == wanted.profile]
     if seeds := sorted(run.run_seed for run in own if run.day == wanted.day):

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from arenalab.warehouse.findings import Finding
-from arenalab.warehouse.integrity import damage
-from arenalab.warehouse.manifest import Manifest, Partition
-from arenalab.warehouse.queries import borrowed_database, parquet_files, read_sql, scan
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.integrity import damage
+from arenalab.warehouse.tables.queries import borrowed_database, parquet_files, read_sql, scan
+from arenalab.warehouse.writing.findings import Finding
 
 _NIGHTS = 7
 
 
 def check_drift(
-    home: Path, manifest: Manifest, asset: str, partition: Partition, staged: Sequence[Path]
+    home: Path, manifest: Ledger, asset: str, partition: Partition, staged: Sequence[Path]
 ) -> list[Finding]:
     """Compare with the asset's last few batches of this profile, if there are any."""
     earlier = [

@@ -3,6 +3,7 @@
 Each week's share is worked out once, so a publish does little more for a year than for a night.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
@@ -11,10 +12,13 @@ from weakref import WeakKeyDictionary
 
 import pyarrow as pa
 
-from arenalab.warehouse.integrity import LOGS
-from arenalab.warehouse.manifest import DATA_FOLDER, SHARED, Batch, Manifest, Week
-from arenalab.warehouse.run_log import Attempt, attempts
-from arenalab.warehouse.schema import tables
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import SHARED, Batch
+from arenalab.warehouse.ledger.database import Ledger, Week
+from arenalab.warehouse.ledger.integrity import LOGS
+from arenalab.warehouse.ledger.records import Attempt
+from arenalab.warehouse.ledger.run_log import attempts
+from arenalab.warehouse.tables.schema import tables
 
 _SCENARIOS = f"{DATA_FOLDER}/scenarios/"
 
@@ -32,7 +36,7 @@ def file_stems(files: Iterable[str]) -> dict[str, str]:
     return {table: " ".join(own) for table, own in stems.items()}
 
 
-def published_stems(manifest: Manifest) -> dict[str, str]:
+def published_stems(manifest: Ledger) -> dict[str, str]:
     """The `file_stems` of all that is published."""
     shares = defaultdict(list)
     for week in manifest.weeks:
@@ -47,7 +51,7 @@ def published_stems(manifest: Manifest) -> dict[str, str]:
     }
 
 
-def batch_rows(manifest: Manifest) -> pa.Table:
+def batch_rows(manifest: Ledger) -> pa.Table:
     """The table `batches`."""
     schema = tables()["batches"].arrow
     # A batch's inputs are its own run's or shared, so nothing else outside its week makes it stale.
@@ -76,11 +80,12 @@ def _run_rows(runs: tuple[Attempt, ...]) -> pa.Table:
     return pa.Table.from_pylist(rows, tables()["runs"].arrow)
 
 
-def _row(manifest: Manifest, batch: Batch) -> dict[str, object]:
+def _row(manifest: Ledger, batch: Batch) -> dict[str, object]:
     played = [
         file.removeprefix(_SCENARIOS).removesuffix(".parquet")
         for file in batch.files + batch.lost
         if file.startswith(_SCENARIOS)
     ]
     derived = {"stale": manifest.is_stale(batch), "scenario_ids": played}
+    derived["user_code"] = json.dumps(batch.user_code, sort_keys=True)
     return vars(batch) | vars(batch.partition) | derived

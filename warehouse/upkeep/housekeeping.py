@@ -9,20 +9,22 @@ from datetime import date
 from pathlib import Path
 
 from arenalab._files import locked
-from arenalab.warehouse.catalogue import publish_manifest, template_path
-from arenalab.warehouse.custody import (
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import Batch
+from arenalab.warehouse.ledger.custody import (
     COPIES_FOLDER,
     WEEK_COPIES_FOLDER,
     accounted_for,
     copies,
     kept_week,
 )
-from arenalab.warehouse.integrity import DamageError, damage, digest, log_file, table_of
-from arenalab.warehouse.log_index import update_indexes
-from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Batch, Manifest
-from arenalab.warehouse.manifest_file import WEEKS_FOLDER, stored, weeks_named
-from arenalab.warehouse.schema import expiring_tables
+from arenalab.warehouse.ledger.database import MANIFEST_NAME, Ledger
+from arenalab.warehouse.ledger.integrity import DamageError, damage, digest, log_file, table_of
+from arenalab.warehouse.ledger.log_index import update_indexes
+from arenalab.warehouse.ledger.manifest_file import WEEKS_FOLDER, stored, weeks_named
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.tables.schema import expiring_tables
+from arenalab.warehouse.writing.catalogue import publish_manifest, template_path
 
 GRACE_SECONDS = 24 * 3600
 """How long files outlast their replacement, for runs that had already chosen to read them."""
@@ -41,7 +43,7 @@ def tidy(store: Warehouse, keep_steps_from: date | None = None) -> None:
             return
         if keep_steps_from is not None:
             manifest = _without_old_steps(home, manifest, keep_steps_from)
-        is_new = stored(manifest).text != stored(store.manifest()).text
+        is_new = stored(manifest).text != stored(store.ledger()).text
         current = publish_manifest(home, manifest, write=is_new)
         listed = _collect_catalogues(home, current)
         in_use = _shown(home, listed, manifest.replaced)
@@ -96,7 +98,7 @@ def _collect_weeks(home: Path, listed: set[str]) -> None:
                 path.unlink()
 
 
-def _without_old_steps(home: Path, manifest: Manifest, first_day: date) -> Manifest:
+def _without_old_steps(home: Path, manifest: Ledger, first_day: date) -> Ledger:
     pinning = [b for b in manifest.batches if b.partition.day >= first_day] + _titles(manifest)
     pinned = {file for batch in pinning for file in batch.uses}
     batches, digests, expiring = [], dict(manifest.digests), expiring_tables()
@@ -123,7 +125,7 @@ def _without_old_steps(home: Path, manifest: Manifest, first_day: date) -> Manif
     return manifest.with_batches(batches, digests)
 
 
-def _titles(manifest: Manifest) -> list[Batch]:
+def _titles(manifest: Ledger) -> list[Batch]:
     """Each profile's newest batches that keep a model and train none: its title holders."""
     holding = [
         batch

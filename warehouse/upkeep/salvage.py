@@ -15,10 +15,19 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from arenalab.warehouse.integrity import LOGS, NAMED_BY_ID, damage, digest, log_file, table_of
-from arenalab.warehouse.manifest import DATA_FOLDER, SHARED, Batch, Manifest, Partition
-from arenalab.warehouse.schema import expiring_tables
-from arenalab.warehouse.staging import model_name
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import SHARED, Batch, Partition
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.integrity import (
+    LOGS,
+    NAMED_BY_ID,
+    damage,
+    digest,
+    log_file,
+    table_of,
+)
+from arenalab.warehouse.tables.schema import expiring_tables
+from arenalab.warehouse.writing.staging import model_name
 
 _LABELS = ("day", "profile", "run_seed", "game", "paper", "purpose")
 _REFERENCES = ("scenario_id", "vocabulary_id", "model_id", "lineage")
@@ -32,7 +41,7 @@ class _File:
     labels: dict[str, Any]
 
 
-def salvaged(home: Path, manifest: Manifest, strays: Collection[str]) -> Manifest:
+def salvaged(home: Path, manifest: Ledger, strays: Collection[str]) -> Ledger:
     """The manifest, with the batches that these files of no manifest make up."""
     intact = {file for file in strays if not damage(home, {}, file)}
     piles: dict[tuple[Partition, str], list[_File]] = defaultdict(list)

@@ -19,17 +19,21 @@ from great_expectations.data_context.types.base import ProgressBarsConfig
 from great_expectations.expectations.expectation import Expectation
 
 from arenalab.sims.replay import first_difference
-from arenalab.warehouse.findings import Finding
-from arenalab.warehouse.queries import (
+from arenalab.warehouse.tables.episodes import stored_episodes
+from arenalab.warehouse.tables.queries import (
     borrowed_database,
     fetch_chunks,
     parquet_files,
     scan,
     sql_files,
 )
-from arenalab.warehouse.reading import stored_episodes
-from arenalab.warehouse.schema import Table, tables, tables_read
-from arenalab.warehouse.suites import claim_expectation, column_expectations, columns_checked
+from arenalab.warehouse.tables.schema import Table, tables, tables_read
+from arenalab.warehouse.writing.findings import Finding
+from arenalab.warehouse.writing.suites import (
+    claim_expectation,
+    column_expectations,
+    columns_checked,
+)
 
 _CHUNK_ROWS = 500_000
 _REPLAYS_PER_SCENARIO = 12

@@ -10,7 +10,7 @@ from arenalab.sims.episodes import STEP_SCHEMA, SUMMARY_SCHEMA, Episodes
 from arenalab.sims.games import scenario_from_json
 from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec, Term, Vocabulary
-from arenalab.warehouse.queries import fetch, fetch_rows, quoted
+from arenalab.warehouse.tables.queries import fetch, fetch_rows, quoted
 
 
 def stored_scenario(

@@ -15,7 +15,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from arenalab.warehouse.queries import fetch, sql_files
+from arenalab.warehouse.tables.queries import fetch, sql_files
 
 CHECK = re.compile(r" CHECK \((\w+) (.+?)\)(?=,?(?:  --|$))", re.MULTILINE)
 _EXPIRES = "Old rows go with keep_step_days."

@@ -13,10 +13,11 @@ from arenalab.sims.games import scenario_from_json
 from arenalab.sims.rollout import play
 from arenalab.sims.simulator import Integers, Observations, Scenario
 from arenalab.sims.spec import Spec
-from arenalab.warehouse.integrity import damage, verify
-from arenalab.warehouse.manifest import DATA_FOLDER, Manifest
-from arenalab.warehouse.queries import scan, scratch_database
-from arenalab.warehouse.reading import stored_scenario
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.integrity import damage, verify
+from arenalab.warehouse.tables.episodes import stored_scenario
+from arenalab.warehouse.tables.queries import scan, scratch_database
 
 _SLOTS = 256
 
@@ -48,7 +49,7 @@ class Version:
         )
 
 
-def stored_versions(home: Path, manifest: Manifest) -> dict[str, Version]:
+def stored_versions(home: Path, manifest: Ledger) -> dict[str, Version]:
     """Every version whose file is intact, by id. `verified_scenario` refuses the others."""
     files = [file for file in manifest.files if file.startswith(f"{DATA_FOLDER}/scenarios/")]
     columns = list(Version.__dataclass_fields__)

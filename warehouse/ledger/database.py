@@ -1,81 +1,19 @@
 """The manifest: the one record of which files are published. All else derives from it."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta
-from functools import cached_property, lru_cache
-from typing import Any, Literal
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import SHARED, Batch, Partition
+from arenalab.warehouse.ledger.integrity import LOGS
 
-from arenalab.warehouse.integrity import LOGS
-
-DATA_FOLDER = "data"
 MANIFEST_NAME = "manifest.json"
 
 _LOG_FOLDERS = tuple(f"{DATA_FOLDER}/{table}/" for table in LOGS)
-
-
-class Partition(BaseModel):
-    """The rows of one run."""
-
-    model_config = ConfigDict(frozen=True)
-
-    day: date
-    profile: str
-    run_seed: int
-
-    @property
-    def key(self) -> tuple[date, str, int]:
-        """The same as a tuple, which sorts, and is far quicker to compare."""
-        return self.day, self.profile, self.run_seed
-
-
-SHARED = Partition(day=date(2026, 1, 1), profile="", run_seed=0)
-"""The partition of rows that belong to no run, and that every run may read."""
-
-
-class Batch(BaseModel):
-    """What one asset wrote for one partition."""
-
-    model_config = ConfigDict(frozen=True)
-
-    batch_id: str
-    asset: str
-    partition: Partition
-    profile_hash: str
-    status: Literal["published", "quarantined"]
-    written_at: datetime
-    files: tuple[str, ...]
-    """As `data/<table>/<name>`, from the home folder. In quarantine, only the validations."""
-    uses: tuple[str, ...] = ()
-    """Other batches' files that must last as long as this one: its models' lineage."""
-    inputs: dict[str, str] = {}
-    """By asset, the `version` of each batch that this one was computed from."""
-    lost: tuple[str, ...] = ()
-    """Its shared files that were damaged. The next batch that writes one gives it back."""
-    expired: tuple[str, ...] = ()
-    """Its files, other than steps, that were dropped for their age."""
-
-    @property
-    def version(self) -> str:
-        """Equal for batches with equal rows. Steps go with their episodes, and may be dropped."""
-        return _version(self.files + self.lost + self.expired)
-
-    def files_of(self, table: str) -> list[str]:
-        """Its files that hold the table's rows."""
-        folder = f"{DATA_FOLDER}/{table}/"
-        return [f for f in self.files if f.startswith(folder) and f.endswith(".parquet")]
-
-    def __hash__(self) -> int:
-        return hash(self.batch_id)
-
-    def supersedes(self, other: "Batch") -> bool:
-        """A failed attempt replaces only an earlier failure, so published rows outlive it."""
-        same_rows = (self.asset, self.partition) == (other.asset, other.partition)
-        return same_rows and (self.status == "published" or other.status == "quarantined")
 
 
 @dataclass(frozen=True)
@@ -123,7 +61,7 @@ class Week:
 
 
 @dataclass(frozen=True)
-class Manifest:
+class Ledger:
     """Every batch that the warehouse shows."""
 
     weeks: tuple[Week, ...] = ()
@@ -136,7 +74,7 @@ class Manifest:
     """Files that format 1 had left unlisted, with no record of why. None until they are listed."""
 
     @classmethod
-    def of(cls, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Manifest":
+    def of(cls, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Ledger":
         """The manifest of these batches, with nothing replaced."""
         by_monday = defaultdict(list)
         for batch in batches:
@@ -220,7 +158,7 @@ class Manifest:
     def _run(self, partition: Partition) -> Mapping[str, Batch]:
         return self.week_of(partition.day).runs.get(partition.key, {})
 
-    def with_batch(self, batch: Batch, digests: Mapping[str, str]) -> "Manifest":
+    def with_batch(self, batch: Batch, digests: Mapping[str, str]) -> "Ledger":
         """This manifest, with `batch` in the place of those that it supersedes."""
         weeks = {week.monday: week for week in self.weeks}
         for week in self.weeks:
@@ -236,23 +174,23 @@ class Manifest:
         for week in weeks.values() if gone else ():
             gone = gone - week.needed
         added = {*batch.files, *batch.uses}
-        return Manifest(
+        return Ledger(
             tuple(weeks[day] for day in sorted(weeks)),
             {file: known[file] for file in known.keys() - own.digests.keys() - gone},
             replaced=tuple(sorted(gone.union(self.replaced) - added)),
             inherited=self.inherited and tuple(f for f in self.inherited if f not in added),
         )
 
-    def with_batches(self, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Manifest":
+    def with_batches(self, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Ledger":
         """The manifest of these batches. What only this one needed counts as replaced."""
-        new = Manifest.of(batches, digests)
+        new = Ledger.of(batches, digests)
         return new.changed(
             other_digests={f: digest for f, digest in new.other_digests.items() if f in new.needed},
             replaced=tuple(sorted(self.needed.union(self.replaced) - new.needed)),
             inherited=self.inherited and tuple(f for f in self.inherited if f not in new.needed),
         )
 
-    def changed(self, **fields: Any) -> "Manifest":
+    def changed(self, **fields: Any) -> "Ledger":
         """A copy with other values."""
         return replace(self, **fields)
 
@@ -267,9 +205,3 @@ def _healed(old: Batch, new: Batch) -> Batch:
     found = tuple(file for file in old.lost if file in new.files)
     lost = tuple(file for file in old.lost if file not in found)
     return old.model_copy(update={"files": old.files + found, "lost": lost})
-
-
-@lru_cache(maxsize=2**16)
-def _version(files: tuple[str, ...]) -> str:
-    rows = [f for f in files if not f.startswith(("data/validations/", "data/steps/"))]
-    return hashlib.sha256(" ".join(sorted(rows)).encode()).hexdigest()[:16]

@@ -20,12 +20,14 @@ from arenalab.sims.episodes import Episodes
 from arenalab.sims.seeds import Purpose
 from arenalab.sims.simulator import ENGINE_ERROR, Scenario
 from arenalab.sims.spec import Spec
-from arenalab.warehouse.integrity import LOGS, NAMED_BY_ID, Digests, log_file, verify
-from arenalab.warehouse.log_index import Log, logs_of
-from arenalab.warehouse.manifest import DATA_FOLDER, Manifest, Partition
-from arenalab.warehouse.reading import as_record
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.integrity import LOGS, NAMED_BY_ID, Digests, log_file, verify
+from arenalab.warehouse.ledger.log_index import Log, logs_of
+from arenalab.warehouse.reading.versions import still_replaying, stored_versions, verified_scenario
 from arenalab.warehouse.store import Warehouse, log
-from arenalab.warehouse.versions import still_replaying, stored_versions, verified_scenario
+from arenalab.warehouse.tables.episodes import as_record
 
 _OTHER_VERSION = "other settings, engine or vocabulary"
 _NOT_REPLAYING = "from another engine, and no longer replays"
@@ -157,7 +159,7 @@ def select(
 
 
 def _passing_logs(
-    home: Path, manifest: Manifest, scenario: str, wanted: EpisodeFilter
+    home: Path, manifest: Ledger, scenario: str, wanted: EpisodeFilter
 ) -> dict[date, list[Log]]:
     days, known = defaultdict(list), set()
     for batch in sorted(manifest.batches, key=lambda batch: batch.partition.key):
@@ -179,7 +181,7 @@ class _Chooser:
     """Takes day after day, the newest first, until the cap is reached."""
 
     home: Path
-    manifest: Manifest
+    manifest: Ledger
     wanted: EpisodeFilter
     scenario_id: str
     older: Mapping[str, tuple[str, Scenario, Spec]]

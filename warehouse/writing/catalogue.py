@@ -16,13 +16,19 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from arenalab._files import replacing
-from arenalab.warehouse.catalogue_rows import batch_rows, file_stems, published_stems, run_rows
-from arenalab.warehouse.custody import write_manifest
-from arenalab.warehouse.manifest import DATA_FOLDER, Manifest
-from arenalab.warehouse.manifest_file import WEEKS_FOLDER, stored
-from arenalab.warehouse.queries import borrowed_database, quoted, read_sql, sql_files
-from arenalab.warehouse.run_log import log_state
-from arenalab.warehouse.schema import column_comments, declarations, tables
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.custody import write_manifest
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.manifest_file import WEEKS_FOLDER, stored
+from arenalab.warehouse.ledger.run_log import log_state
+from arenalab.warehouse.tables.queries import borrowed_database, quoted, read_sql, sql_files
+from arenalab.warehouse.tables.schema import column_comments, declarations, tables
+from arenalab.warehouse.writing.catalogue_rows import (
+    batch_rows,
+    file_stems,
+    published_stems,
+    run_rows,
+)
 
 LINK_NAME = "warehouse.duckdb"
 
@@ -33,7 +39,7 @@ _HELD = ("batches", "runs")
 _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
 
 
-def catalogue_path(home: Path, manifest: Manifest) -> Path:
+def catalogue_path(home: Path, manifest: Ledger) -> Path:
     """The catalogue's name hashes all that it derives from, so an outdated one is never opened."""
     facts = [os.fsencode(home), _sql_digest().encode(), stored(manifest).text, log_state(home)]
     digest = hashlib.sha256(b"\n".join(facts)).hexdigest()[:16]
@@ -50,7 +56,7 @@ def is_linked(home: Path, catalogue: Path) -> bool:
     return catalogue.exists() and (home / LINK_NAME).resolve() == catalogue
 
 
-def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> Path:
+def publish_manifest(home: Path, manifest: Ledger, *, write: bool = True) -> Path:
     """Write the manifest, and link to its catalogue. The caller holds the home's lock.
 
     The catalogue is built first, so a full disk never leaves a manifest without one.
@@ -80,7 +86,7 @@ def publish_manifest(home: Path, manifest: Manifest, *, write: bool = True) -> P
     return catalogue
 
 
-def build(path: Path, home: Path, manifest: Manifest, files: Sequence[str] | None = None) -> None:
+def build(path: Path, home: Path, manifest: Ledger, files: Sequence[str] | None = None) -> None:
     """Copy the template, and point each table's macro at these files, or at all that are published.
 
     DuckDB looks at every file of a view when it is created, but at none of a macro's whose paths

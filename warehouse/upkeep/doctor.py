@@ -7,8 +7,8 @@ from pathlib import Path
 
 import duckdb
 
-from arenalab.warehouse.catalogue import catalogue_path, template_path
-from arenalab.warehouse.custody import (
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.custody import (
     WEEK_COPIES_FOLDER,
     copies,
     is_copy_of,
@@ -16,23 +16,24 @@ from arenalab.warehouse.custody import (
     stored_files,
     unexplained,
 )
-from arenalab.warehouse.integrity import ALTERED, MISSING, DamageError, damage
-from arenalab.warehouse.log_index import index_of, index_path
-from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Manifest
-from arenalab.warehouse.manifest_file import (
+from arenalab.warehouse.ledger.database import MANIFEST_NAME, Ledger
+from arenalab.warehouse.ledger.integrity import ALTERED, MISSING, DamageError, damage
+from arenalab.warehouse.ledger.log_index import index_of, index_path
+from arenalab.warehouse.ledger.manifest_file import (
     WEEKS_FOLDER,
     intact_week,
     read_manifest,
     stored,
     weeks_named,
 )
+from arenalab.warehouse.writing.catalogue import catalogue_path, template_path
 
 
 @dataclass
 class Diagnosis:
     """What is wrong with a home. Files are named by their path from it."""
 
-    manifest: Manifest
+    manifest: Ledger
     """The best record of what is published: the home's manifest, or else a kept copy."""
     manifest_fault: str | None = None
     copy: Path | None = None
@@ -98,19 +99,19 @@ def _best_manifest(home: Path) -> Diagnosis:
     except DamageError:
         own, fault = None, "cannot be read"
     if not (home / MANIFEST_NAME).exists():
-        if not unexplained(home, Manifest()):
-            return Diagnosis(Manifest())
+        if not unexplained(home, Ledger()):
+            return Diagnosis(Ledger())
         own, fault = None, MISSING
     elif own and kept and _is_altered(home, own, kept[0].manifest):
         own, fault = None, f"{ALTERED}, or is an old copy"
-    candidates = [*([Diagnosis(own)] if own else []), *kept] or [Diagnosis(Manifest())]
+    candidates = [*([Diagnosis(own)] if own else []), *kept] or [Diagnosis(Ledger())]
     best = min(candidates, key=lambda one: len(unexplained(home, one.manifest)))
     if own is None or best is not candidates[0]:
         best.manifest_fault = fault
     return best
 
 
-def _is_altered(home: Path, own: Manifest, newest: Manifest) -> bool:
+def _is_altered(home: Path, own: Ledger, newest: Ledger) -> bool:
     """A restored backup may match no kept copy either, but then the newest one lacks files."""
     if any(is_copy_of(copy, own) for copy in copies(home)):
         return False

@@ -16,8 +16,10 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from pydantic import BaseModel, TypeAdapter
 
 from arenalab._errors import InputError
-from arenalab.warehouse.integrity import ALTERED, MISSING, DamageError
-from arenalab.warehouse.manifest import DATA_FOLDER, MANIFEST_NAME, Batch, Manifest, Week
+from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import Batch
+from arenalab.warehouse.ledger.database import MANIFEST_NAME, Ledger, Week
+from arenalab.warehouse.ledger.integrity import ALTERED, MISSING, DamageError
 
 FORMAT_VERSION = 2
 WEEKS_FOLDER = f"{DATA_FOLDER}/weeks"
@@ -57,12 +59,12 @@ class Stored(NamedTuple):
     """Of `manifest.json`. It names the weeks by their digests, so it stands for the whole."""
     weeks: Mapping[str, Week]
     """By its file's name."""
-    rest: Manifest
+    rest: Ledger
     """What `text` itself holds."""
 
 
 @lru_cache(maxsize=2)
-def stored(manifest: Manifest) -> Stored:
+def stored(manifest: Ledger) -> Stored:
     """How the manifest is stored. Equal manifests give the same text."""
     is_large = sum(week.size for week in manifest.weeks) > ONE_FILE_LIMIT
     past = manifest.weeks[:-1] if is_large else ()
@@ -78,21 +80,21 @@ def stored(manifest: Manifest) -> Stored:
     return Stored(contents.model_dump_json().encode(), weeks, rest)
 
 
-def read_manifest(home: Path) -> Manifest:
+def read_manifest(home: Path) -> Ledger:
     """The home's manifest, which is empty until something is published."""
     path = home / MANIFEST_NAME
     try:
         text = path.read_bytes()
     except FileNotFoundError:
-        return Manifest()
+        return Ledger()
     return parse(path, text, (home / WEEKS_FOLDER,))
 
 
 @lru_cache(maxsize=1)
-def parse(path: Path, text: bytes, folders: tuple[Path, ...]) -> Manifest:
+def parse(path: Path, text: bytes, folders: tuple[Path, ...]) -> Ledger:
     """The manifest that this file holds, with the weeks that it names from these folders."""
     contents = _contents(path, text)
-    rest = Manifest.of(contents.batches, contents.digests)
+    rest = Ledger.of(contents.batches, contents.digests)
     weeks = [*(read_week(name, folders) for name in contents.weeks), *rest.weeks]
     return rest.changed(
         weeks=tuple(sorted(weeks, key=lambda week: week.monday)),

@@ -1,0 +1,1 @@
+"""Reading what is published: episodes, models, exports and SQL."""

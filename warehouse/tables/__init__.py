@@ -1,0 +1,1 @@
+"""Declaring the tables and views, and querying their files."""

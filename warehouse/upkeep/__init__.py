@@ -1,0 +1,1 @@
+"""Keeping the home sound: checking, repairing and deleting what was replaced."""

@@ -1,0 +1,1 @@
+"""Staging a batch, validating it, and building the catalogue that shows it."""
