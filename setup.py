@@ -1,6 +1,7 @@
-"""Compiles the two engines into the package. All else is in pyproject.toml."""
+"""Compiles the two engines into the package, with its commit. All else is in pyproject.toml."""
 
 import importlib
+import runpy
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -8,9 +9,24 @@ from types import ModuleType
 from setuptools import Distribution, setup
 from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_py import build_py
+from setuptools.command.sdist import sdist
 
 ROOT = Path(__file__).resolve().parent
 ENGINES = ("arenalab.sims.battlegrounds.engine", "arenalab.nethack_patch")
+
+
+def record_commit(root: Path) -> None:
+    """Write the commit into the copy of the package that is under `root`."""
+    provenance = runpy.run_path(str(ROOT / "arenalab" / "_provenance.py"))
+    (root / "arenalab" / provenance["COMMIT_FILE"]).write_text(provenance["package_commit"]())
+
+
+class SourceWithCommit(sdist):
+    """A wheel that is built from it has no repository to ask."""
+
+    def make_release_tree(self, base_dir: str, files: list[str]) -> None:
+        super().make_release_tree(base_dir, files)
+        record_commit(Path(base_dir))
 
 
 class BuildWithEngines(build_py):
@@ -24,6 +40,8 @@ class BuildWithEngines(build_py):
         from arenalab.nethack_patch.toolchain import BuildError
 
         root = ROOT if self.editable_mode else Path(self.build_lib).resolve()
+        if not self.editable_mode:
+            record_commit(root)
         try:
             for package in ENGINES:
                 build = importlib.import_module(f"{package}.build").build
@@ -48,5 +66,9 @@ class AnyPythonWheel(bdist_wheel):
 
 setup(
     distclass=PlatformDistribution,
-    cmdclass={"build_py": BuildWithEngines, "bdist_wheel": AnyPythonWheel},
+    cmdclass={
+        "build_py": BuildWithEngines,
+        "bdist_wheel": AnyPythonWheel,
+        "sdist": SourceWithCommit,
+    },
 )

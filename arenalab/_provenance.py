@@ -32,6 +32,11 @@ def package_commit() -> str:
         return ""
 
 
+def package() -> dict[str, str]:
+    """Both, for a model's row. Its file lacks the commit, so equal weights keep their id."""
+    return {"package_version": package_version(), "package_commit": package_commit()}
+
+
 def source_hash(files: Iterable[str]) -> str | None:
     """A hash of what the files hold now, wherever they lie. None if one cannot be read."""
     try:

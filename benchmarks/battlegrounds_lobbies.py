@@ -8,11 +8,11 @@ Times are CPU seconds of one core. The games are those of the pipeline's evaluat
 import argparse
 import time
 from collections.abc import Sequence
-from statistics import mean, stdev
+from statistics import mean
 
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, SCENARIOS
 from arenalab.sims.battlegrounds.players.bots import play_lobby
-from arenalab.sims.intervals import Z_95
+from arenalab.sims.intervals import margin
 from arenalab.sims.policies import random_policy
 from arenalab.sims.rollout import Rollout
 from arenalab.sims.seeds import episode_seeds
@@ -20,9 +20,9 @@ from arenalab.sims.seeds import episode_seeds
 SEEDS = episode_seeds("evaluation", run_seed=0, day="")
 
 
-def with_margin(sample: Sequence[float]) -> str:
+def with_margin(sample: Sequence[float], digits: int = 2) -> str:
     """The mean, and half of its 95% interval."""
-    return f"{mean(sample):.2f} ± {Z_95 * stdev(sample) / len(sample) ** 0.5:.2f}"
+    return f"{mean(sample):.{digits}f} ± {margin(sample):.{digits}f}"
 
 
 def report_lobby_speed(lobbies: int) -> None:

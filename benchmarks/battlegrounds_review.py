@@ -8,7 +8,7 @@ Each game is the first ten turns of one seat, among seven scripted experts witho
 import argparse
 import time
 from collections.abc import Callable
-from statistics import fmean, stdev
+from statistics import fmean
 
 from arenalab.sims.battlegrounds.advice.recorded.scripted import played_game
 from arenalab.sims.battlegrounds.advice.review.review import Review, review_game
@@ -17,7 +17,8 @@ from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.sims.battlegrounds.players.bots import Player, expert_action, greedy_action
 from arenalab.sims.battlegrounds.players.search import ValueSearch
 from arenalab.sims.battlegrounds.players.search.planning import SearchPlayer
-from arenalab.sims.intervals import Z_95, wilson
+from arenalab.sims.intervals import wilson
+from benchmarks.battlegrounds_lobbies import with_margin
 
 TURNS = 10
 END_TURN = Action(Kind.END_TURN)
@@ -79,8 +80,7 @@ def main() -> None:
     for name, player in PLAYERS.items():
         games = [played_game(player(seed), seed, TURNS) for seed in range(given.games)]
         losses = [lost_a_turn(review_game(without_battles(game))) for game in games]
-        half = Z_95 * stdev(losses) / len(losses) ** 0.5
-        print(f"{name:<7} loses {fmean(losses):.3f} ± {half:.3f} places a turn", flush=True)
+        print(f"{name:<7} loses {with_margin(losses, 3)} places a turn", flush=True)
 
     longest, start = max(games, key=lambda game: len(game.turns)), time.process_time()
     review_game(longest)

@@ -17,13 +17,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
 
 from arenalab.learning.offline import train_offline
 from arenalab.learning.online import train_online
 from arenalab.learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
 from arenalab.learning.training import Training
 from arenalab.sims.episodes import Episodes
+from arenalab.sims.intervals import margin
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 from arenalab.sims.policies import exploring
 from arenalab.sims.rollout import play
@@ -87,11 +87,10 @@ def table_row(name: str, tests: list[list[Episodes]], *notes: str) -> str:
     outcomes = [column(chunks, "outcome") for chunks in tests]
     rates = np.array([np.mean(outcome == "win") for outcome in outcomes])
     sample = rates if len(rates) > 1 else outcomes[0] == "win"
-    margin = stats.t.ppf(0.975, len(sample) - 1) * stats.sem(sample)
     timeouts = np.mean(np.concatenate(outcomes) == "timeout")
     actions = np.mean([column(chunks, "steps").mean() for chunks in tests])
     each = " ".join(f"{100 * rate:.1f}" for rate in rates)
-    cells = f"{100 * rates.mean():.1f} ± {100 * margin:.1f}", each, f"{100 * timeouts:.1f}"
+    cells = f"{100 * rates.mean():.1f} ± {100 * margin(sample):.1f}", each, f"{100 * timeouts:.1f}"
     return "| " + " | ".join([name, *cells, f"{actions:.0f}", *notes]) + " |"
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from arenalab.sims.episodes import Episodes
+from arenalab.sims.intervals import margin
 from arenalab.sims.nethack.paper import MONSTERS
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
 from arenalab.sims.rollout import play
@@ -29,10 +30,9 @@ def column(scenario: str, player: str, fights: int) -> list[str]:
     opponents, outcomes = (np.array(results[name]) for name in ("opponent", "outcome"))
     counted = outcomes != "engine_error"
     opponents, wins = opponents[counted], outcomes[counted] == "win"
-    margin = 1.96 * wins.std() / len(wins) ** 0.5
     return [
         *(f"{100 * wins[opponents == monster].mean():.0f}" for monster in MONSTERS),
-        f"{100 * wins.mean():.1f} ± {100 * margin:.1f}",
+        f"{100 * wins.mean():.1f} ± {100 * margin(wins):.1f}",
         f"{np.array(results['steps'])[counted].mean():.1f}",
     ]
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import hypot, inf, sqrt
-from statistics import fmean, stdev
+from math import hypot, inf
+from statistics import fmean
 from typing import Literal
 
-from scipy.special import stdtrit
-
-from arenalab.sims.intervals import wilson
+from arenalab.sims.intervals import margin, wilson
 
 Verdict = Literal["holds", "fails", "inconclusive", "untested"]
 
@@ -30,9 +28,7 @@ class Estimate:
     @classmethod
     def mean(cls, values: Sequence[float]) -> "Estimate":
         """With Student's t interval. A single value says nothing of the spread."""
-        count, centre = len(values), fmean(values)
-        half = float(stdtrit(count - 1, 0.975)) * stdev(values) / sqrt(count) if count > 1 else inf
-        return cls.around(centre, half)
+        return cls.around(fmean(values), margin(values))
 
     @classmethod
     def around(cls, value: float, margin: float) -> "Estimate":

@@ -80,7 +80,7 @@ def test_real_returns_use_each_models_own_discount_and_scenario(made_up):
     made_up.derive("model_scores", dict(RUN) | {"game": "nethack"})
     half, whole = made_up.ask("FROM model_scores ORDER BY model_id")
     assert (half["estimated_return"], half["real_return"], half["selection_return"]) == (3, 1, 6)
-    assert half["real_return_margin"] == pytest.approx(1.96 * 2)
+    assert half["real_return_margin"] == pytest.approx(12.706 * 2)
     assert (whole["real_return"], whole["selection_return"]) == (4, None)
 
 

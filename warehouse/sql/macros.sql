@@ -7,9 +7,6 @@ CREATE MACRO wilson(rate, n, side) AS CASE
     ))
 END;
 
--- Half the width of the 95% normal interval of a column's mean. An aggregate.
-CREATE MACRO margin(x) AS 1.96 * stddev_samp(x) / sqrt(count(x));
-
 -- The 97.5% quantile of Student's t. Past the table, a series that is within 0.005 of it.
 CREATE MACRO student_t(freedom) AS CASE
     WHEN freedom < 1 THEN NULL
@@ -17,13 +14,14 @@ CREATE MACRO student_t(freedom) AS CASE
     ELSE 1.96 + 2.372 / freedom + 2.823 / freedom / freedom
 END;
 
--- Half the width of the 95% Student's t interval of a column's mean, for few rows. An aggregate.
-CREATE MACRO t_margin(x) AS student_t(count(x) - 1) * stddev_samp(x) / sqrt(count(x));
+-- Half the width of the 95% Student's t interval of a column's mean. An aggregate.
+CREATE MACRO margin(x) AS student_t(count(x) - 1) * stddev_samp(x) / sqrt(count(x));
+CREATE MACRO t_margin(x) AS margin(x);
 
 -- Half the width of the 95% interval of a mean over runs, each with its own margin. An aggregate.
 -- A few runs can agree by chance, so it is never less than their sampling error alone.
 CREATE MACRO pooled_margin(x, own_margin) AS
-    greatest(t_margin(x), sqrt(sum(own_margin * own_margin)) / count(own_margin));
+    greatest(margin(x), sqrt(sum(own_margin * own_margin)) / count(own_margin));
 
 -- A score from 0 to 1 in Elo points. Of n trials, none or all count as half a trial from that end.
 CREATE MACRO elo(score, n) AS 400 * log10(

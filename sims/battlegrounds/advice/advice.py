@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from numbers import Real
 from typing import Any
 
-from arenalab.sims.battlegrounds.advice.futures import Judge, margin, reseeded
+from arenalab.sims.battlegrounds.advice.futures import Judge, reseeded
 from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
 from arenalab.sims.battlegrounds.advice.odds.odds import Odds
 from arenalab.sims.battlegrounds.advice.own_line import own_moves
@@ -18,6 +18,7 @@ from arenalab.sims.battlegrounds.formats.fights.fields import as_whole_number, r
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_SECONDS, MAX_SEED
 from arenalab.sims.battlegrounds.formats.fights.minions import short_form
 from arenalab.sims.battlegrounds.formats.fights.position import Question
+from arenalab.sims.intervals import margin
 
 _EFFORT_A_SECOND, _LEAST_EFFORT = 0.5, 0.1  # the search has the other half of the time
 

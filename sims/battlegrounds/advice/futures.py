@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +27,7 @@ from arenalab.sims.battlegrounds.engine.rivals import OpponentPool
 from arenalab.sims.battlegrounds.engine.search import Search
 from arenalab.sims.battlegrounds.engine.value.network import Network, fitted_network
 from arenalab.sims.battlegrounds.engine.warband import Warband
-from arenalab.sims.intervals import Z_95
+from arenalab.sims.intervals import margin
 from arenalab.sims.seeds import named_seed
 
 Samples = NDArray[np.float64]
@@ -96,11 +95,6 @@ class Outlook(NamedTuple):
             ceiling = min(mean + half, 1.0) if name in counts else mean + half
             intervals[name] = min(low, max(mean - half, 0.0)), max(high, ceiling)
         return replace(odds, intervals=intervals)
-
-
-def margin(samples: Samples) -> float:
-    """Half of the 95% interval of their mean."""
-    return Z_95 * float(samples.std(ddof=1)) / sqrt(len(samples))
 
 
 def clearly_above(first: Samples, second: Samples, by: float = 0) -> bool:

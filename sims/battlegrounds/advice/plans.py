@@ -12,7 +12,6 @@ from arenalab.sims.battlegrounds.advice.futures import (
     Judge,
     Outlook,
     clearly_above,
-    margin,
 )
 from arenalab.sims.battlegrounds.advice.holdings import stats_of
 from arenalab.sims.battlegrounds.advice.last_stand import safest_order
@@ -27,6 +26,7 @@ from arenalab.sims.battlegrounds.engine.lines import (
 )
 from arenalab.sims.battlegrounds.engine.lobby import Kind, Seat
 from arenalab.sims.battlegrounds.engine.warband import Warband
+from arenalab.sims.intervals import margin
 
 MOST_PLANS = 4
 BATTLES_TO_ORDER = 9000

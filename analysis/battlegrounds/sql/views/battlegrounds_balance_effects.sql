@@ -40,7 +40,7 @@ SELECT
     gain_before,  -- Places by which those seats finished ahead of par in the unchanged game. NULL below the floor.
     gain_after,  -- The same under the change.
     gain_after - gain_before AS gain_shift,  -- What the change adds to the gain.
-    count(*) * t_margin(
+    count(*) * margin(
         (gained_after - seats_after * gain_after) / games_after
         - (gained_before - seats_before * gain_before) / games_before
     ) AS gain_shift_margin  -- Half the width of the 95% interval of gain_shift.

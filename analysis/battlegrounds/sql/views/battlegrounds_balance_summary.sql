@@ -12,7 +12,7 @@ SELECT
     avg((changed.places <> unchanged.places)::INTEGER) AS reordered_rate,  -- The fraction of lobbies in which some seat's place differs.
     avg(unchanged.turns) AS turns_before,  -- The mean length of a lobby in the unchanged game.
     avg(changed.turns - unchanged.turns) AS turns_shift,  -- What the change adds to it.
-    t_margin(changed.turns - unchanged.turns) AS turns_shift_margin  -- Half the width of the 95% interval of turns_shift.
+    margin(changed.turns - unchanged.turns) AS turns_shift_margin  -- Half the width of the 95% interval of turns_shift.
 FROM played AS changed
 JOIN played AS unchanged USING (day, profile, run_seed, seed)
 WHERE changed.change <> 'unchanged' AND unchanged.change = 'unchanged'

@@ -5,7 +5,7 @@ SELECT
     hero,
     count(*) AS games,
     avg(place) AS mean_place,
-    t_margin(place) AS mean_place_margin,  -- Half the width of its 95% interval. NULL for one game.
+    margin(place) AS mean_place_margin,  -- Half the width of its 95% interval. NULL for one game.
     avg((place <= 4)::INTEGER) AS top4_rate,
     avg((place = 1)::INTEGER) AS first_rate
 FROM battlegrounds_games

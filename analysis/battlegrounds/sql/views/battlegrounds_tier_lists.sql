@@ -18,7 +18,7 @@ WITH by_lobby AS (
         sum(places) / games AS mean_place,
         sum(top4) / games AS top4_rate,
         sum(gained) / games AS gain,
-        t_margin(residual) * count(*) / games AS gain_margin
+        margin(residual) * count(*) / games AS gain_margin
     FROM residuals
     GROUP BY day, profile, run_seed, change, kind, name, turn
 )

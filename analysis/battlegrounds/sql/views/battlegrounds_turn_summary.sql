@@ -11,10 +11,10 @@ SELECT
     day, profile, run_seed, source, protocol, policy, variant, model_id,
     count(*) AS games,
     avg(games.win) AS win,
-    t_margin(games.win) AS win_margin,  -- Half the width of win's 95% interval, by game.
+    margin(games.win) AS win_margin,  -- Half the width of win's 95% interval, by game.
     avg(games.tie) AS tie,
     avg(games.loss) AS loss,
-    t_margin(games.loss) AS loss_margin,  -- Half the width of loss's 95% interval, by game.
+    margin(games.loss) AS loss_margin,  -- Half the width of loss's 95% interval, by game.
     avg(games.damage_dealt) AS damage_dealt,
     avg(games.damage_taken) AS damage_taken,
     avg(tier) AS tier_reached  -- Mean tavern tier at the end. Skipping upgrades buys early wins.

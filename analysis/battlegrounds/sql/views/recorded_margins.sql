@@ -19,14 +19,14 @@ SELECT
     count(*) AS games,  -- Imported games with a usable turn. Each weighs the same.
     sum(turns)::INTEGER AS turns,  -- Their turns that were compared.
     avg(wins) AS more_wins,  -- The policy's win rate less the human's.
-    t_margin(wins) AS more_wins_margin,  -- Half the width of its 95% interval, by game.
+    margin(wins) AS more_wins_margin,  -- Half the width of its 95% interval, by game.
     avg(losses) AS more_losses,  -- The policy's loss rate less the human's.
-    t_margin(losses) AS more_losses_margin,  -- Half the width of its 95% interval, by game.
+    margin(losses) AS more_losses_margin,  -- Half the width of its 95% interval, by game.
     avg(dealt) AS more_dealt,  -- Damage dealt in a turn, less the human's.
-    t_margin(dealt) AS more_dealt_margin,  -- Half the width of its 95% interval, by game.
+    margin(dealt) AS more_dealt_margin,  -- Half the width of its 95% interval, by game.
     avg(taken) AS more_taken,  -- Damage taken in a turn, less the human's.
-    t_margin(taken) AS more_taken_margin,  -- Half the width of its 95% interval, by game.
+    margin(taken) AS more_taken_margin,  -- Half the width of its 95% interval, by game.
     avg(tiers) AS more_tiers,  -- The tavern tier reached, less the human's.
-    t_margin(tiers) AS more_tiers_margin  -- Half the width of its 95% interval, by game.
+    margin(tiers) AS more_tiers_margin  -- Half the width of its 95% interval, by game.
 FROM games
 GROUP BY day, profile, run_seed, protocol, policy;

@@ -1,7 +1,6 @@
 """The odds of a fight."""
 
 from dataclasses import asdict, dataclass, field, replace
-from math import sqrt
 from typing import Any, get_args
 
 from arenalab.sims.battlegrounds.advice.odds.commentary import Outcome, sample_battle
@@ -13,7 +12,7 @@ from arenalab.sims.battlegrounds.formats.fights.fields import as_whole_number, o
 from arenalab.sims.battlegrounds.formats.fights.fight import Fight
 from arenalab.sims.battlegrounds.formats.fights.limits import DEFAULT_BATTLES, MAX_BATTLES, MAX_SEED
 from arenalab.sims.battlegrounds.formats.fights.minions import short_form
-from arenalab.sims.intervals import Z_95, wilson
+from arenalab.sims.intervals import margin_of, wilson
 
 
 @dataclass(frozen=True)
@@ -132,7 +131,7 @@ def _rate_interval(count: int, battles: int) -> tuple[float, float]:
 
 def _mean_interval(total: int, squares: int, count: int) -> tuple[float, float]:
     variance = (squares * count - total**2) / (count * max(count - 1, 1))
-    half = Z_95 * sqrt(variance / count)
+    half = margin_of(variance, max(count, 2))
     return max(0.0, total / count - half), total / count + half
 
 

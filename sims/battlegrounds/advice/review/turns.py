@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import hypot
 
-from arenalab.sims.battlegrounds.advice.futures import margin, places_after, reseeded
+from arenalab.sims.battlegrounds.advice.futures import places_after, reseeded
 from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
 from arenalab.sims.battlegrounds.advice.plans import best_line
 from arenalab.sims.battlegrounds.advice.review import decisions
@@ -14,6 +14,7 @@ from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.formats.recorded.cards import lacking_in_position
 from arenalab.sims.battlegrounds.formats.recorded.record import Turn
+from arenalab.sims.intervals import margin
 from arenalab.sims.seeds import named_seed
 
 Interval = tuple[float, float]
