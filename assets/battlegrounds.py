@@ -42,13 +42,13 @@ def battlegrounds_value_models(run: Lab, stage: Stage) -> None:
 )
 def battlegrounds_value_champions(run: Lab, stage: Stage) -> None:
     """One row: the profile's value network, once the day's has challenged it."""
-    night.challenge(run, stage)
+    night.challenge_network(run, stage)
 
 
-@published("battlegrounds", LOGS, after=[battlegrounds_value_models])
+@published("battlegrounds", LOGS, after=[battlegrounds_value_models], reads=[reigning_network])
 def battlegrounds_value_episodes(run: Lab, stage: Stage) -> None:
     """One row per game of the day's value network, as `mcts`, on the evaluation seeds."""
-    play_matches(run, stage, night.evaluation_matches(run), "evaluation")
+    play_matches(run, stage, night.evaluation_matches(run, stage), "evaluation")
 
 
 @published(

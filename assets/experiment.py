@@ -10,7 +10,7 @@ from arenalab.assets.publishing import published
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import GamePlan
 from arenalab.experiments.playing import model_matches, play_matches
-from arenalab.experiments.promotion import challenge
+from arenalab.experiments.promotion import challenge_policies
 from arenalab.experiments.training import train
 from arenalab.warehouse.store import Stage
 
@@ -81,7 +81,7 @@ def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
     )
     def champions(run: Lab, stage: Stage) -> None:
         """One row per scenario: the profile's champion, once the day's best has challenged it."""
-        challenge(run, stage, plan(run))
+        challenge_policies(run, stage, plan(run))
 
     @published(
         game,

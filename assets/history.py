@@ -33,7 +33,7 @@ def previous_champion(game: str) -> dg.AssetsDefinition:
     return _inherited(
         game,
         "previous_champion",
-        "The champions after this profile's last run before this one.",
+        "The champions of this profile and seed before this day.",
         partial(history.previous_run, asset=f"{game}_champions"),
     )
 
@@ -48,7 +48,7 @@ def value_loop(logs: Collection[str]) -> tuple[dg.AssetsDefinition, dg.AssetsDef
     ), _inherited(
         "battlegrounds",
         "reigning_network",
-        "The champion value network after this profile's last run before this one.",
+        "The champion value network of this profile and seed before this day.",
         partial(history.previous_run, asset="battlegrounds_value_champions"),
     )
 

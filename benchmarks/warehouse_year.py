@@ -32,7 +32,7 @@ from arenalab.warehouse.store import Warehouse
 loaded = time.process_time()
 assert select(Warehouse(home), "weapons", EpisodeFilter(max_steps=10**6)).steps > 999_000""",
     "replay of a mistyped id": """
-import arenalab.warehouse.reading.lookup
+import arenalab.warehouse.tables.episodes.lookup
 from arenalab._commands.main import main
 loaded, os.environ["ARENALAB_HOME"] = time.process_time(), home
 assert main(["replay", "0123456789abcdef"]) == 2""",

@@ -27,7 +27,7 @@ def compare_on_turns(lab: Lab, stage: Stage) -> int:
     if not plan.policies:
         return 0
     policies = {
-        name: policy if isinstance(policy, str) else with_network(lab.store, partition, policy)
+        name: policy if isinstance(policy, str) else with_network(lab.store, stage, policy)
         for name, policy in plan.policies.items()
     }
     plan = replace(plan, policies=policies)

@@ -9,13 +9,14 @@ from arenalab._errors import InputError
 from arenalab.experiments import players
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import CHAMPION, GamePlan, Match, StoredModel
-from arenalab.experiments.stored_models import champion_id, model_factory
+from arenalab.experiments.stored_models import use_model
+from arenalab.experiments.titles import policy_title
 from arenalab.experiments.value.networks import with_its_network
 from arenalab.experiments.workers import Progress, Task, progress_log
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import Purpose, episode_seeds
-from arenalab.warehouse.reading.models import model_file, models_of
+from arenalab.warehouse.reading.models import models_of
 from arenalab.warehouse.store import Stage
 from arenalab.warehouse.writing.staging import Part
 
@@ -43,8 +44,7 @@ def model_matches(
     for trial in plan.trials:
         episodes = trial.selection_episodes if purpose == "selection" else trial.evaluation_episodes
         for model in models_of(lab.store, stage.partition, trial.trained_on or trial.scenario.name):
-            factory = model_factory(lab.store, str(model.model_id))
-            yield Match(trial.scenario, model, factory, episodes)
+            yield Match(trial.scenario, model, StoredModel(str(model.model_id)), episodes)
 
 
 def _with_stored_models(lab: Lab, stage: Stage, matches: Iterable[Match]) -> Iterator[Match]:
@@ -54,13 +54,14 @@ def _with_stored_models(lab: Lab, stage: Stage, matches: Iterable[Match]) -> Ite
             yield with_its_network(lab.store, stage, match)
             continue
         game, name = match.scenario.game, match.scenario.name
-        model_id = champion_id(lab, game, name) if stored.name == CHAMPION else stored.name
+        is_title = stored.name == CHAMPION
+        model_id = policy_title(lab, game, name).start(CHAMPION) if is_title else stored.name
         if model_id is None:
             who = match.player.policy
             progress_log.info("%s: %s has no champion yet, so %s rests.", stage.asset, name, who)
             continue
-        stage.uses.add(model_file(model_id))
-        factory = model_factory(lab.store, model_id, stored.epsilon)
+        file = use_model(lab.store, stage, model_id).read_bytes()
+        factory = partial(players.learned, file, stored.epsilon)
         yield replace(match, player=replace(match.player, model_id=model_id), factory=factory)
 
 

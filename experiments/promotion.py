@@ -1,38 +1,57 @@
-"""The nightly challenge for a profile's championship."""
+"""How policies compete: the run's best on the selection seeds duels on fresh ones."""
 
-import json
+from functools import partial
 
-from arenalab.analysis.champions import challenger, defender, judge
 from arenalab.experiments.lab import Lab
-from arenalab.experiments.plan import GamePlan, Match
+from arenalab.experiments.loop import challenge, entrants
+from arenalab.experiments.plan import GamePlan, Match, StoredModel, Trial
 from arenalab.experiments.playing import play_matches
-from arenalab.experiments.stored_models import model_factory
-from arenalab.warehouse.reading.models import model_file
+from arenalab.experiments.titles import Contender, policy_title
 from arenalab.warehouse.store import Stage
+from arenalab.warehouse.tables.queries import parquet_files, scan, scratch_database
+from arenalab.warehouse.writing.staging import staged_files
 
 
-def challenge(lab: Lab, stage: Stage, plan: GamePlan) -> None:
+def challenge_policies(lab: Lab, stage: Stage, plan: GamePlan) -> None:
     """Stage a row of `champions` for each scenario with models, and the duels behind them."""
-    duels, matches = [], []
     for trial in plan.trials:
-        scenario, episodes = trial.scenario, trial.selection_episodes
-        challenging = challenger(lab.store, stage.partition, scenario.name) if episodes else None
-        if challenging is None:
-            continue
-        defending = defender(lab.store, stage.partition, challenging.scenario_id)
-        duels.append((scenario, challenging, defending))
-        for model in (challenging, defending) if defending else ():
-            # Past the seeds that chose the challenger, on which it is likely to have been lucky.
-            factory = model_factory(lab.store, model.model_id)
-            matches.append(Match(scenario, model.player, factory, episodes, skipped_seeds=episodes))
-    play_matches(lab, stage, matches, "selection")
-    rows = [
-        {"game": scenario.game, "scenario": scenario.name} | judge(stage, challenging, defending)
-        for scenario, challenging, defending in duels
+        game, scenario = trial.scenario.game, trial.scenario.name
+        if trial.selection_episodes and (best := _best(lab, game, scenario)):
+            challenge(lab, stage, policy_title(lab, game, scenario), best, partial(duel, trial))
+
+
+def duel(
+    trial: Trial, lab: Lab, stage: Stage, challenger: Contender, defender: Contender
+) -> list[float]:
+    """Both play the same seeds: past those that chose the challenger, which flatter it."""
+    scenario, episodes = trial.scenario, trial.selection_episodes
+    matches = [
+        Match(scenario, model.player, StoredModel(model.model_id), episodes, skipped_seeds=episodes)
+        for model in (challenger, defender)
     ]
-    for row in rows:
-        stage.uses.update(
-            [model_file(row["model_id"]), *json.loads(row["lineage"]).get("files", ())]
-        )
-    if rows:
-        stage.part().write_rows("champions", rows)
+    play_matches(lab, stage, matches, "selection")
+    query = f"""
+        WITH duel AS (
+            FROM {scan(parquet_files(staged_files(stage.folder), "episodes"))}
+            WHERE outcome <> 'engine_error')
+        SELECT one.total_reward - other.total_reward
+        FROM duel AS one JOIN duel AS other USING (scenario, seed)
+        WHERE one.model_id = ? AND other.model_id = ? ORDER BY seed"""
+    with scratch_database() as connection:
+        rows = connection.execute(query, [challenger.model_id, defender.model_id]).fetchall()
+    return [gain for (gain,) in rows]
+
+
+def _best(lab: Lab, game: str, scenario: str) -> Contender | None:
+    """The run's model with the best mean return, if any has played selection seeds."""
+    batch = lab.store.ledger().published(lab.partition).get(f"{game}_selection_episodes")
+    if not (files := batch and batch.files_of("episodes")):
+        return None
+    query = f"""
+        SELECT model_id, avg(total_reward)
+        FROM {scan(parquet_files(lab.store.verified(files), "episodes"))}
+        WHERE outcome <> 'engine_error' GROUP BY ALL"""
+    with scratch_database() as connection:
+        returns = dict(connection.execute(query).fetchall())
+    tried = [model for model in entrants(lab, scenario) if model.model_id in returns]
+    return max(tried, key=lambda model: returns[model.model_id], default=None)

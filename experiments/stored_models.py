@@ -1,44 +1,43 @@
-"""Policies that a profile names but only the warehouse can supply: champions, and models by id."""
+"""Models by id: those that a home has published, and those that come with the package."""
 
-from functools import partial
+import shutil
+from functools import cache
+from pathlib import Path
 
-from arenalab.analysis.champions import defender, last_challenger
-from arenalab.experiments import players
-from arenalab.experiments.lab import Lab
-from arenalab.experiments.plan import PolicyFactory
-from arenalab.warehouse.reading.models import verified_model
-from arenalab.warehouse.store import Warehouse
+import numpy as np
+import safetensors.numpy
 
+from arenalab.warehouse.ledger.integrity import digest
+from arenalab.warehouse.reading.models import model_file, verified_model
+from arenalab.warehouse.store import Stage, Warehouse
+from arenalab.warehouse.writing.staging import model_name
 
-def champion_id(lab: Lab, game: str, scenario: str) -> str | None:
-    """The model that held the scenario's title before this run."""
-    title = _title_of(lab, game, scenario)
-    holder = defender(lab.store, lab.partition, title) if title else None
-    return holder.model_id if holder else None
-
-
-def last_challenger_id(lab: Lab, game: str, scenario: str) -> str | None:
-    """The model of the scenario's previous duel, or the champion if that one clearly lost."""
-    title = _title_of(lab, game, scenario)
-    return last_challenger(lab.store, lab.partition, title) if title else None
+PACKAGED = "packaged"
+VALUE_NETWORK = "value_network"
+"""Its `scenario` in `models` and `champions`, which keeps its title apart from the policies'."""
 
 
-def _title_of(lab: Lab, game: str, scenario: str) -> str | None:
-    """The `scenario_id` whose champion plays this scenario, if the profile crowns one."""
-    for trial in lab.profile.game(game).trials:
-        if trial.scenario.name == scenario and trial.trained_on:
-            return _title_of(lab, game, trial.trained_on)
-        if trial.scenario.name == scenario and trial.selection_episodes:
-            with trial.scenario.open(1) as simulator:
-                return simulator.scenario_id
-    return None
+@cache
+def packaged_models() -> dict[str, tuple[str, Path]]:
+    """By scenario, the id and the file of the champion that comes with the package."""
+    from arenalab.sims.battlegrounds.engine.value.network import WEIGHTS
+
+    return {VALUE_NETWORK: (digest(WEIGHTS), WEIGHTS)}
 
 
-def model_bytes(store: Warehouse, model_id: str) -> bytes:
-    """A published model's file."""
-    return verified_model(store, model_id).read_bytes()
+def use_model(store: Warehouse, stage: Stage, model_id: str) -> Path:
+    """The intact file of a model, which will be kept for as long as the staged batch is.
+
+    A packaged model is copied into the batch, so that its id outlasts an upgrade of the package.
+    """
+    stage.uses.add(model_file(model_id))
+    if not (packaged := dict(packaged_models().values()).get(model_id)):
+        return verified_model(store, model_id)
+    stage.part().add_model(Path(shutil.copyfile(packaged, stage.folder / PACKAGED)))
+    return stage.folder / model_name(model_id)
 
 
-def model_factory(store: Warehouse, model_id: str, epsilon: float = 0) -> PolicyFactory:
-    """The policy of a published model, which acts at random a fraction `epsilon` of the time."""
-    return partial(players.learned, model_bytes(store, model_id), epsilon)
+def weights_not_finite(file: Path) -> list[str]:
+    """The names of a model's tensors that hold NaN or infinity."""
+    tensors = safetensors.numpy.load_file(file)
+    return sorted(name for name, tensor in tensors.items() if not np.isfinite(tensor).all())

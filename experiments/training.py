@@ -19,7 +19,8 @@ from arenalab.experiments.plan import (
     Source,
 )
 from arenalab.experiments.retraining import to_train
-from arenalab.experiments.stored_models import champion_id, last_challenger_id
+from arenalab.experiments.stored_models import use_model
+from arenalab.experiments.titles import policy_title
 from arenalab.experiments.training_task import TrainingTask, run_training
 from arenalab.experiments.workers import Task, progress_log
 from arenalab.warehouse.ledger.integrity import DamageError
@@ -53,7 +54,7 @@ def train(lab: Lab, stage: Stage, learners: Sequence[AnyLearner]) -> None:
 def _is_due(lab: Lab, learner: AnyLearner) -> bool:
     if learner.when == "always":
         return True
-    crowned = champion_id(lab, learner.scenario.game, learner.scenario.name) is not None
+    crowned = policy_title(lab, learner.scenario.game, learner.scenario.name).champion is not None
     return crowned == (learner.when == "with_champion")
 
 
@@ -65,10 +66,7 @@ def _prepare(lab: Lab, stage: Stage, learner: AnyLearner) -> TrainingTask:
     lineage: dict[str, object] = {}
     start = _start(lab, stage, learner)
     if start:
-        if not start.is_relative_to(stage.folder):
-            lab.store.verified([model_file(start.stem)])
         lineage["parent"] = start.stem
-        stage.uses.add(model_file(start.stem))
     selection = None
     if wanted := (learner.data if isinstance(learner, OfflineLearner) else learner.replay):
         wanted = _within_run(lab, wanted)
@@ -110,13 +108,13 @@ def _start(lab: Lab, stage: Stage, learner: AnyLearner) -> Path | None:
     """The file of the first of the learner's sources that exists."""
     for source in learner.start:
         if MODEL_ID.fullmatch(source.name):
-            if not (path := lab.store.home / model_file(source.name)).exists():
+            if not (lab.store.home / model_file(source.name)).exists():
                 raise InputError(f'{learner.player.policy}: start: no model "{source.name}".')
-            return path
+            return use_model(lab.store, stage, source.name)
         if source.name in (CHAMPION, LAST_CHALLENGER):
-            find = champion_id if source.name == CHAMPION else last_challenger_id
-            if model_id := find(lab, learner.scenario.game, source.scenario):
-                return lab.store.home / model_file(model_id)
+            title = policy_title(lab, learner.scenario.game, source.scenario)
+            if model_id := title.start(source.name):
+                return use_model(lab.store, stage, model_id)
         elif trained := _trained_in_this_run(lab, stage, source):
             return trained
     if learner.start:
@@ -136,5 +134,5 @@ def _trained_in_this_run(lab: Lab, stage: Stage, source: Source) -> Path | None:
         file = model_file(str(model.model_id))
         is_current = replaced is None or file not in replaced.files
         if (model.policy, model.variant) == (source.name, "default") and is_current:
-            return lab.store.home / file
+            return use_model(lab.store, stage, str(model.model_id))
     return None

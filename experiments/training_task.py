@@ -1,6 +1,5 @@
 """One training, from its inputs to its staged rows. Only this, in a worker, imports torch."""
 
-import json
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
@@ -10,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from arenalab._errors import InputError
 from arenalab.experiments import players
+from arenalab.experiments.loop import stage_model
 from arenalab.experiments.monitoring import TrainingMonitor
 from arenalab.experiments.plan import OfflineLearner, OnlineLearner
 from arenalab.experiments.workers import Progress
+from arenalab.sims.rollout import play
 from arenalab.sims.seeds import episode_seeds, named_seed
 from arenalab.warehouse.reading.selection import Selection
 from arenalab.warehouse.writing.staging import Part
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from arenalab.learning.training import Training
 
 _STEPS_PER_UPDATE = 100  # an offline update takes about as long as so many online steps
+_TRIAL_EPISODES = 8
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class TrainingTask:
 
 def run_training(task: TrainingTask, part: Part, progress: Progress) -> None:
     """Train, and stage the model with its curve."""
-    from arenalab.learning.model import Model
+    from arenalab.learning.model import DivergedError, Model
 
     started, learner, partition = time.monotonic(), task.learner, part.partition
     names = (partition.run_seed, partition.day, learner.scenario.name)
@@ -63,12 +65,17 @@ def run_training(task: TrainingTask, part: Part, progress: Progress) -> None:
             "monitor": monitor,
             "checkpoint": checkpoints / f"{identity:016x}",
         }
-        if isinstance(learner, OnlineLearner):
-            training, scenario_id, facts = _online(task, learner, part, shared)
-        else:
-            assert task.episodes is not None
-            training = _offline(learner, task.episodes, shared)
-            scenario_id, facts = task.episodes.scenario_id, dict(task.lineage)
+        try:
+            if isinstance(learner, OnlineLearner):
+                training, scenario_id, facts = _online(task, learner, part, shared)
+            else:
+                assert task.episodes is not None
+                training = _offline(learner, task.episodes, shared)
+                scenario_id, facts = task.episodes.scenario_id, dict(task.lineage)
+            _try_out(training, learner)
+        except DivergedError as error:
+            who = f"{learner.player.policy} in {learner.scenario.name}"
+            raise InputError(f"Learner {who}: {error}") from None
     _stage_model(part, learner, training, scenario_id, facts, time.monotonic() - started)
 
 
@@ -116,6 +123,13 @@ def _offline(learner: OfflineLearner, episodes: Selection, shared: dict[str, Any
         raise InputError(f"Learner {learner.player.policy} {error}") from None
 
 
+def _try_out(training: "Training", learner: OnlineLearner | OfflineLearner) -> None:
+    """Finite weights can still overflow, and a model that scores no number raises as it plays."""
+    with learner.scenario.open(_TRIAL_EPISODES) as simulator:
+        policy = training.model.policy(simulator.spec)
+        play(simulator, policy, range(_TRIAL_EPISODES), lambda _: None)
+
+
 def _stage_model(
     part: Part,
     learner: OnlineLearner | OfflineLearner,
@@ -133,7 +147,6 @@ def _stage_model(
     file = part.folder / f"model-{part.number}.safetensors"
     origin = part.partition.model_dump(mode="json") | labels | {"scenario_id": scenario_id}
     training.model.save(file, {**origin, **lineage})
-    labels["model_id"], path = part.add_model(file)
     settings = learner.settings.model_dump(mode="json")
     # What the training really used, as the model that it starts from sets the architecture.
     settings |= {key: training.model.config.get(key, value) for key, value in settings.items()}
@@ -141,13 +154,11 @@ def _stage_model(
         settings |= learner.own.options
     model = {
         "learning": "online" if isinstance(learner, OnlineLearner) else "offline",
-        "path": path,
         "scenario_id": scenario_id,
-        "settings": json.dumps(settings, default=str),
-        "lineage": json.dumps(lineage),
+        "settings": settings,
+        "lineage": lineage,
         "training_steps": lineage["steps"],
         "estimated_return": training.estimated_return,
         "training_seconds": seconds,
     }
-    part.write_rows("models", [labels | model])
-    part.write_rows("training_curves", [labels | point._asdict() for point in training.curve])
+    stage_model(part, file, labels | model, training.curve)

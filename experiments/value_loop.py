@@ -21,10 +21,10 @@ class ValueLoop(Settings):
     """Lobbies that the champion plays before the training, on any number of workers."""
     practice_lobbies: int = Field(default=0, strict=True, ge=0, le=MAX_EPISODES)
     """Lobbies that the network plays while it trains, in rounds of 50."""
-    start: Literal["champion", "nothing"] = "champion"
-    """`champion` goes on from the nights before. `nothing` is the control: each is a first."""
+    start: Literal["last_challenger", "champion", "nothing"] = "last_challenger"
+    """As a learner's `start`. `nothing` is the control: every night is a first night."""
     first_weights: Literal["packaged", "random"] = "packaged"
-    """Where training starts while there is no champion."""
+    """Where a first night's training starts."""
     nights: int = Field(default=6, strict=True, ge=1)
     """The window: training reads the games of this many runs, tonight's included."""
     duel_lobbies: int = Field(default=1000, strict=True, ge=2, le=MAX_EPISODES)

@@ -25,6 +25,10 @@ BCQ_KEY = "action_flexibility"
 whose probability there is above this share of the highest."""
 
 
+class DivergedError(InputError):
+    """A number that a training made is NaN or infinite."""
+
+
 class Model:
     """Q-networks whose mean is played greedily, with all that is needed to use and trace them."""
 
@@ -56,6 +60,12 @@ class Model:
         seen = self._precise[0].read(features, values, legal)
         with torch.inference_mode(), torch_threads(1):
             each = torch.stack([network(seen) for network in self._precise])
+            if not each.float().isfinite().all():
+                sound = all(weights.isfinite().all() for weights in self.networks.parameters())
+                raise DivergedError(
+                    f"Training diverged: the model's {'scores' if sound else 'weights'} are not "
+                    "finite. Lower learning_rate."
+                )
             scores = each.mean(dim=0)
             if BCQ_KEY in self.config:
                 shares = (each[-1] - each[-1].amax(dim=1, keepdim=True)).exp()

@@ -7,8 +7,7 @@ from math import isfinite
 from statistics import fmean
 from typing import NamedTuple, Protocol
 
-from arenalab._errors import InputError
-from arenalab.learning.model import Model
+from arenalab.learning.model import DivergedError, Model
 
 Progress = Callable[[int, int], None]
 """Takes the amount done and the total."""
@@ -39,6 +38,10 @@ class Training:
     It is discounted: compare it with the sum of `settings.discount ** t * reward` over an episode.
     """
 
+    def __post_init__(self) -> None:
+        if not isfinite(estimate := self.estimated_return or 0):
+            raise DivergedError(f"Training diverged: the fitted-Q estimate is {estimate}.")
+
 
 class Monitor(Protocol):
     """Watches a training."""
@@ -62,7 +65,7 @@ class Curve:
         """Count these toward the next point."""
         for metric, value in measurements.items():
             if not isfinite(value):
-                raise InputError(f"Training diverged: {metric} is {value}. Lower learning_rate.")
+                raise DivergedError(f"Training diverged: {metric} is {value}. Lower learning_rate.")
             self._pending[metric].append(value)
 
     def close_point(self, step: int, model: Model | None = None) -> None:

@@ -18,25 +18,23 @@ _SCORES = {
 def strength(night: Night) -> Iterator[Chart]:
     """A panel for each title, with the scripted expert as its zero."""
     rows = night.history("ratings", "policy = 'champion'")
-    rows = rows.sort_values("run_seed", kind="stable").drop_duplicates(
-        ["day", "scenario"], keep="last"
-    )
     if rows.empty:
         return
-    groups = rows.sort_index().groupby("scenario", sort=False)
+    groups = rows.groupby("scenario", sort=False)
     figure, places = panels(len(groups), 2.5)
     for axes, (scenario, own) in zip(places, groups, strict=True):
-        own = own.sort_values("day")
         mark_expert(axes, 0)
-        axes.plot(own["day"], own["rating"], color=INK, marker="o" if len(own) <= 40 else "")
+        for _, line in own.sort_values("day").groupby("run_seed"):
+            axes.plot(line["day"], line["rating"], color=INK, marker="o" if len(line) <= 40 else "")
         axes.vlines(own["day"], own["ci_low"], own["ci_high"], colors=INK, linewidth=1, alpha=0.5)
         axes.set(title=scenario, ylabel="Elo over the expert")
         axes.margins(y=0.15)
         mark_days(axes, rows["day"].min(), night.day)
     yield Chart(
         f"{_TITLES[night.game]}: strength by night",
-        "The champion after each night, on evaluation seeds, with its interval. A level stretch is "
-        f"one model holding its title. 400 points are ten times the odds of {_SCORES[night.game]}.",
+        "The champion after each night, on evaluation seeds, with its interval: a line for each "
+        "run seed. A level stretch is one model holding its title. 400 points are ten times the "
+        f"odds of {_SCORES[night.game]}.",
         figure,
     )
 

@@ -4,8 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from arenalab._errors import InputError
-from arenalab.experiments.plan import Match
+from arenalab.experiments.plan import CHAMPION, Match
 from arenalab.experiments.players import searching
+from arenalab.experiments.stored_models import PACKAGED, VALUE_NETWORK, packaged_models, use_model
+from arenalab.experiments.titles import Contender, ModelKind, Title
 from arenalab.sims.battlegrounds.players.search.settings import (
     LoadedSearch,
     SearchSettings,
@@ -16,10 +18,6 @@ from arenalab.warehouse.reading.models import model_file
 from arenalab.warehouse.store import Stage, Warehouse
 from arenalab.warehouse.tables.queries import fetch_rows
 
-SCENARIO = "value_network"
-"""Its `scenario` in `models` and `champions`, which keeps its title apart from the Q-networks'."""
-LABELS = {"game": "battlegrounds", "scenario": SCENARIO, "policy": "mcts", "variant": "trained"}
-
 
 def scenario_id() -> str:
     """Networks of one `scenario_id` can meet in a duel, and go on from one another."""
@@ -29,33 +27,11 @@ def scenario_id() -> str:
     return f"value-{DEFAULT_PATCH}-{INPUTS_REVISION}"
 
 
-def champions_before(store: Warehouse, partition: Partition) -> list[str]:
-    """The networks that held the profile's title before this run, the latest first."""
-    if not store.ledger().batches:
-        return []
-    query = """
-        SELECT model_id FROM champions
-        WHERE profile = $profile AND scenario_id = $scenario_id
-            AND (day < $day OR day = $day AND run_seed < $run_seed)
-        ORDER BY day DESC, run_seed DESC"""
-    with store.connect() as connection:
-        rows = fetch_rows(connection, query, dict(partition) | {"scenario_id": scenario_id()})
-    return list(dict.fromkeys(row["model_id"] for row in rows))
-
-
-def last_weights(store: Warehouse, partition: Partition) -> str | None:
-    """The profile's previous network, or its champion if that one clearly lost its duel.
-
-    One night's gain may be too small for a duel to prove, and is kept for the next to add to.
-    """
-    query = """
-        SELECT if(gain < -gain_margin, model_id, challenger_id) AS model_id FROM champions
-        WHERE profile = $profile AND scenario_id = $scenario_id
-            AND (day < $day OR day = $day AND run_seed < $run_seed)
-        ORDER BY day DESC, run_seed DESC LIMIT 1"""
-    with store.connect() as connection:
-        rows = fetch_rows(connection, query, dict(partition) | {"scenario_id": scenario_id()})
-    return rows[0]["model_id"] if rows else None
+def value_title(store: Warehouse, partition: Partition) -> Title:
+    """The packaged network holds it until one of the home's has beaten it."""
+    packaged = Contender("mcts", PACKAGED, packaged_models()[VALUE_NETWORK][0], scenario_id())
+    kind = ModelKind("battlegrounds", VALUE_NETWORK, [scenario_id()], packaged)
+    return Title(store, partition, kind)
 
 
 def latest_champion(store: Warehouse, profile: str | None = None) -> str:
@@ -81,23 +57,24 @@ def network_file(store: Warehouse, model_id: str | None) -> bytes:
     if model_id is not None and not (model_id.isalnum() and path.is_file()):
         raise InputError(
             f'There is no model "{model_id}" in {store.home}. The value networks are the rows of '
-            f"`models` whose scenario is {SCENARIO}."
+            f"`models` whose scenario is {VALUE_NETWORK}."
         )
     file = path.read_bytes()
     Network.from_bytes(file, load_patch(), f"Model {model_id}" if model_id else str(path))
     return file
 
 
-def with_network(store: Warehouse, partition: Partition, search: SearchSettings) -> SearchSettings:
-    """The search with the weights that its `model_id` names. Until a champion, the packaged."""
+def with_network(store: Warehouse, stage: Stage, search: SearchSettings) -> SearchSettings:
+    """The search with the weights that its `model_id` names."""
     if not isinstance(search, ValueSearch) or isinstance(search, LoadedSearch):
         return search
-    if search.model_id is None:
+    if (model_id := search.model_id) == CHAMPION:
+        model_id = value_title(store, stage.partition).start(CHAMPION)
+    elif model_id:
+        network_file(store, model_id)  # refuses an id that is not a value network's
+    if model_id is None:
         return search
-    model_id: str | None = search.model_id
-    if model_id == "champion":
-        model_id = next(iter(champions_before(store, partition)), None)
-    file = network_file(store, model_id)
+    file = use_model(store, stage, model_id).read_bytes()
     return LoadedSearch.model_validate(dict(search) | {"model_id": model_id, "file": file})
 
 
@@ -105,8 +82,7 @@ def with_its_network(store: Warehouse, stage: Stage, match: Match) -> Match:
     """A match of `mcts` with the network that it names, whose id its episodes will carry."""
     if not (isinstance(match.factory, partial) and match.factory.func is searching):
         return match
-    search = with_network(store, stage.partition, match.factory.args[0])
+    search = with_network(store, stage, match.factory.args[0])
     model_id = search.model_id if isinstance(search, LoadedSearch) else None
-    stage.uses.update([model_file(model_id)] if model_id else [])
     player = replace(match.player, model_id=model_id)
     return replace(match, player=player, factory=partial(searching, search))

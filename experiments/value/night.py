@@ -1,41 +1,33 @@
-"""The stages of one night: the champion plays, a network learns, and a duel decides the title.
+"""The value network's share of the loop: how it plays, trains and duels.
 
 The engine and torch are imported only where they are used, as every load of Dagster reads this.
 """
 
-import json
-import statistics
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pyarrow.parquet as pq
 
 from arenalab._errors import InputError
-from arenalab.analysis.champions import Contender, defender
 from arenalab.experiments import history
 from arenalab.experiments.lab import Lab
-from arenalab.experiments.plan import Match
+from arenalab.experiments.loop import challenge, entrants, stage_model
+from arenalab.experiments.plan import LAST_CHALLENGER, Match
 from arenalab.experiments.players import searching
-from arenalab.experiments.value.networks import (
-    LABELS,
-    SCENARIO,
-    champions_before,
-    last_weights,
-    network_file,
-    scenario_id,
-)
+from arenalab.experiments.stored_models import PACKAGED, VALUE_NETWORK, packaged_models, use_model
+from arenalab.experiments.titles import Contender
+from arenalab.experiments.value.networks import scenario_id, value_title
 from arenalab.experiments.value_loop import ValueLoop
 from arenalab.experiments.workers import Progress, Task
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario
 from arenalab.sims.battlegrounds.players.search.settings import LoadedSearch, SelfPlaySettings
-from arenalab.sims.intervals import Z_95
 from arenalab.sims.seeds import episode_seeds, named_seed
-from arenalab.warehouse.reading.models import model_file
 from arenalab.warehouse.store import Stage
-from arenalab.warehouse.tables.queries import fetch_rows, parquet_files
+from arenalab.warehouse.tables.queries import parquet_files
 from arenalab.warehouse.writing.staging import Part, staged_files
 
 SELF_PLAY, DUELS = "battlegrounds_self_play", "battlegrounds_duels"
@@ -47,18 +39,20 @@ _EARLIER_CHAMPIONS = 4
 
 
 def play_itself(lab: Lab, stage: Stage) -> None:
-    """Stage the champion's games. Until there is a champion, the packaged network plays."""
+    """Stage the champion's games."""
     if not (loop := lab.profile.value):
         return
-    champion, opponents = next(iter(_inherited(lab, loop)), None), _opponents(lab, loop)
-    seeds = episode_seeds("behaviour", lab.partition.run_seed, str(lab.partition.day), SCENARIO)
-    file = network_file(lab.store, champion)
+    champion, opponents = _holders(lab, loop)[0], _opponents(lab, stage, loop)
+    seeds = episode_seeds(
+        "behaviour", lab.partition.run_seed, str(lab.partition.day), VALUE_NETWORK
+    )
+    file = _file(lab, stage, champion)
     fill = partial(_play, champion, file, opponents, loop.self_play)
     lab.workers.run(stage, _shared_out(fill, seeds[: loop.lobbies]), anywhere=True)
 
 
 def train(lab: Lab, stage: Stage) -> None:
-    """Stage a network that goes on from the last one, on the games of the newest runs."""
+    """Stage a network that goes on from its `start`, on the games of the newest runs."""
     if not (loop := lab.profile.value):
         return
     from arenalab.experiments.value.games import count_readable_states
@@ -67,95 +61,103 @@ def train(lab: Lab, stage: Stage) -> None:
     batches = history.earlier_nights(ledger, lab.partition, GAME_ASSETS)
     batches.append(ledger.published(lab.partition)[SELF_PLAY])
     days = sorted({batch.partition.day for batch in batches})
-    days = days[-(loop.nights if loop.start == "champion" else 1) :]
+    days = days[-(1 if loop.start == "nothing" else loop.nights) :]
     window = [batch for batch in reversed(batches) if batch.partition.day in days]
     files = parquet_files((file for batch in window for file in batch.files), SELF_PLAY)
     states = {file: count_readable_states(home / file) for file in files}
     if not any(states.values()):
         raise InputError(f"The value network has no games to learn from. Materialise {SELF_PLAY}.")
-    parent = last_weights(lab.store, lab.partition) if loop.start == "champion" else None
-    from_weights = parent is not None or loop.first_weights == "packaged"
+    parent = _parent(lab, loop)
     lineage: dict[str, Any] = {
         "parent": parent,
-        "start": "parent" if parent else loop.first_weights,
+        "start": {None: "random", _packaged(): PACKAGED}.get(parent, "parent"),
         "days": [str(day) for day in days],
         "files": [file for file in files if states[file]],
         "outdated_files": sum(not count for count in states.values()),
         "steps": sum(states.values()),
     }
-    stage.uses.update(lineage["files"], [model_file(parent)] if parent else [])
-    start = network_file(lab.store, parent) if from_weights else None
-    fill = partial(_train, loop, home, start, _opponents(lab, loop), lineage)
+    stage.uses.update(lineage["files"])
+    start = _file(lab, stage, parent) if parent else None
+    fill = partial(_train, loop, home, start, _opponents(lab, stage, loop), lineage)
     lab.workers.run(stage, [Task(fill, 1, "the value network")])
 
 
-def challenge(lab: Lab, stage: Stage) -> None:
+def challenge_network(lab: Lab, stage: Stage) -> None:
     """Stage the row of `champions`, and the duel behind it."""
-    loop, challenging = lab.profile.value, _tonights(lab)
-    if not (loop and challenging):
+    if loop := lab.profile.value:
+        for network in entrants(lab, VALUE_NETWORK):
+            title = value_title(lab.store, lab.partition)
+            challenge(lab, stage, title, network, partial(_duel, loop.duel_lobbies))
+
+
+def evaluation_matches(lab: Lab, stage: Stage) -> Iterator[Match]:
+    """The games of tonight's network, as `mcts`, among seven scripted experts.
+
+    On a first night the packaged network plays too, so that it has a rating if it keeps the title.
+    """
+    if not (loop := lab.profile.value):
         return
-    defending = defender(lab.store, lab.partition, challenging.scenario_id)
-    gains, gain, margin = [], None, None
-    if defending:
-        models = (challenging.model_id, defending.model_id)
-        fill = partial(_duel, models, [network_file(lab.store, model) for model in models])
-        seeds = episode_seeds("selection", lab.partition.run_seed, str(lab.partition.day))
-        lab.workers.run(stage, _shared_out(fill, seeds[: loop.duel_lobbies]), anywhere=True)
-        for file in parquet_files(staged_files(stage.folder), DUELS):
-            lobbies = pq.ParquetFile(file).read().to_pylist()
-            gains += [row["defender_place"] - row["challenger_place"] for row in lobbies]
-        gain, margin = statistics.fmean(gains), Z_95 * statistics.stdev(gains) / len(gains) ** 0.5
-    promoted = gain is None or margin is None or gain > margin
-    winner = defending if defending and not promoted else challenging
-    stage.uses.add(model_file(winner.model_id))
-    duel = {
-        "promoted": promoted,
-        "challenger_id": challenging.model_id,
-        "defender_id": defending and defending.model_id,
-        "paired_episodes": len(gains),
-        "gain": gain,
-        "gain_margin": margin,
-    }
-    stage.part().write_rows("champions", [LABELS | vars(winner) | duel])
-
-
-def evaluation_matches(lab: Lab) -> Iterator[Match]:
-    """The games of tonight's network, as `mcts`, among seven scripted experts."""
-    loop, model = lab.profile.value, _tonights(lab)
-    if loop and model:
-        file = network_file(lab.store, model.model_id)
+    networks, title = entrants(lab, VALUE_NETWORK), value_title(lab.store, lab.partition)
+    if title.champion and title.champion is title.kind.first_champion:
+        networks.append(title.champion)
+    for model in networks:
+        file = _file(lab, stage, model.model_id)
         search = LoadedSearch(battles=loop.evaluation_battles, model_id=model.model_id, file=file)
         scenario, factory = LobbyScenario(name="lobby", field="expert"), partial(searching, search)
         games = loop.evaluation_games
         yield Match(scenario, model.player, factory, games, _SEARCHED_GAMES_PER_TASK)
 
 
-def _inherited(lab: Lab, loop: ValueLoop) -> list[str]:
-    return champions_before(lab.store, lab.partition) if loop.start == "champion" else []
+def _packaged() -> str:
+    return packaged_models()[VALUE_NETWORK][0]
 
 
-def _opponents(lab: Lab, loop: ValueLoop) -> dict[str, list[bytes]]:
+def _file(lab: Lab, stage: Stage, model_id: str) -> bytes:
+    return use_model(lab.store, stage, model_id).read_bytes()
+
+
+def _parent(lab: Lab, loop: ValueLoop) -> str | None:
+    """The network to go on from, or None for random weights."""
+    title, from_random = value_title(lab.store, lab.partition), loop.first_weights == "random"
+    if loop.start == "nothing" or not title.challenges:
+        return None if from_random else _packaged()
+    packaged_holds = title.champion is not None and title.champion.variant == PACKAGED
+    if from_random and packaged_holds and loop.start == LAST_CHALLENGER:
+        # Or else training from random weights would end with its first defeat.
+        return title.last_challenger(even_if_beaten=True)
+    return title.start(loop.start)
+
+
+def _holders(lab: Lab, loop: ValueLoop) -> list[str]:
+    """The ids of the champion and of the few before it. The control inherits none."""
+    held = () if loop.start == "nothing" else value_title(lab.store, lab.partition).holders()
+    return [model.model_id for model in islice(held, 1 + _EARLIER_CHAMPIONS)] or [_packaged()]
+
+
+def _opponents(lab: Lab, stage: Stage, loop: ValueLoop) -> dict[str, list[bytes]]:
     """The files of the networks that each opponent's name stands for."""
-    held: list[str | None] = [*_inherited(lab, loop)] or [None]
-    by_name: dict[str, list[str | None]] = {
-        "champion": held[:1],
-        "earlier_champion": held[1 : 1 + _EARLIER_CHAMPIONS] or [None],
-        "packaged": [None],
-    }
+    held, packaged = _holders(lab, loop), [_packaged()]
+    by_name = {"champion": held[:1], "earlier_champion": held[1:] or packaged, PACKAGED: packaged}
     return {
-        name: [network_file(lab.store, model_id) for model_id in by_name[name]]
+        name: [_file(lab, stage, model_id) for model_id in by_name[name]]
         for name in loop.self_play.opponents
         if name not in BOTS
     }
 
 
-def _tonights(lab: Lab) -> Contender | None:
-    query = """
-        SELECT policy, variant, model_id, scenario_id, lineage FROM models
-        WHERE (day, profile, run_seed, scenario) = ($day, $profile, $run_seed, $scenario)"""
-    with lab.store.connect() as connection:
-        rows = fetch_rows(connection, query, dict(lab.partition) | {"scenario": SCENARIO})
-    return Contender(**rows[0]) if rows else None
+def _duel(
+    lobbies: int, lab: Lab, stage: Stage, challenger: Contender, defender: Contender
+) -> list[float]:
+    """Each has four seats of a lobby, and the gain is in mean place."""
+    models = (challenger.model_id, defender.model_id)
+    fill = partial(_play_duel, models, [_file(lab, stage, model) for model in models])
+    seeds = episode_seeds("selection", lab.partition.run_seed, str(lab.partition.day))
+    lab.workers.run(stage, _shared_out(fill, seeds[:lobbies]), anywhere=True)
+    return [
+        row["defender_place"] - row["challenger_place"]
+        for file in parquet_files(staged_files(stage.folder), DUELS)
+        for row in pq.ParquetFile(file).read().to_pylist()
+    ]
 
 
 def _shared_out(fill: Callable[[range, Part, Progress], None], seeds: range) -> list[Task]:
@@ -167,7 +169,7 @@ def _shared_out(fill: Callable[[range, Part, Progress], None], seeds: range) -> 
 
 
 def _play(
-    model_id: str | None,
+    model_id: str,
     file: bytes,
     opponents: Mapping[str, Sequence[bytes]],
     settings: SelfPlaySettings,
@@ -185,7 +187,7 @@ def _play(
         part.write_rows(SELF_PLAY, table)
 
 
-def _duel(
+def _play_duel(
     models: tuple[str, str], files: Sequence[bytes], seeds: range, part: Part, progress: Progress
 ) -> None:
     from arenalab.sims.battlegrounds.engine.value.network import loaded_network
@@ -212,7 +214,7 @@ def _train(
     from arenalab.sims.battlegrounds.engine.value.network import loaded_network
 
     started, partition = time.monotonic(), part.partition
-    seed = named_seed("weights", partition.run_seed, partition.day, SCENARIO)
+    seed = named_seed("weights", partition.run_seed, partition.day, VALUE_NETWORK)
     first = loaded_network(start) if start else None
     shards = [partial(read_games, home / file) for file in lineage["files"]]
     practice = Practice(part, loop, opponents)
@@ -222,16 +224,16 @@ def _train(
     network.lineage = {**partition.model_dump(mode="json"), **lineage}
     file = part.folder / "network.safetensors"
     file.write_bytes(network.to_bytes())
-    model_id, path = part.add_model(file)
-    labels = LABELS | {"model_id": model_id}
-    model = {
+    row = {
+        "game": "battlegrounds",
+        "scenario": VALUE_NETWORK,
+        "policy": "mcts",
+        "variant": "trained",
         "learning": "offline",
-        "path": path,
         "scenario_id": scenario_id(),
-        "settings": loop.model_dump_json(),
-        "lineage": json.dumps(lineage),
+        "settings": loop.model_dump(mode="json"),
+        "lineage": lineage,
         "training_steps": lineage["steps"] + practice.states,
         "training_seconds": time.monotonic() - started,
     }
-    part.write_rows("models", [labels | model])
-    part.write_rows("training_curves", [labels | point._asdict() for point in curve])
+    stage_model(part, file, row, curve)

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from arenalab.experiments.stored_models import VALUE_NETWORK
 from arenalab.experiments.value.games import TABLE, examples_of, tabulate
-from arenalab.experiments.value.networks import SCENARIO
 from arenalab.experiments.value_loop import ValueLoop
 from arenalab.sims.battlegrounds.engine.value.network import Network, loaded_network
 from arenalab.sims.battlegrounds.players.self_play import learners_games
@@ -31,7 +31,9 @@ class Practice:
     ) -> None:
         self._part, self._settings = part, loop.self_play
         self._opponents = {name: [*map(loaded_network, files)] for name, files in opponents.items()}
-        seeds = episode_seeds("online", part.partition.run_seed, str(part.partition.day), SCENARIO)
+        seeds = episode_seeds(
+            "online", part.partition.run_seed, str(part.partition.day), VALUE_NETWORK
+        )
         self._seeds = seeds[: loop.practice_lobbies]
         self._unwritten: list[pa.Table] = []
         self._threads = ThreadPoolExecutor(_ROUNDS_AHEAD)

@@ -89,6 +89,16 @@ def test_the_champion_plays_from_its_second_night_under_its_id(store):
     ]
 
 
+def test_the_duel_pairs_both_models_on_seeds_that_chose_neither(store):
+    duel = """
+        SELECT count(*), round(avg(one.total_reward - other.total_reward) - any_value(gain), 6)
+        FROM champions AS title
+        JOIN episodes AS other ON (other.day, other.model_id) = (title.day, defender_id)
+        JOIN episodes AS one ON (one.seed, one.model_id) = (other.seed, challenger_id)
+        WHERE one.purpose = 'selection'"""
+    assert ask(store, duel) == ask(store, "SELECT max(paired_episodes), 0 FROM champions")
+
+
 def test_replay_holds_both_nights_and_an_unlogged_learner_leaves_no_episodes(store):
     replayed = f"""SELECT (lineage ->> 'episodes')::INTEGER FROM models
         WHERE policy = 'climber' AND day = '{SECOND}'"""

@@ -1,17 +1,41 @@
-from contextlib import closing
 from datetime import date
-from functools import partial
 
-from arenalab.analysis.champions import Contender, last_challenger
-from arenalab.experiments import players, promotion
+import numpy as np
+import pytest
+import safetensors.numpy
+
+from arenalab._errors import InputError
 from arenalab.experiments.lab import Lab
-from arenalab.experiments.plan import GamePlan, Trial
-from arenalab.experiments.workers import Workers
-from arenalab.sims.games import named_scenario
+from arenalab.experiments.loop import challenge, entrants, stage_model
+from arenalab.experiments.titles import ModelKind, Title
 from arenalab.warehouse.ledger.batches import Partition
-from arenalab.warehouse.reading.models import model_file
 from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask
+
+KIND = ModelKind("nethack", "weapons", ["version"])
+WIN, DRAW, LOSS = [1, 0.9, 1, 0.8], [1, -1, 1, 0], [-1, -0.9, -1, -0.8]
+
+
+def title(day, seed=0):
+    return Title(Warehouse(), Partition(day=date(2026, 1, day), profile="p", run_seed=seed), KIND)
+
+
+def night(day, gains, seed=0, weight=None):
+    """Publish a model of one weight, and a duel with these gains. Returns the model's id."""
+    held = title(day, seed)
+    lab = Lab(None, held.partition, held.store, None)
+    with lab.store.stage("models", lab.partition, "") as stage:
+        weights = {"layer": np.array([weight or day, seed], np.float32)}
+        safetensors.numpy.save_file(weights, file := stage.folder / "model")
+        row = {"game": "nethack", "scenario": "weapons", "policy": "dqn", "variant": "default"}
+        row |= {"learning": "online", "scenario_id": "version", "settings": {}, "lineage": {}}
+        stage_model(stage.part(), file, row | {"training_steps": 1, "training_seconds": 1}, [])
+        lab.store.commit(stage, passed=True)
+    (model,) = entrants(lab, "weapons")
+    with lab.store.stage("champions", lab.partition, "") as stage:
+        challenge(lab, stage, held, model, lambda *_: gains)
+        assert lab.store.publish(stage).quarantine is None
+    return model.model_id
 
 
 def test_the_first_champion_is_the_best_on_selection_seeds(smoke_run):
@@ -23,39 +47,38 @@ def test_the_first_champion_is_the_best_on_selection_seeds(smoke_run):
     )
 
 
-def test_the_title_passes_only_to_a_model_that_beats_its_holder(home, monkeypatch):
-    """The scripts stand in for models, as their order of strength is known."""
-    store, scenario = Warehouse(), named_scenario("weapons", {})
-    plan = GamePlan((), (), (), (), (Trial(scenario, 240, 0),))
-    nights = ["baseline", "exploring_baseline", "expert", "baseline", "expert twin"]
-    with store.stage(
-        "start", Partition(day=date(2026, 1, 1), profile="p", run_seed=0), ""
-    ) as stage:
-        store.commit(stage, passed=True)
-    monkeypatch.setattr(
-        promotion, "model_factory", lambda _, name: partial(players.scripted, name.split()[0], 0.3)
-    )
-    with closing(Workers(1)) as workers:
-        for day, name in enumerate(nights, start=1):
-            model = Contender(name, "default", name, "scenario", "{}")
-            monkeypatch.setattr(promotion, "challenger", lambda *_, model=model: model)
-            partition = Partition(day=date(2026, 1, day), profile="p", run_seed=0)
-            with store.stage("champions", partition, "") as stage:
-                stage.uses.add(model_file(name))
-                promotion.challenge(Lab(None, stage.partition, store, workers), stage, plan)
-                assert store.publish(stage).quarantine is None
-    assert ask(store, "SELECT model_id, promoted, paired_episodes FROM champions ORDER BY day") == [
-        ("baseline", True, 0),
-        ("baseline", False, 240),
-        ("expert", True, 240),
-        ("expert", False, 240),
-        ("expert", False, 240),
+def test_the_title_passes_only_to_a_model_that_beats_its_holder():
+    ids = [night(day, gains) for day, gains in enumerate([LOSS, LOSS, WIN, DRAW], start=1)]
+    titles = "SELECT model_id, promoted, paired_episodes FROM champions ORDER BY day"
+    assert ask(Warehouse(), titles) == [
+        (ids[0], True, 0),
+        (ids[0], False, 4),
+        (ids[2], True, 4),
+        (ids[2], False, 4),
     ]
+    assert [model.model_id for model in title(5).holders()] == [ids[2], ids[0]]
     # A challenger that clearly lost is dropped, and one that drew is what training goes on from.
-    mornings = [Partition(day=date(2026, 1, day), profile="p", run_seed=0) for day in (1, 4, 5, 6)]
-    assert [last_challenger(store, morning, "scenario") for morning in mornings] == [
-        None,
-        "expert",
-        "expert",
-        "expert twin",
-    ]
+    starts = [title(day).start("last_challenger") for day in (1, 3, 4, 5)]
+    assert starts == [None, ids[0], ids[2], ids[3]]
+    assert title(5).start("champion") == ids[2]
+
+
+def test_each_run_seed_has_a_title_of_its_own():
+    first, second = night(1, LOSS, seed=0), night(1, LOSS, seed=1)
+    assert [title(2, seed).start("champion") for seed in (0, 1, 2)] == [first, second, None]
+    held = "SELECT model_id, defender_id FROM latest_champions ORDER BY run_seed"
+    assert ask(Warehouse(), held) == [(first, None), (second, None)]
+
+
+@pytest.mark.parametrize("weight", [np.nan, np.inf])
+def test_a_model_that_is_not_finite_is_not_staged(weight):
+    with pytest.raises(InputError, match=r"dqn in weapons: .* weights of layer are not finite"):
+        night(1, WIN, weight=weight)
+
+
+def test_a_stored_champion_that_is_not_finite_loses_its_title(monkeypatch):
+    sound = night(1, WIN)
+    with monkeypatch.context() as older_release:
+        older_release.setattr("arenalab.experiments.loop.weights_not_finite", lambda _: [])
+        night(2, WIN, weight=np.nan)
+    assert title(3).start("champion") == title(3).start("last_challenger") == sound

@@ -76,3 +76,12 @@ def test_a_newer_format_is_refused(path):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"nothing\.safetensors: there is no such model"):
         Model.load(tmp_path / "nothing.safetensors")
+
+
+@pytest.mark.parametrize(("weight", "cause"), [(np.nan, "weights"), (1e30, "scores")])
+def test_a_model_that_scores_no_number_does_not_play(spec, logged, weight, cause):
+    network = QNetwork(spec.vocabulary, NetworkSettings(hidden=(8, 4))).requires_grad_(False)
+    for tensor in network.parameters():
+        tensor.fill_(weight)
+    with pytest.raises(InputError, match=f"the model's {cause} are not finite"):
+        logged(Model(spec, [network], {}).policy(spec), 1)

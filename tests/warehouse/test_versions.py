@@ -6,7 +6,9 @@ from datetime import date
 import pyarrow.parquet as pq
 import pytest
 
-from arenalab.analysis.champions import defender
+from arenalab.experiments.lab import Lab
+from arenalab.experiments.profiles.loading import load_profile
+from arenalab.experiments.titles import policy_title
 from arenalab.sims.games import named_scenario
 from arenalab.sims.nethack import simulator
 from arenalab.warehouse.ledger.batches import Partition
@@ -43,10 +45,9 @@ def test_a_champion_defends_its_title_on_another_engine(store, monkeypatch):
     ((holder,),) = ask(store, "SELECT model_id FROM latest_champions WHERE game = 'nethack'")
     monkeypatch.setattr(simulator, "_REVISION", "newer")
     tonight = Partition(day=date(2026, 3, 3), profile="released", run_seed=0)
-    with named_scenario("weapons", {"monsters": ["jackal", "troll"]}).open(1) as opened:
-        assert defender(store, tonight, opened.scenario_id).model_id == holder
-    with named_scenario("items", {}).open(1) as opened:
-        assert defender(store, tonight, opened.scenario_id) is None
+    lab = Lab(load_profile(str(store.home / "released.toml")), tonight, store, None)
+    assert policy_title(lab, "nethack", "weapons").champion.model_id == holder
+    assert policy_title(lab, "nethack", "items").champion is None
 
 
 @pytest.mark.parametrize("name", ["weapons", "lobby"])

@@ -1,4 +1,4 @@
--- One row per run and scenario: the profile's champion model after that run's challenge.
+-- One row per run and scenario: the champion of that profile and run seed, after the run's challenge.
 CREATE TABLE champions (
     day DATE NOT NULL,
     profile VARCHAR NOT NULL,
@@ -9,7 +9,7 @@ CREATE TABLE champions (
     variant VARCHAR NOT NULL,
     model_id VARCHAR NOT NULL,  -- The champion, as in `arenalab.load_policy`.
     scenario_id VARCHAR NOT NULL,
-    lineage JSON NOT NULL,  -- What the champion learned from.
+    lineage JSON NOT NULL,  -- What the champion learned from. Empty for a packaged model.
     promoted BOOLEAN NOT NULL,  -- The challenger took the title in this run.
     challenger_id VARCHAR NOT NULL,  -- The run's model with the best mean return on selection seeds.
     defender_id VARCHAR,  -- The champion before this run. NULL if there was none that can play this scenario.

@@ -1,4 +1,4 @@
--- One row per profile and scenario: the present champion.
+-- One row per profile, run seed and scenario: the present champion.
 CREATE VIEW latest_champions AS
 FROM champions
-QUALIFY 1 = row_number() OVER (PARTITION BY profile, scenario ORDER BY day DESC, run_seed DESC);
+QUALIFY 1 = row_number() OVER (PARTITION BY profile, run_seed, scenario ORDER BY day DESC);

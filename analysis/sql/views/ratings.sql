@@ -23,7 +23,7 @@ WITH arena AS (
     WHERE scored.day <= title.day AND (game = 'battlegrounds' OR scored.scenario = title.scenario)
     QUALIFY row_number() OVER (
         PARTITION BY title.day, profile, title.run_seed, game, title.scenario
-        ORDER BY scored.day DESC, episodes DESC, scored.run_seed, scored.policy
+        ORDER BY scored.run_seed <> title.run_seed, scored.day DESC, episodes DESC, scored.run_seed, scored.policy
     ) = 1
 )
 SELECT

@@ -14,9 +14,10 @@ from arenalab._errors import InputError
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.playing import play_matches
 from arenalab.experiments.profiles.loading import load_profile
+from arenalab.experiments.stored_models import packaged_models
 from arenalab.experiments.value import night
 from arenalab.experiments.value.games import read_games
-from arenalab.experiments.value.networks import last_weights, network_file, with_network
+from arenalab.experiments.value.networks import network_file, value_title, with_network
 from arenalab.experiments.value.ship import ship
 from arenalab.sims.battlegrounds.engine.value.network import loaded_network
 from arenalab.sims.battlegrounds.players.search.settings import BattleSearch
@@ -28,10 +29,11 @@ from arenalab.warehouse.upkeep.housekeeping import tidy
 from arenalab.warehouse.writing.staging import staged_files
 from tests.warehouse.batches import ask
 
+PACKAGED = packaged_models()["value_network"][0]
 STAGES = {
     "battlegrounds_self_play": night.play_itself,
     "battlegrounds_value_models": night.train,
-    "battlegrounds_value_champions": night.challenge,
+    "battlegrounds_value_champions": night.challenge_network,
 }
 
 
@@ -72,12 +74,12 @@ def models(store):
     return [model_id for (model_id,) in ask(store, "SELECT model_id FROM models ORDER BY day")]
 
 
-def test_the_title_passes_only_to_a_network_that_wins_its_duel(store, models):
+def test_the_packaged_network_keeps_the_title_until_it_is_beaten(store):
     titles = "SELECT model_id, defender_id, promoted, paired_episodes FROM champions ORDER BY day"
     assert ask(store, titles) == [
-        (models[0], None, True, 0),
-        (models[1], models[0], True, 4),
-        (models[1], models[1], False, 16),
+        (PACKAGED, PACKAGED, False, 4),
+        (PACKAGED, PACKAGED, False, 4),
+        (PACKAGED, PACKAGED, False, 16),
     ]
     gains = "SELECT avg(defender_place - challenger_place) FROM battlegrounds_duels GROUP BY day"
     assert sorted(ask(store, gains)) == sorted(
@@ -85,11 +87,11 @@ def test_the_title_passes_only_to_a_network_that_wins_its_duel(store, models):
     )
 
 
-def test_a_night_goes_on_from_the_champion_and_a_window_of_games(store, models):
+def test_a_night_goes_on_from_the_last_challenger_and_a_window_of_games(store, models):
     lineages = [json.loads(row) for (row,) in ask(store, "SELECT lineage FROM models ORDER BY day")]
     assert [(row["parent"], row["days"]) for row in lineages] == [
         (None, ["2026-01-01"]),
-        (None, ["2026-01-02"]),
+        (PACKAGED, ["2026-01-02"]),
         (models[1], ["2026-01-02", "2026-01-03"]),
     ]
     window = """SELECT sum(states) FROM battlegrounds_self_play
@@ -97,16 +99,25 @@ def test_a_night_goes_on_from_the_champion_and_a_window_of_games(store, models):
     assert ask(store, window) == [(lineages[2]["steps"],)]
     players = """SELECT DISTINCT day, model_id FROM battlegrounds_self_play
         WHERE purpose = 'behaviour' ORDER BY day"""
-    assert [model_id for _, model_id in ask(store, players)] == [None, None, models[1]]
+    assert [model_id for _, model_id in ask(store, players)] == [PACKAGED] * 3
 
 
-def test_the_next_night_goes_on_from_a_challenger_unless_it_clearly_lost(store, models, tmp_path):
-    fourth = Partition(day=date(2026, 1, 4), profile="p", run_seed=0)
-    assert last_weights(store, fourth) == models[2]
+@pytest.mark.parametrize(
+    ("day", "keys", "parent"),
+    [
+        (4, {"start": "champion"}, None),
+        (2, {}, None),
+        (2, {"first_weights": "random"}, 0),
+    ],
+)
+def test_where_a_night_starts(store, models, tmp_path, day, keys, parent):
+    """Day 1's network clearly lost, and day 3's did not."""
     copy = Warehouse(shutil.copytree(store.home, tmp_path / "home", symlinks=True))
-    for asset, fill in STAGES.items():
-        materialise(lab_for(copy, 3, start="nothing", first_weights="random"), asset, fill)
-    assert last_weights(copy, fourth) == models[1]
+    assert value_title(copy, lab_for(copy, 4).partition).start("last_challenger") == models[2]
+    for asset, fill in list(STAGES.items())[:2]:
+        materialise(lab_for(copy, day, **keys), asset, fill)
+    started = ask(copy, f"SELECT lineage ->> 'parent' FROM models WHERE day(day) = {day}")
+    assert started == [(PACKAGED if parent is None else models[parent],)]
 
 
 def test_stored_games_read_back_as_they_were_played(store):
@@ -149,29 +160,30 @@ def test_mcts_plays_with_the_network_that_the_profile_names(store, models, tmp_p
     query = """SELECT model_id, avg((details ->> 'place')::INT) FROM episodes
         GROUP BY day, model_id ORDER BY day"""
     players, places = zip(*ask(store, query), strict=True)
-    assert players == (models[0], models[1])
+    assert players == (models[0], PACKAGED)
     assert places[0] > places[1] + 2
 
 
-def test_a_named_network_keeps_the_searchs_objective(store, models):
-    search = with_network(store, lab_for(store, 4).partition, BattleSearch(model_id="champion"))
-    assert (search.objective, search.battles, search.model_id) == ("battle", 24_000, models[1])
+def test_a_named_network_keeps_the_searchs_objective(store):
+    with store.stage("episodes", lab_for(store, 4).partition, "") as stage:
+        search = with_network(store, stage, BattleSearch(model_id="champion"))
+    assert (search.objective, search.battles, search.model_id) == ("battle", 24_000, PACKAGED)
 
 
 def test_advice_comes_from_the_network_that_is_named(store, models):
     position = {"turn": 1, "tier": 1, "tavern": ["Alleycat", "Scallywag"]}
     first, second, champion = (
         arenalab.advise(position, model_id=name, home=store.home).expected_place
-        for name in (*models[:2], "champion")
+        for name in (models[0], None, "champion")
     )
     assert first != second == champion
     with pytest.raises(InputError, match="plays only in a search"):
         arenalab.load_policy(models[0], home=store.home)
 
 
-def test_the_champion_is_shipped_with_its_lineage(store, models, tmp_path):
-    assert ship(store, "p", tmp_path / "weights") == models[1]
-    assert loaded_network((tmp_path / "weights").read_bytes()).lineage["day"] == "2026-01-02"
+def test_the_champion_is_shipped_with_its_lineage(store, tmp_path):
+    assert ship(store, "p", tmp_path / "weights") == PACKAGED
+    assert loaded_network((tmp_path / "weights").read_bytes()).lineage["profile"] == "climb"
     with pytest.raises(InputError, match="Profile climb has no value network"):
         ship(store, "climb", tmp_path / "weights")
 

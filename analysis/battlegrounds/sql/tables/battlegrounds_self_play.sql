@@ -7,7 +7,7 @@ CREATE TABLE battlegrounds_self_play (
     purpose VARCHAR NOT NULL,  -- behaviour: the champion played. online: the network in training did.
     seed BIGINT NOT NULL CHECK (seed >= 0),  -- The lobby's seed.
     seat INTEGER NOT NULL CHECK (seat BETWEEN 0 AND 7),  -- The seat in that lobby.
-    model_id VARCHAR,  -- The value network that played. NULL for the packaged one, and for one in training.
+    model_id VARCHAR,  -- The value network that played. NULL for one in training, and before 0.2.0 for the packaged one.
     lobby VARCHAR[] NOT NULL,  -- Who played each of the eight seats: learner, or an opponent's name.
     hero VARCHAR,  -- The hero that it was dealt. NULL in a lobby without heroes.
     first_turn INTEGER NOT NULL CHECK (first_turn >= 0),  -- The turn at which the network took over from a bot, or 0 if it played them all.
