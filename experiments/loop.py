@@ -54,7 +54,7 @@ def entrants(lab: Lab, scenario: str) -> list[Contender]:
 
 
 def challenge(lab: Lab, stage: Stage, title: Title, challenger: Contender, duel: Duel) -> None:
-    """Stage a duel and its row of `champions`. The title passes on a win beyond the 95% interval."""
+    """Stage a duel and its row of `champions`. Only a win beyond the 95% interval counts."""
     defender = title.champion
     gains = duel(lab, stage, challenger, defender) if defender else []
     gain, gain_margin = fmean(gains) if gains else None, margin(gains) if len(gains) > 1 else None

@@ -1,4 +1,4 @@
-"""Who holds a title, and who held it before. A title belongs to a profile, run seed and scenario."""
+"""Who holds a title, which belongs to a profile, a run seed and a scenario."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields

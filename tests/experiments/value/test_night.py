@@ -26,7 +26,6 @@ from arenalab.sims.seeds import episode_seeds
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.upkeep.housekeeping import tidy
-from arenalab.warehouse.writing.staging import staged_files
 from tests.warehouse.batches import ask
 
 PACKAGED = packaged_models()["value_network"][0]
@@ -135,7 +134,7 @@ def test_a_game_that_cannot_have_happened_is_quarantined(store):
     lab = lab_for(store, 9)
     with store.stage(night.SELF_PLAY, lab.partition, "") as stage:
         night.play_itself(lab, stage)
-        (file,) = staged_files(stage.folder)
+        (file,) = (stage.folder / night.SELF_PLAY).iterdir()
         rows = pq.ParquetFile(file).read().to_pylist()
         file.unlink()
         stage.part().write_rows(night.SELF_PLAY, [row | {"place": 8} for row in rows])
