@@ -1,6 +1,6 @@
 """What a home holds, through the public names alone, so that any release can describe it.
 
-`python -m tests.release.contents HOME` prints `home.json`.
+`python -m tests.release.contents HOME` describes a home, as `homes.contents` has it.
 """
 
 import json

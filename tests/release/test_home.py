@@ -1,11 +1,4 @@
-"""A home that the release (d9067c3) wrote opens whole.
-
-It holds an imported game and two days of its profile, `released.toml`. Never write it again.
-"""
-
-import json
-import tarfile
-from pathlib import Path
+"""A home that either release wrote opens whole."""
 
 import pytest
 
@@ -17,30 +10,28 @@ from arenalab.warehouse.store import Warehouse
 from tests.commands import arenalab as command
 from tests.commands import sql
 from tests.release.contents import rows_of
-
-HERE = Path(__file__).parent
-CONTENTS = json.loads((HERE / "home.json").read_text())
+from tests.release.homes import contents, unpack
 
 
-@pytest.fixture(autouse=True)
-def released_home(home):
-    with tarfile.open(HERE / "home.tar.xz") as archive:
-        archive.extractall(home, filter="data")
+@pytest.fixture(autouse=True, params=[1, 2], ids="format {}".format)
+def number(request, home):
+    unpack(request.param, home)
+    return request.param
 
 
-def test_every_table_and_view_has_its_rows():
+def test_every_table_and_view_has_its_rows(number):
     with arenalab.connect() as connection:
         found = {
             name: rows_of(connection, name, stored["columns"].split())
-            for name, stored in CONTENTS.items()
+            for name, stored in contents(number).items()
         }
-    assert found == {name: stored["rows"] for name, stored in CONTENTS.items()}
+    assert found == {name: stored["rows"] for name, stored in contents(number).items()}
 
 
 def test_every_model_plays_its_evaluation_again():
     played = sql("""
         SELECT model_id, game, list(total_reward ORDER BY seed) AS returns FROM episodes
-        WHERE purpose = 'evaluation' AND model_id IS NOT NULL GROUP BY ALL""")
+        WHERE purpose = 'evaluation' AND model_id IS NOT NULL AND policy != 'mcts' GROUP BY ALL""")
     assert len(played) == 5
     settings = {
         "nethack": {"scenario": "weapons", "monsters": ["jackal", "troll"]},
@@ -58,7 +49,10 @@ def test_episodes_of_each_scenario_replay():
         assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_the_next_night_learns_from_the_stored_ones_and_challenges_their_champion(home):
+@pytest.mark.soak
+def test_the_next_night_learns_from_the_stored_ones_and_meets_their_champion(home, number, sized):
+    if number not in sized([2], [1, 2]):
+        pytest.skip("runs only with --soak")
     words = ["--profile", home / "released.toml", "--only", "nethack", "--day", "2026-03-03"]
     done = command("run", *words)
     assert done.returncode == 0, done.stderr

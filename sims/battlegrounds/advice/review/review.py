@@ -97,6 +97,6 @@ def costliest(decisions: list[Decision]) -> list[Decision]:
 def _record_note(game: Game) -> str | None:
     if game.origin == "typed":
         return "A typed game has no moves, so only its best lines and its battles are shown."
-    if game.format_version == 1:
-        return "This game was imported without its moves. Import its file again to judge them."
+    if not any(turn.moves for turn in game.turns):
+        return "No moves are stored for this game. If its log has them, import it again."
     return None
