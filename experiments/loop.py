@@ -12,6 +12,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from arenalab._errors import InputError
+from arenalab._provenance import package
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.stored_models import use_model, weights_not_finite
 from arenalab.experiments.titles import Contender, Title
@@ -39,9 +40,11 @@ def stage_model(
     model_id, path = part.add_model(file)
     labels = {key: row[key] for key in ("game", "scenario", "policy", "variant")}
     labels["model_id"] = model_id
+    row = {**row, "lineage": {**row["lineage"], **package()}}
     documents = {key: json.dumps(row[key], default=str) for key in ("settings", "lineage")}
     part.write_rows("models", [{**row, **labels, **documents, "path": path}])
-    part.write_rows("training_curves", [labels | point._asdict() for point in curve])
+    if curve:  # a user's algorithm need not log
+        part.write_rows("training_curves", [labels | point._asdict() for point in curve])
 
 
 def entrants(lab: Lab, scenario: str) -> list[Contender]:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any, Literal
 
 from arenalab._settings import Settings
+from arenalab.experiments.user_code import UserCode
 from arenalab.experiments.value_loop import ValueLoop
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
 from arenalab.sims.battlegrounds.players.search import SearchSettings
@@ -53,6 +53,12 @@ class Match:
     skipped_seeds: int = 0
     """How many of its purpose's first seeds to pass over."""
 
+    @property
+    def code(self) -> UserCode | None:
+        """The user's policy, if it is one."""
+        bound = self.factory.args if isinstance(self.factory, partial) else ()
+        return next((one for one in bound if isinstance(one, UserCode)), None)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -75,6 +81,12 @@ class Learner:
     """Whether its scenario must have a champion, or lack one, for it to be trained."""
     curve_episodes: int = 0
     """Selection episodes that measure it at each evaluated point of its curve."""
+    own: "OwnAlgorithm | None" = None
+
+    @property
+    def code(self) -> UserCode | None:
+        """The user's algorithm, if it is one."""
+        return self.own.code if self.own else None
 
     @property
     def asset(self) -> str:
@@ -100,9 +112,8 @@ class OnlineLearner(Learner):
 class OwnAlgorithm:
     """A user's `module:callable`, with its own settings."""
 
-    target: str
+    code: UserCode
     options: Mapping[str, Any]
-    import_folders: tuple[Path, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,7 +122,6 @@ class OfflineLearner(Learner):
 
     settings: OfflineSettings
     data: EpisodeFilter
-    own: OwnAlgorithm | None = None
 
     @property
     def asset(self) -> str:
@@ -183,6 +193,14 @@ class Profile:
                 found.setdefault(learner.player.policy, set()).add(f"{game}_{learner.asset}")
         return found
 
+    @property
+    def code_files(self) -> list[str]:
+        """The files of all the user's algorithms and policies."""
+        work: list[Match | Learner] = [*self.six_turns]
+        for plan in map(self.game, GAMES):
+            work += [*plan.behaviour, *plan.online, *plan.offline, *plan.rivals]
+        return sorted({file for one in work if one.code for file in one.code.files})
+
     @cached_property
     def hash(self) -> str:
         """A hash of every setting as it was understood, defaults included."""
@@ -195,4 +213,4 @@ def _plain(value: object) -> object:
         return value.model_dump(mode="json")
     if isinstance(value, partial):
         return value.args
-    return None if isinstance(value, Path) else vars(value)  # where a profile lies is no setting
+    return value.target if isinstance(value, UserCode) else vars(value)  # code is no setting

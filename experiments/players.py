@@ -1,15 +1,14 @@
 """The kinds of `PolicyFactory`. Bind all arguments but the simulator with `functools.partial`."""
 
-import pkgutil
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from arenalab._errors import InputError
+from arenalab.experiments.user_code import UserCode
 from arenalab.sims.battlegrounds.players.search import SearchSettings
 from arenalab.sims.policies import exploring
 from arenalab.sims.simulator import Policy, Simulator
@@ -53,9 +52,9 @@ def learned(model_file: bytes, epsilon: float, simulator: Simulator) -> Policy:
     return exploring(policy, epsilon) if epsilon else policy
 
 
-def plugged_in(name: str, folders: Sequence[Path], simulator: Simulator) -> Policy:
+def plugged_in(code: UserCode, simulator: Simulator) -> Policy:
     """A user's `module:callable`. What it raises comes out as a `UserCodeError`."""
-    found, module = find_callable(name, folders), name.partition(":")[0]
+    found, module = code.load(), code.target.partition(":")[0]
     with user_code(module):
         return user_code(module)(adapt(found, simulator.spec))
 
@@ -72,17 +71,3 @@ def user_code(module: str) -> Iterator[None]:
                 place = f"{Path(frame.filename).name}, line {frame.lineno}"
                 raise UserCodeError(f"raised {cause} ({place})") from None
         raise UserCodeError(f"could not be used: {cause}") from None
-
-
-def find_callable(name: str, folders: Sequence[Path]) -> Callable[..., Any]:
-    """Import `module:callable`. `folders` are searched last, so they shadow no package."""
-    if ":" not in name:
-        raise InputError(f'"{name}" is not of the form module:callable.')
-    sys.path += [str(folder) for folder in folders if str(folder) not in sys.path]
-    try:
-        found: Callable[..., Any] = pkgutil.resolve_name(name)
-    except Exception as error:
-        raise InputError(f'"{name}" cannot be imported: {type(error).__name__}: {error}') from error
-    if not callable(found):
-        raise InputError(f'"{name}" is not a function or a class.')
-    return found

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from arenalab._errors import InputError
-from arenalab.experiments import players
+from arenalab.experiments import players, user_code
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import CHAMPION, GamePlan, Match, StoredModel
 from arenalab.experiments.stored_models import use_model
@@ -27,6 +27,7 @@ def play_matches(lab: Lab, stage: Stage, matches: Iterable[Match], purpose: Purp
     """Stage every match's episodes."""
     partition, tasks = stage.partition, []
     for match in _with_stored_models(lab, stage, matches):
+        user_code.record(stage, match.player.policy, match.code)
         stream = f"{match.scenario.name} {match.player.policy}"
         seeds = episode_seeds(purpose, partition.run_seed, str(partition.day), stream)
         seeds = seeds[match.skipped_seeds :][: match.episodes]

@@ -25,6 +25,9 @@ def to_train(lab: Lab, stage: Stage, learners: Sequence[Learner]) -> list[Learne
         if kept:
             stage.uses.update(batch.uses)
             stage.inputs.update(batch.inputs)  # if the kept models were stale, they still are
+        for policy in kept & batch.user_code.keys():
+            stage.user_code[policy] = batch.user_code[policy]
+            stage.code_files[policy] = batch.code_files[policy]
     return [learner for learner in learners if learner.player.policy in lab.learners]
 
 

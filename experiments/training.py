@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from arenalab._errors import InputError
+from arenalab.experiments import user_code
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.memory import check_rows
 from arenalab.experiments.plan import (
@@ -63,7 +64,8 @@ def _prepare(lab: Lab, stage: Stage, learner: AnyLearner) -> TrainingTask:
     trials = [t for t in lab.profile.game(scenario.game).trials if t.scenario.name == scenario.name]
     most = max((trial.selection_episodes for trial in trials), default=0)
     learner = replace(learner, curve_episodes=min(learner.curve_episodes, most))
-    lineage: dict[str, object] = {}
+    user_code.record(stage, learner.player.policy, learner.code)
+    lineage: dict[str, object] = {"user_code": learner.code.hash} if learner.code else {}
     start = _start(lab, stage, learner)
     if start:
         lineage["parent"] = start.stem

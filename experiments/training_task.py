@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arenalab._errors import InputError
+from arenalab._provenance import package_version
 from arenalab.experiments import players
 from arenalab.experiments.loop import stage_model
 from arenalab.experiments.monitoring import TrainingMonitor
@@ -106,15 +107,14 @@ def _offline(learner: OfflineLearner, episodes: Selection, shared: dict[str, Any
 
     if (own := learner.own) is None:
         return train_offline(episodes.spec, episodes.chunks(), learner.settings, **shared)
-    function = players.find_callable(own.target, own.import_folders)
-    algorithm = players.user_code(own.target.partition(":")[0])(function)
+    algorithm = players.user_code(own.code.target.partition(":")[0])(own.code.load())
     try:
         return train_own(
             algorithm,
             episodes.spec,
             episodes.chunks(),
             learner.settings,
-            {"algorithm": own.target, **own.options},
+            {"algorithm": own.code.target, **own.options},
             seed=shared["seed"],
             monitor=shared["monitor"],
             progress=shared["progress"],
@@ -146,7 +146,7 @@ def _stage_model(
     }
     file = part.folder / f"model-{part.number}.safetensors"
     origin = part.partition.model_dump(mode="json") | labels | {"scenario_id": scenario_id}
-    training.model.save(file, {**origin, **lineage})
+    training.model.save(file, {**origin, **lineage, "package_version": package_version()})
     settings = learner.settings.model_dump(mode="json")
     # What the training really used, as the model that it starts from sets the architecture.
     settings |= {key: training.model.config.get(key, value) for key, value in settings.items()}

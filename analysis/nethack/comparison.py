@@ -15,7 +15,12 @@ from arenalab.analysis.charts.night import Night
 from arenalab.analysis.iqm import iqm, iqm_interval
 from arenalab.warehouse.store import Warehouse
 
-_SCORES = "nethack_normalised_scores"
+_SCORES = """(
+    SELECT scores.*, results.variant AS whole_variant FROM nethack_normalised_scores AS scores
+    JOIN nethack_results AS results USING (day, profile, run_seed, scenario, policy, monster)
+    WHERE scores.model_id IS NOT DISTINCT FROM results.model_id
+)"""
+_WHOLE = {"variant": "whole_variant"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Comparison:
 
 
 def compare(store: Warehouse, profile: str, scenario: str, day: date | None) -> Comparison:
-    """Of one day, by default the newest. Stale results are refused."""
+    """Of one day, by default the newest. Only the fresh runs that SQL pools are taken."""
     with store.connect() as connection:
         query = "SELECT profile, scenario, max(day) FROM nethack_results GROUP BY ALL"
         newest = {(row[0], row[1]): row[2] for row in connection.execute(query).fetchall()}
@@ -49,9 +54,12 @@ def compare(store: Warehouse, profile: str, scenario: str, day: date | None) -> 
         night = Night(connection, "nethack", profile, day or newest[profile, scenario])
         rows = night.rows(_SCORES, "monster <> 'all'")
         stale = night.rows("batches", "stale AND asset = 'nethack_results'")["run_seed"]
-    if len(stale):
-        raise InputError(f"nethack_results of {night.day} is stale for run seed {stale.iloc[0]}.")
-    rows = rows[rows["scenario"] == scenario]
+        pooled = night.rows("nethack_pooled_results", "monster = 'all'")
+    pooled = pooled[pooled["scenario"] == scenario].explode("pooled_seeds")
+    if outdated := set(stale) & set(pooled["pooled_seeds"]):
+        raise InputError(f"nethack_results of {night.day} is stale for run seed {min(outdated)}.")
+    pooled["run_seed"] = pooled["pooled_seeds"].astype(int)
+    rows = rows.merge(pooled[["scenario", "policy", "run_seed", "variant"]].rename(columns=_WHOLE))
     if rows.empty:
         raise InputError(
             f'"{profile}" has no normalised scores on {night.day}. They need a run of that day '

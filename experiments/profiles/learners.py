@@ -20,9 +20,9 @@ from arenalab.experiments.plan import (
     Source,
     When,
 )
-from arenalab.experiments.players import find_callable
 from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Name, Place
 from arenalab.experiments.profiles.sweeps import MAX_GRID, sweep
+from arenalab.experiments.user_code import UserCode
 from arenalab.learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
 from arenalab.sims.simulator import Scenario
 from arenalab.warehouse.reading.selection import EpisodeFilter
@@ -125,14 +125,15 @@ def check_starts(learners: Sequence[Learner], place: Place) -> None:
 
 def _own_algorithm(target: str, options: object, place: Place) -> OwnAlgorithm:
     try:
-        inspect.signature(find_callable(target, place.import_folders)).bind("data", 0, {})
+        code = UserCode.find(target, place.import_folders)
+        inspect.signature(code.load()).bind("data", 0, {})
     except TypeError:
         raise InputError(f'{place}: "{target}" must take (data, seed, settings).') from None
     except InputError as error:
         raise InputError(f"{place / 'algorithm'}: {error}") from None
     if not isinstance(options, dict):
         raise InputError(f"{place / 'options'}: give a table, as in options.beta = 3.")
-    return OwnAlgorithm(target, options, place.import_folders)
+    return OwnAlgorithm(code, options)
 
 
 def _filter(keys: Keys, section: GameSection, place: Place) -> EpisodeFilter:

@@ -13,6 +13,7 @@ from arenalab._errors import InputError, did_you_mean
 from arenalab._settings import Settings
 from arenalab.experiments import players
 from arenalab.experiments.plan import CHAMPION, MODEL_ID, PolicyFactory, StoredModel
+from arenalab.experiments.user_code import UserCode
 from arenalab.sims.seeds import MAX_EPISODES
 
 Keys = dict[str, Any]
@@ -99,10 +100,10 @@ class GameSection(Settings):
                 found[name] = StoredModel(target)
                 continue
             try:
-                players.find_callable(target, place.import_folders)
+                code = UserCode.find(target, place.import_folders)
             except InputError as error:
                 raise InputError(f"{place / 'policies' / name}: {error}") from None
-            found[name] = partial(players.plugged_in, target, place.import_folders)
+            found[name] = partial(players.plugged_in, code)
         for name in self.behaviour.episodes:
             (place / "behaviour" / "episodes").check(name, found, "policy")
         return found

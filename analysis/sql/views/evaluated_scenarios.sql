@@ -1,6 +1,6 @@
 -- One row per run and version of a scenario that its policies were evaluated in.
 CREATE VIEW evaluated_scenarios AS
-SELECT day, profile, run_seed, game, scenario, scenario_id, settings, profile_hash, written_at
+SELECT day, profile, run_seed, game, scenario, scenario_id, settings, profile_hash, written_at, user_code
 FROM (
     SELECT *, unnest(scenario_ids) AS scenario_id FROM batches
     WHERE status = 'published' AND asset LIKE '%_evaluation_episodes'

@@ -1,33 +1,31 @@
 -- One row per policy and field in whole games, as the mean over a day's run seeds.
 -- Intervals include the spread between the runs. With one run they are that run's own.
--- Only the runs with the settings of the one that was evaluated last are pooled.
+-- Only the runs with the settings and code of the newest fresh one are pooled.
 CREATE VIEW battlegrounds_pooled_results AS
 WITH described AS (
     SELECT
-        results.*, played.written_at,
-        /* The evaluation may have been played again in another version, and the results not yet. */
-        CASE WHEN derived.stale THEN derived.profile_hash ELSE played.scenario_id END AS version,
-        CASE
-            WHEN models.model_id IS NOT NULL THEN concat(
-                models.settings, json_merge_patch(models.lineage -> 'filter', '{"run_seeds": null}')
-            )
-            WHEN results.policy NOT IN ('random', 'greedy', 'expert') THEN played.profile_hash
-        END AS player_settings
+        results.*, played.written_at, derived.stale,
+        /* Nothing says any more what made a stale result, so it stands alone. */
+        CASE WHEN derived.stale THEN results.run_seed::VARCHAR ELSE played.scenario_id END AS version,
+        concat(models.recipe, CASE
+            WHEN results.policy NOT IN ('random', 'greedy', 'expert') AND results.policy IS DISTINCT FROM models.policy
+            THEN concat(played.profile_hash, played.user_code ->> ('$."' || results.policy || '"'))
+        END) AS player_settings
     FROM battlegrounds_lobby_results AS results
     LEFT JOIN (FROM batches WHERE asset = 'battlegrounds_lobby_results' AND status = 'published') AS derived
         USING (day, profile, run_seed)
     LEFT JOIN evaluated_scenarios AS played
         ON (played.day, played.profile, played.run_seed) = (results.day, results.profile, results.run_seed)
         AND played.scenario = 'lobby' AND (played.settings ->> 'field') = results.field
-    LEFT JOIN models ON models.model_id = results.model_id
+    LEFT JOIN model_recipes AS models ON models.model_id = results.model_id
 ), same_version AS (
     FROM described
     QUALIFY version IS NOT DISTINCT FROM first(version)
-        OVER (PARTITION BY day, profile, field ORDER BY written_at DESC, run_seed)
+        OVER (PARTITION BY day, profile, field ORDER BY stale, written_at DESC, run_seed)
 ), alike AS (
     FROM same_version
     QUALIFY player_settings IS NOT DISTINCT FROM first(player_settings)
-        OVER (PARTITION BY day, profile, field, policy, variant ORDER BY written_at DESC, run_seed)
+        OVER (PARTITION BY day, profile, field, policy, variant ORDER BY stale, written_at DESC, run_seed)
 ), pooled AS (
     SELECT
         day, profile, policy, variant, field, count(*) AS runs, sum(games) AS played,

@@ -1,33 +1,31 @@
 -- One row per scenario, policy and monster, as the mean over a day's run seeds.
 -- Intervals include the spread between the runs. With one run they are that run's own.
--- Only the runs with the settings of the one that was evaluated last are pooled.
+-- Only the runs with the settings and code of the newest fresh one are pooled.
 CREATE VIEW nethack_pooled_results AS
 WITH described AS (
     SELECT
-        results.*, played.written_at,
-        /* The evaluation may have been played again in another version, and the results not yet. */
-        CASE WHEN derived.stale THEN derived.profile_hash ELSE played.scenario_id END AS version,
-        CASE
-            WHEN models.model_id IS NOT NULL THEN concat(
-                models.settings, json_merge_patch(models.lineage -> 'filter', '{"run_seeds": null}')
-            )
-            WHEN results.policy NOT IN ('random', 'baseline', 'expert') THEN played.profile_hash
-        END AS player_settings
+        results.*, played.written_at, derived.stale,
+        /* Nothing says any more what made a stale result, so it stands alone. */
+        CASE WHEN derived.stale THEN results.run_seed::VARCHAR ELSE played.scenario_id END AS version,
+        concat(models.recipe, CASE
+            WHEN results.policy NOT IN ('random', 'baseline', 'expert') AND results.policy IS DISTINCT FROM models.policy
+            THEN concat(played.profile_hash, played.user_code ->> ('$."' || results.policy || '"'))
+        END) AS player_settings
     FROM nethack_results AS results
     LEFT JOIN (FROM batches WHERE asset = 'nethack_results' AND status = 'published') AS derived
         USING (day, profile, run_seed)
     LEFT JOIN evaluated_scenarios AS played
         ON (played.day, played.profile, played.run_seed) = (results.day, results.profile, results.run_seed)
         AND played.scenario = results.scenario
-    LEFT JOIN models ON models.model_id = results.model_id
+    LEFT JOIN model_recipes AS models ON models.model_id = results.model_id
 ), same_version AS (
     FROM described
     QUALIFY version IS NOT DISTINCT FROM first(version)
-        OVER (PARTITION BY day, profile, scenario ORDER BY written_at DESC, run_seed)
+        OVER (PARTITION BY day, profile, scenario ORDER BY stale, written_at DESC, run_seed)
 ), alike AS (
     FROM same_version
     QUALIFY player_settings IS NOT DISTINCT FROM first(player_settings)
-        OVER (PARTITION BY day, profile, scenario, policy, variant ORDER BY written_at DESC, run_seed)
+        OVER (PARTITION BY day, profile, scenario, policy, variant ORDER BY stale, written_at DESC, run_seed)
 )
 SELECT
     day, profile, scenario, policy, variant, monster,
@@ -35,11 +33,11 @@ SELECT
     sum(runs.episodes)::BIGINT AS episodes,  -- Fights counted, in all of them.
     avg(runs.win_rate) AS win_rate,
     greatest(0, least(
-        avg(runs.win_rate) - t_margin(runs.win_rate),
+        avg(runs.win_rate) - margin(runs.win_rate),
         wilson(avg(runs.win_rate), sum(runs.episodes), -1)
     )) AS ci_low,  -- Lower end of win_rate's 95% interval: Student's t over runs, or Wilson if wider.
     least(1, greatest(
-        avg(runs.win_rate) + t_margin(runs.win_rate),
+        avg(runs.win_rate) + margin(runs.win_rate),
         wilson(avg(runs.win_rate), sum(runs.episodes), 1)
     )) AS ci_high,  -- Upper end of that interval.
     min(runs.win_rate) AS worst_run,  -- The lowest win rate of any run.
