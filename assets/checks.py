@@ -1,14 +1,18 @@
 """The outcome of validation, as Dagster's asset checks."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import dagster as dg
+import pyarrow.parquet as pq
 
 from arenalab.assets.partitions import runs
 from arenalab.experiments.workers import progress_log
-from arenalab.warehouse.store import Receipt
+from arenalab.warehouse.ledger.batches import Batch
+from arenalab.warehouse.store import Receipt, Warehouse
+
+_DRIFT = "episodes_have_not_drifted"
 
 
 def check_specs(asset: dg.AssetKey, tables: Sequence[str]) -> list[dg.AssetCheckSpec]:
@@ -21,9 +25,29 @@ def check_results(receipt: Receipt, tables: Sequence[str]) -> list[dg.AssetCheck
     return [_check_result(receipt, *check) for check in _checks(tables)]
 
 
+def stored_checks(
+    store: Warehouse, batch: Batch, checks: Iterable[dg.AssetCheckKey], partition: str
+) -> list[dg.AssetCheckEvaluation]:
+    """The checks of a published batch, which can have failed only that for drift."""
+    drifted = any(
+        False in pq.read_table(store.home / file, columns=["success"])["success"].to_pylist()
+        for file in batch.files_of("validations")
+    )
+    return [
+        dg.AssetCheckEvaluation(
+            check.asset_key,
+            check.name,
+            passed=not (drifted and check.name == _DRIFT),
+            severity=dg.AssetCheckSeverity["WARN" if check.name == _DRIFT else "ERROR"],
+            partition=partition,
+        )
+        for check in checks
+    ]
+
+
 def _checks(tables: Sequence[str]) -> list[tuple[str, str, str]]:
     """The name, table and severity of each of an asset's checks."""
-    drift = [("episodes_have_not_drifted", "episodes", "warning")] if "episodes" in tables else []
+    drift = [(_DRIFT, "episodes", "warning")] if "episodes" in tables else []
     return [*((f"{table}_are_valid", table, "error") for table in tables), *drift]
 
 

@@ -4,7 +4,6 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import FrameType
 
 import dagster as dg
 
@@ -23,31 +22,24 @@ def plain_failures() -> Iterator[None]:
 
 @contextmanager
 def _lasting_interrupts() -> Iterator[None]:
-    """Raise what a stop signal raised, whatever became of it.
+    """End the run at a stop signal, even in a resource, where Dagster would put it off.
 
-    DuckDB turns it into an ordinary error of the query, after which Dagster starts the next asset.
+    It is raised again at the end, as DuckDB turns it into an ordinary error of the query, after
+    which Dagster would start the next asset.
     """
-    stops = (
-        (signal.SIGINT, signal.SIGTERM)
-        if threading.current_thread() is threading.main_thread()
-        else ()
-    )
-    handlers = {int(stop): handler for stop in stops if callable(handler := signal.getsignal(stop))}
-    raised: list[BaseException] = []
+    stopped = threading.Event()
 
-    def remember(number: int, frame: FrameType | None) -> None:
-        try:
-            handlers[number](number, frame)
-        except BaseException as error:
-            raised.append(error)
-            raise
+    def stop(*_: object) -> None:
+        stopped.set()
+        raise dg.DagsterExecutionInterruptedError
 
-    for stop in handlers:
-        signal.signal(stop, remember)
+    in_main = threading.current_thread() is threading.main_thread()
+    stops = (signal.SIGINT, signal.SIGTERM) if in_main else ()
+    handlers = {number: signal.signal(number, stop) for number in stops}
     try:
         yield
     finally:
-        for stop, handler in handlers.items():
-            signal.signal(stop, handler)
-        if raised:
-            raise raised[0]
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if stopped.is_set():
+            raise dg.DagsterExecutionInterruptedError

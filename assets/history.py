@@ -61,7 +61,6 @@ def _inherited(
         description=description,
         group_name=game,
         partitions_def=runs,
-        code_version="1",
         required_resource_keys={"run", "liveness"},
     )
     def look_back(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:

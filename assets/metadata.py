@@ -36,6 +36,17 @@ def batch_metadata(store: Warehouse, batch: Batch, table: str) -> dict[str, dg.M
     return shown
 
 
+def origin_metadata(batch: Batch) -> dict[str, dg.MetadataValue]:
+    """When the batch was written, and by which settings and code."""
+    facts = {
+        "written at": f"{batch.written_at:%Y-%m-%d %H:%M} UTC",
+        "profile hash": batch.profile_hash,
+        "ArenaLab": f"{batch.package_version} {batch.package_commit}".strip(),
+        "your code": ", ".join(f"{name} {digest}" for name, digest in batch.user_code.items()),
+    }
+    return {label: dg.MetadataValue.text(fact) for label, fact in facts.items() if fact}
+
+
 def plot_metadata(store: Warehouse, batch: Batch, game: str) -> dict[str, dg.MetadataValue]:
     """The batch's chart, if its asset has one."""
     from arenalab.analysis.report.key_plots import key_plot  # matplotlib would slow every code load

@@ -9,8 +9,9 @@ from arenalab._errors import InputError
 from arenalab.assets.checks import check_results, check_specs, refusal
 from arenalab.assets.failures import plain_failures
 from arenalab.assets.keys import asset_key, asset_name
-from arenalab.assets.metadata import batch_metadata, column_schema, plot_metadata
+from arenalab.assets.metadata import batch_metadata, column_schema, origin_metadata, plot_metadata
 from arenalab.assets.partitions import runs
+from arenalab.assets.provenance import CURRENT_CODE, provenance
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.workers import progress_log
 from arenalab.warehouse.store import Stage
@@ -25,12 +26,10 @@ def published(
     after: Sequence[dg.AssetsDefinition] = (),
     reads: Sequence[dg.AssetsDefinition] = (),
     name: str = "",
-    code_version: str = "1",
 ) -> Callable[[Fill], dg.AssetsDefinition]:
     """The asset writes `tables`, each with a check that runs its Great Expectations suite.
 
-    It needs a batch of each asset in `after`, and `reads` whatever the others hold. Raise its
-    `code_version` when it would write other rows from the same inputs.
+    It needs a batch of each asset in `after`, and `reads` whatever the others hold.
 
     A Dagster check blocks only its own run, so the suites run before publishing: rows that fail
     go to quarantine, the asset fails, and no later run can read them either.
@@ -46,7 +45,7 @@ def published(
             deps=[*after, *reads],
             kinds={"duckdb"},
             partitions_def=runs,
-            code_version=code_version,
+            code_version=CURRENT_CODE,
             metadata=column_schema(tables[0]),
             check_specs=check_specs(asset_key(asset), tables),
             required_resource_keys={"run", "liveness"},
@@ -72,10 +71,13 @@ def published(
             with plain_failures():
                 shown = batch_metadata(run.store, receipt.batch, tables[0])
                 plot = plot_metadata(run.store, receipt.batch, game)
+                parents = context.assets_def.dependency_keys
+                tags = provenance(run.store.ledger(), receipt.batch, parents)
             yield dg.MaterializeResult(
                 check_results=checks,
                 data_version=dg.DataVersion(receipt.batch.version),
-                metadata={**shown, **plot, "rows": counts, "profile hash": run.profile.hash},
+                metadata={**shown, **plot, "rows": counts, **origin_metadata(receipt.batch)},
+                tags=tags,
             )
 
         return materialise

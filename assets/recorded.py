@@ -7,6 +7,7 @@ from pydantic import Field
 
 from arenalab.assets.failures import plain_failures
 from arenalab.assets.metadata import batch_metadata, column_schema
+from arenalab.assets.provenance import NO_ROWS
 from arenalab.experiments.inbox import REFUSED, import_inbox
 from arenalab.warehouse.ledger.batches import SHARED
 from arenalab.warehouse.store import Warehouse
@@ -24,7 +25,6 @@ class InboxFiles(dg.Config):
 @dg.asset(
     group_name="battlegrounds",
     kinds={"duckdb"},
-    code_version="1",
     metadata=column_schema(NAME),
     check_specs=[
         dg.AssetCheckSpec("files_were_read", asset=NAME, description="No file was refused.")
@@ -54,4 +54,4 @@ def describe(store: Warehouse, asset: str) -> tuple[str, dict[str, dg.MetadataVa
     """The data version and the metadata of the games, or of their reviews, as stored now."""
     if batch := store.ledger().input(asset, SHARED):
         return batch.version, batch_metadata(store, batch, asset)
-    return "none", {"dagster/row_count": dg.MetadataValue.int(0)}
+    return NO_ROWS, {"dagster/row_count": dg.MetadataValue.int(0)}

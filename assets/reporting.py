@@ -27,7 +27,6 @@ def report(game: str, assets: Sequence[dg.AssetsDefinition]) -> dg.AssetsDefinit
         group_name=game,
         kinds={"matplotlib"},
         partitions_def=runs,
-        code_version="1",
         required_resource_keys={"run", "liveness"},
     )
     def write(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:

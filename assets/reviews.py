@@ -14,7 +14,6 @@ NAME = "recorded_reviews"
 @dg.asset(
     group_name="battlegrounds",
     kinds={"duckdb"},
-    code_version="1",
     deps=[recorded_games],
     metadata=column_schema(NAME),
     required_resource_keys={"liveness"},

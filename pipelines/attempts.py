@@ -1,10 +1,11 @@
 """Reading the rows of the table `runs` from Dagster's runs and their events."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import dagster as dg
-from dagster_shared.error import SerializableErrorInfo
 
 from arenalab._errors import InputError
 from arenalab.assets.keys import asset_name
@@ -111,19 +112,19 @@ def _events(instance: dg.DagsterInstance, run_id: str, *kinds: _Event) -> list[d
     return [entry.get_dagster_event() for entry in instance.all_logs(run_id, set(kinds))]
 
 
-def _error(event: dg.DagsterEvent) -> SerializableErrorInfo | None:
+def _error(event: dg.DagsterEvent) -> Any:
     """The event's error, without the ones that Dagster wraps it in."""
-    error: SerializableErrorInfo | None = getattr(event.event_specific_data, "error", None)
+    error = getattr(event.event_specific_data, "error", None)
     while error and error.cause and str(error.cls_name).startswith("Dagster"):
         error = error.cause
     return error
 
 
-def _is_interruption(error: SerializableErrorInfo | None) -> bool:
+def _is_interruption(error: Any) -> bool:
     return error is not None and error.cls_name == "DagsterExecutionInterruptedError"
 
 
 def _cause(event: dg.DagsterEvent) -> str | None:
     if (error := _error(event)) is None or _is_interruption(error):
         return None
-    return error.message.strip().removeprefix("dagster._core.definitions.events.Failure: ")
+    return re.sub(r"^dagster\S*\.Failure: ", "", error.message.strip())

@@ -11,7 +11,7 @@ from arenalab.pipelines.liveness import killed_runs_sensor, liveness
 from arenalab.pipelines.partitions import add_partitions
 from arenalab.pipelines.resources import RunSettings
 from arenalab.pipelines.schedules import nightly_schedule
-from arenalab.pipelines.sensors import inbox
+from arenalab.pipelines.sensors import inbox, stale_batches
 
 settings = HomeSettings.read()
 battlegrounds = [*battlegrounds_assets, recorded_reviews]
@@ -30,7 +30,7 @@ definitions = dg.Definitions(
     ]
     + [add_partitions],
     schedules=[nightly_schedule("everything", settings)],
-    sensors=[inbox, killed_runs_sensor(settings.notify)],
+    sensors=[inbox, stale_batches, killed_runs_sensor(settings.notify)],
     resources={"run": RunSettings(cluster=settings.cluster), "liveness": liveness},
     # Assets take turns and each spreads over all cores, so heavy imports are paid once a run.
     executor=dg.in_process_executor,

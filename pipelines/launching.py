@@ -125,8 +125,10 @@ def _first_start(marker: Path) -> datetime:
 def _finished_since(
     store: Warehouse, partition: Partition, profile: Profile, start: datetime
 ) -> list[str]:
+    ledger = store.ledger()
     return [
         asset
-        for asset, batch in store.ledger().published(partition).items()
+        for asset, batch in ledger.published(partition).items()
         if batch.profile_hash == profile.hash and batch.written_at >= start
+        if not ledger.is_stale(batch)
     ]

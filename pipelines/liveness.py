@@ -5,10 +5,13 @@ from contextlib import contextmanager, suppress
 
 import dagster as dg
 
+from arenalab._errors import InputError
 from arenalab._files import locked
 from arenalab.experiments.home_settings import HomeSettings, Notify
 from arenalab.experiments.outcomes import make_kills_known
-from arenalab.pipelines.attempts import record_failed_starts, recorded
+from arenalab.experiments.partition_keys import partition_key
+from arenalab.pipelines.attempts import partition_of, record_failed_starts, recorded
+from arenalab.pipelines.mirror import mirror_runs
 from arenalab.warehouse.home import find_home
 from arenalab.warehouse.ledger.run_log import running_folder
 from arenalab.warehouse.store import Warehouse
@@ -35,6 +38,9 @@ def liveness(context: dg.InitResourceContext) -> Iterator[None]:
     notify = HomeSettings.read().notify
     with alive(context.run.run_id), recorded(context.instance, context.run, notify):
         yield
+    with suppress(InputError, OSError):  # it names no partition, or the disk is full
+        key = partition_key(partition_of(context.run))
+        mirror_runs(context.instance, Warehouse(), [key])
 
 
 def killed_runs_sensor(notify: Notify) -> dg.SensorDefinition:

@@ -1,23 +1,37 @@
-"""Telling Dagster what the warehouse holds, where no run that it knows of wrote it.
+"""Making Dagster's history of the assets say what the warehouse says.
 
-That is so after an upgrade, in a home restored from a backup, and after `arenalab import`.
+They part when a batch goes stale or is unpublished, after an import, and in a restored home.
 """
 
-from functools import cache
+from collections.abc import Collection, Iterable
 
 import dagster as dg
 
+from arenalab._files import locked
 from arenalab.analysis.report.location import report_path
 from arenalab.assets import recorded
-from arenalab.assets.keys import asset_key, asset_name
+from arenalab.assets.battlegrounds import battlegrounds_assets
+from arenalab.assets.checks import stored_checks
+from arenalab.assets.keys import asset_name
+from arenalab.assets.metadata import origin_metadata
+from arenalab.assets.nethack import nethack_assets
+from arenalab.assets.partitions import runs
+from arenalab.assets.provenance import DATA_VERSION, provenance, provenance_of
 from arenalab.assets.reporting import report_metadata
 from arenalab.experiments.partition_keys import partition_key
-from arenalab.pipelines.definitions import definitions
+from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.partitions import add
-from arenalab.warehouse.ledger.batches import SHARED
+from arenalab.warehouse.ledger.batches import SHARED, Batch
+from arenalab.warehouse.ledger.database import Ledger
 from arenalab.warehouse.store import Warehouse
 
-_VERSION_TAG = "dagster/data_version"
+_ASSETS = (*nethack_assets, *battlegrounds_assets)
+
+_Records = dict[str, dg.EventLogRecord]
+"""An asset's newest materialisation of each partition, oldest first."""
+
+_CHECKED = 7
+"""So many of an asset's batches get their checks again, as an event takes 20 ms to store."""
 
 
 def mirror_games(instance: dg.DagsterInstance, store: Warehouse) -> None:
@@ -25,47 +39,132 @@ def mirror_games(instance: dg.DagsterInstance, store: Warehouse) -> None:
     version, metadata = recorded.describe(store, recorded.NAME)
     event = instance.get_latest_materialization_event(dg.AssetKey(recorded.NAME))
     known = event and event.asset_materialization and event.asset_materialization.tags
-    if not known or known.get(_VERSION_TAG) != version:
+    if not known or known.get(DATA_VERSION) != version:
         instance.report_runless_asset_event(
-            dg.AssetMaterialization(recorded.NAME, metadata=metadata, tags={_VERSION_TAG: version})
+            dg.AssetMaterialization(recorded.NAME, metadata=metadata, tags={DATA_VERSION: version})
         )
 
 
-def mirror_runs(instance: dg.DagsterInstance, store: Warehouse) -> None:
-    """Report each published batch that Dagster lacks.
+def mirror_runs(
+    instance: dg.DagsterInstance, store: Warehouse, only: Collection[str] = ()
+) -> set[str]:
+    """Report each batch that Dagster lacks or misjudges, of all partitions or of `only` these.
 
-    Without a run, Dagster judges staleness by the order of the reports, so they keep the order of
-    the batches. The assets that store nothing go first, and the report last.
+    A report would hide that a run has failed or is under way, so those partitions get none.
+    Returns the ones that are under way.
     """
-    graph, known = definitions.resolve_asset_graph(), cache(instance.get_materialized_partitions)
-    batches = [
-        batch
-        for batch in sorted(store.ledger().batches, key=lambda batch: batch.written_at)
-        if batch.status == "published" and batch.partition != SHARED
-    ]
-    add(instance, sorted((batch.partition for batch in batches), key=partition_key))
-    missing = [
-        (key, partition_key(batch.partition), batch)
-        for batch in batches
-        if graph.has(key := asset_key(batch.asset))
-        and partition_key(batch.partition) not in known(key)
-    ]
+    put_off = set()
+    with locked(store.home / "dagster"):
+        for asset in (asset for asset in _ASSETS if asset.check_keys or not only):
+            known = _newest_records(instance, asset.key, only)
+            ledger = store.ledger()  # read second, so that it has the batch of every record
+            batches = _published(ledger, [asset.key], only)
+            add(instance, sorted((b.partition for b in batches.values()), key=partition_key))
+            if asset.check_keys:
+                events = _batch_events(asset, ledger, batches, known)
+            else:
+                events = _other_events(instance, store, asset, known)
+            if not only and known.keys() - events.keys():
+                instance.wipe_assets([asset.key])  # Dagster cannot wipe one partition
+                known = {}
+            due = _due(events, known)
+            statuses = (due and instance.get_status_by_partition(asset.key, due, runs)) or {}
+            for key in due:
+                status = getattr(statuses.get(key), "name", "MISSING")
+                if status == "IN_PROGRESS":
+                    put_off.add(key)
+                elif status != "FAILED":
+                    instance.report_runless_asset_event(events[key])
+                    if key in batches and key in due[-_CHECKED:]:
+                        for check in stored_checks(store, batches[key], asset.check_keys, key):
+                            instance.report_runless_asset_event(check)
+    return put_off
 
-    def report(event: dg.AssetMaterialization) -> None:
-        if event.partition not in known(event.asset_key):
-            instance.report_runless_asset_event(event)
-            known(event.asset_key).add(str(event.partition))
 
-    published = {batch.asset for batch in batches}
-    for key, partition, batch in missing:
-        for parent in graph.get(key).parent_keys:
-            if graph.get(parent).is_partitioned and asset_name(parent) not in published:
-                report(dg.AssetMaterialization(parent, partition=partition))
-        facts = {"written at": str(batch.written_at), "profile hash": batch.profile_hash}
-        tags = {_VERSION_TAG: batch.version}
-        report(dg.AssetMaterialization(key, partition=partition, metadata=facts, tags=tags))
-    for key, partition, batch in missing:
-        page = asset_key(f"{key.path[0]}_report")
-        path = report_path(store.home, batch.partition.profile)
-        if page in graph.get(key).child_keys and path.exists():
-            report(dg.AssetMaterialization(page, None, report_metadata(path), partition))
+def show_withdrawal(store: Warehouse, batches: Collection[Batch]) -> None:
+    """Take these batches out of the UI and the reports. An emptied partition is not offered."""
+    if batches and (store.home / "dagster").exists():
+        with open_instance(store.home) as instance:
+            for partition in {batch.partition for batch in batches} - {SHARED}:
+                if not store.ledger().published(partition):
+                    instance.delete_dynamic_partition(str(runs.name), partition_key(partition))
+            mirror_games(instance, store)
+            mirror_runs(instance, store)
+    for profile in {batch.partition.profile for batch in batches}:
+        if report_path(store.home, profile).exists():
+            from arenalab.analysis.report.page import write_report  # it loads matplotlib
+
+            write_report(store, profile)
+
+
+def _newest_records(
+    instance: dg.DagsterInstance, asset: dg.AssetKey, only: Collection[str]
+) -> _Records:
+    wanted = dg.AssetRecordsFilter(asset, asset_partitions=list(only) or None)
+    newest: _Records = {}
+    cursor, more = None, True
+    while more:
+        records, cursor, more = instance.fetch_materializations(wanted, 500, cursor)
+        for record in records:
+            newest.setdefault(str(record.partition_key), record)
+    return dict(reversed(newest.items()))
+
+
+def _published(
+    ledger: Ledger, assets: Iterable[dg.AssetKey], only: Collection[str] = ()
+) -> dict[str, Batch]:
+    """A batch of these assets for each partition that has one, oldest first."""
+    names = set(map(asset_name, assets))
+    batches = (b for b in ledger.batches if b.asset in names and b.status == "published")
+    by_key = {partition_key(batch.partition): batch for batch in batches}
+    return {key: batch for key, batch in by_key.items() if not only or key in only}
+
+
+def _batch_events(
+    asset: dg.AssetsDefinition, ledger: Ledger, batches: dict[str, Batch], known: _Records
+) -> dict[str, dg.AssetMaterialization]:
+    events = {}
+    for key, batch in batches.items():
+        shown = origin_metadata(batch)
+        if key in known and provenance_of(_event(known[key])).get(DATA_VERSION) == batch.version:
+            shown |= _metadata(known[key])
+        tags = provenance(ledger, batch, asset.dependency_keys)
+        events[key] = dg.AssetMaterialization(asset.key, None, shown, key, tags)
+    return events
+
+
+def _other_events(
+    instance: dg.DagsterInstance, store: Warehouse, asset: dg.AssetsDefinition, known: _Records
+) -> dict[str, dg.AssetMaterialization]:
+    """An asset that stores nothing counts as materialised wherever a neighbour has a batch."""
+    children = [other.key for other in _ASSETS if asset.key in other.dependency_keys]
+    shown: dict[str, dict[str, dg.MetadataValue]] = {}
+    for key, batch in _published(store.ledger(), children or asset.dependency_keys).items():
+        if children:
+            shown[key] = {}
+        elif (page := report_path(store.home, batch.partition.profile)).exists():
+            shown[key] = report_metadata(page)
+    offered = instance.get_dynamic_partitions(str(runs.name))
+    shown |= {key: _metadata(known[key]) for key in offered if key in known}
+    return {key: dg.AssetMaterialization(asset.key, None, shown[key], key) for key in shown}
+
+
+def _due(events: dict[str, dg.AssetMaterialization], known: _Records) -> list[str]:
+    """The partitions to report, and after them the newest, which is to stay the latest."""
+    due = [
+        key
+        for key, event in events.items()
+        if key not in known or (event.tags and event.tags != provenance_of(_event(known[key])))
+    ]
+    return due and list(dict.fromkeys([*due, list(events)[-1]]))
+
+
+def _event(record: dg.EventLogRecord) -> dg.AssetMaterialization:
+    assert record.asset_materialization is not None
+    return record.asset_materialization
+
+
+def _metadata(record: dg.EventLogRecord) -> dict[str, dg.MetadataValue]:
+    """What the record shows, with a link to its run, which a report has none of."""
+    link = {"run": dg.MetadataValue.dagster_run(record.run_id)} if record.run_id else {}
+    return {**_event(record).metadata, **link}

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 import dagster as dg
-from dagster._core.errors import raise_execution_interrupts
 from pydantic import Field
 
 from arenalab._errors import InputError, did_you_mean
@@ -40,7 +39,7 @@ class RunSettings(dg.ConfigurableResource[Lab]):
         assert context.run is not None
         assert context.instance is not None
         with ExitStack() as stack:
-            with raise_execution_interrupts(), plain_failures():  # so that a wait can be ended
+            with plain_failures():
                 partition, store = partition_of(context.run), Warehouse()
                 context.instance.add_run_tags(context.run.run_id, run_tags(partition))
                 stack.enter_context(partition_lock(store.home, partition))

@@ -1,15 +1,13 @@
 """The nightly run, which also catches up on the nights that it missed."""
 
 from datetime import date, datetime, timedelta
-from functools import partial
 
 import dagster as dg
-from dagster._core.definitions.run_request import InstigatorType
-from dagster._core.scheduler.instigation import TickStatus
 
 from arenalab._errors import InputError
 from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
 from arenalab.experiments.outcomes import make_known, refusal
+from arenalab.pipelines.dagster_internals import last_fired
 from arenalab.pipelines.partitions import Days, add, chosen_partitions, run_tags
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.records import Attempt
@@ -79,13 +77,8 @@ def _first_day_due(instance: dg.DagsterInstance, due: datetime) -> date | None:
 
     After a pause, Dagster itself fires only for the last of the nights that it missed.
     """
-    for state in instance.all_instigator_state(instigator_type=InstigatorType.SCHEDULE):
-        ticks = partial(instance.get_ticks, state.instigator_origin_id, state.selector_id, limit=1)
-        if state.instigator_name == _NAME and any(t.timestamp == due.timestamp() for t in ticks()):
-            fired = ticks(before=due.timestamp(), statuses=[TickStatus.SUCCESS])
-            switched_on = getattr(state.instigator_data, "start_timestamp", None) or due.timestamp()
-            since = max([switched_on, *(tick.timestamp for tick in fired)])
-            while due.date() > FIRST_DAY and (due - timedelta(1)).timestamp() > since:
-                due -= timedelta(1)
-            return due.date()
-    return None
+    if (since := last_fired(instance, _NAME, due.timestamp())) is None:
+        return None
+    while due.date() > FIRST_DAY and (due - timedelta(1)).timestamp() > since:
+        due -= timedelta(1)
+    return due.date()

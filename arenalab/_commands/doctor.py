@@ -47,7 +47,7 @@ def execute(given: argparse.Namespace) -> int:
         print("The home is not sound. `arenalab doctor --repair` mends it, and deletes no data.")
         return 1
     else:
-        from arenalab.pipelines.withdrawing import show_withdrawal
+        from arenalab.pipelines.mirror import show_withdrawal
 
         _print_repair(done)
         _print_reruns(store.home, store.ledger(), done)

@@ -32,7 +32,7 @@ def execute(given: argparse.Namespace) -> int:
         gone = forget(store, partition)
         print(f"Unpublished {len(gone)} batches of {partition_key(partition)}.", flush=True)
 
-        from arenalab.pipelines.withdrawing import show_withdrawal
+        from arenalab.pipelines.mirror import show_withdrawal
 
         show_withdrawal(store, gone)
     print("The first run a day from now deletes their files, but for those that later runs use.")

@@ -56,6 +56,13 @@ def finished(ui):
     return set(statuses) <= {"SUCCESS", "FAILURE"} and statuses
 
 
+def causes(ui, asset, key):
+    node = f'assetNodeOrError(assetKey: {{path: ["nethack", "{asset}"]}})'
+    field = f'staleCauses(partition: "{key}") {{ category }}'
+    found = graphql(ui.url, f"{{ {node} {{ ... on AssetNode {{ {field} }} }} }}")
+    return [cause["category"] for cause in found["assetNodeOrError"]["staleCauses"]]
+
+
 def open_partition(ui, asset, key):
     ui.page.goto(f"{ui.url}/assets/{asset}?view=partitions&partition={quote(key)}")
     expect(ui.page.get_by_text("Latest materialization").first).to_be_visible()
@@ -128,6 +135,10 @@ def test_a_failing_policy_is_named_and_turns_only_its_own_partition_red(ui, toda
     launch(ui.page, "Failed")
     assert wait_for(lambda: finished(ui), 400)[0] == "SUCCESS"
     assert Warehouse().ledger().batches[-1].partition.profile == "broken"
+
+    module.write_text(BROKEN_POLICY.replace("'hp']", "'legal'][-1]"))
+    wait_for(lambda: causes(ui, "behaviour_episodes", f"{today} broken seed 0") == ["CODE"], 120)
+    assert causes(ui, "behaviour_episodes", f"{today} clicked seed 0") == []
 
 
 def test_an_imported_game_makes_the_comparison_stale(ui, today):

@@ -104,9 +104,8 @@ def test_one_learner_is_trained_again_and_the_other_is_kept(smoke_home, tmp_path
     assert (smoke_home / after[0][2]).exists()
 
 
-def test_every_asset_has_a_code_version_and_a_name_that_a_node_tells_apart():
+def test_every_asset_has_a_name_that_a_node_tells_apart():
     nodes = list(definitions.resolve_asset_graph().asset_nodes)
-    assert all(node.code_version for node in nodes)
     names = [(node.group_name, node.key.path[-1]) for node in nodes]
     # A node shows 18 letters whole, and cuts the middle out of a longer name.
     shown = {(group, name if len(name) <= 18 else name[:8]) for group, name in names}

@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import pytest
@@ -22,6 +23,12 @@ def test_a_home_has_its_own_settings_and_history_whatever_it_is_called(tmp_path,
 def test_a_name_that_would_put_the_history_elsewhere_is_refused(tmp_path, name):
     with pytest.raises(InputError, match="Rename the folder"):
         open_instance(tmp_path / name)
+
+
+def test_one_file_alone_imports_what_is_private_to_dagster():
+    private = re.compile(r"^\s*(from|import) dagster(\._|_| import _)", re.MULTILINE)
+    files = [file for folder in ("pipelines", "assets") for file in (ROOT / folder).glob("*.py")]
+    assert [f.name for f in files if private.search(f.read_text())] == ["dagster_internals.py"]
 
 
 def test_the_location_keeps_the_name_that_the_releases_history_and_switch_are_stored_under():
