@@ -46,5 +46,8 @@ def provenance(ledger: Ledger, batch: Batch, parents: Iterable[dg.AssetKey]) -> 
 
 def provenance_of(event: dg.AssetMaterialization) -> dict[str, str]:
     """Those of its tags that `provenance` sets."""
-    ours = (DATA_VERSION, _CODE_VERSION, _INPUT)
-    return {name: value for name, value in (event.tags or {}).items() if name.startswith(ours)}
+    return {
+        name: value
+        for name, value in (event.tags or {}).items()
+        if name in (DATA_VERSION, _CODE_VERSION) or name.startswith(_INPUT)
+    }

@@ -36,22 +36,24 @@ def stale():
     return {asset for (asset,) in ask(Warehouse(), "SELECT asset FROM batches WHERE stale")}
 
 
-def test_every_batch_that_sql_calls_stale_is_unsynced_and_keeps_its_plot(smoke_home, tmp_path):
+def test_every_batch_that_sql_calls_stale_is_unsynced_and_keeps_its_plot(smoke_home):
     results = asset_key("nethack_results")
     with open_instance(smoke_home) as instance:
         assert unsynced(instance, SMOKE) == {}
         mirror_runs(instance, Warehouse())
         assert instance.get_latest_materialization_event(results).run_id  # none was needed
 
-        with Warehouse().stage("nethack_online_models", SMOKE_RUN, "") as stage:
+        with Warehouse().stage("nethack_evaluation_episodes", SMOKE_RUN, "") as stage:
             Warehouse().commit(stage, passed=True)
         stale_batches(dg.build_sensor_context(instance=instance))
         assert unsynced(instance, SMOKE).keys() == stale() > {"nethack_paper_claims"}
-        assert unsynced(instance, SMOKE)["nethack_results"] == {"has a new dependency data version"}
+        assert unsynced(instance, SMOKE)["nethack_paper_claims"] == {
+            "has a new dependency data version"
+        }
         shown = instance.get_latest_materialization_event(results).asset_materialization
         assert {"plot", "run", "ArenaLab"} <= shown.metadata.keys()
 
-        assert materialise("nethack_online_models").success
+        assert materialise("nethack_evaluation_episodes").success
         assert unsynced(instance, SMOKE).keys() == stale() == set()
 
 
