@@ -48,7 +48,7 @@ def run_nights(
     assets = {asset_name(key): key for key in job.asset_layer.executable_asset_keys}
     chosen, learners = _select(profile, assets, request.select)
     config = {"profile": request.source, "learners": learners, "cluster": request.cluster}
-    attempt = named_seed(*nights, profile.hash, request.only, *request.select)
+    attempt = named_seed(*nights, profile.hash, *profile.code_files, request.only, *request.select)
     marker = store.home / "unfinished" / f"{attempt:016x}"
     for night in nights:
         progress_log.info(
