@@ -8,13 +8,12 @@ from arenalab.warehouse.ledger.database import Ledger
 
 def earlier_nights(ledger: Ledger, partition: Partition, assets: Collection[str]) -> list[Batch]:
     """These assets' batches of the same profile and seed, from earlier days, oldest first."""
+    day, profile, seed = partition.key
     batches = [
         batch
-        for batch in ledger.batches
-        if batch.asset in assets
-        and batch.status == "published"
-        and batch.partition.key[1:] == partition.key[1:]
-        and batch.partition.day < partition.day
+        for asset in set(assets)
+        for batch in ledger.find(asset=asset, profile=profile, run_seed=seed, status="published")
+        if batch.partition.day < day
     ]
     return sorted(batches, key=lambda batch: (batch.partition.day, batch.asset))
 

@@ -72,8 +72,8 @@ def _message(store: Warehouse, wrong: Sequence[Attempt]) -> tuple[str, str]:
 def _redraw_after_failure(store: Warehouse, attempt: Attempt) -> None:
     """The run may have published or quarantined batches, and never reached its report."""
     if attempt.status == "failed" and any(
-        batch.partition == attempt.partition and batch.written_at >= attempt.started_at
-        for batch in (store.ledger().batches if attempt.assets else ())
+        batch.written_at >= attempt.started_at
+        for batch in (store.ledger().find(**dict(attempt.partition)) if attempt.assets else ())
     ):
         from arenalab.analysis.report.page import write_report  # matplotlib is slow to import
 

@@ -58,8 +58,8 @@ class Title:
         day, profile, run_seed = self.partition.key
         files = [
             file
-            for batch in self.store.ledger().batches
-            if batch.partition.key[1:] == (profile, run_seed) and batch.partition.day < day
+            for batch in self.store.ledger().find(profile=profile, run_seed=run_seed)
+            if batch.partition.day < day
             for file in batch.files_of("champions")
         ]
         if not files:
@@ -121,7 +121,7 @@ def policy_title(lab: Lab, game: str, scenario: str) -> Title:
 
 def _playable_alike(store: Warehouse, scenario_id: str) -> list[str]:
     """A policy outlasts any change of engine or settings that leaves the vocabulary as it was."""
-    versions = stored_versions(store.home, store.ledger())
+    versions = stored_versions(store.ledger())
     own = versions.get(scenario_id) or next(
         (version for version in versions.values() if version.became(scenario_id)), None
     )

@@ -16,32 +16,23 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from arenalab._errors import InputError
-from arenalab._files import locked, replacing, sync, unique_name
+from arenalab._files import locked, unique_name
 from arenalab._provenance import package_commit, package_version
 from arenalab.warehouse.home import DATA_FOLDER, HOME_VARIABLE, find_home
 from arenalab.warehouse.ledger.batches import Batch, Partition
-from arenalab.warehouse.ledger.custody import accounted_for, announce
-from arenalab.warehouse.ledger.database import MANIFEST_NAME, Ledger
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.episode_index import index
 from arenalab.warehouse.ledger.integrity import (
     LOGS,
     NAMED_BY_ID,
     DamageError,
-    Digests,
     damage,
     digest,
     table_of,
-    verify,
 )
-from arenalab.warehouse.ledger.log_index import write_index
-from arenalab.warehouse.ledger.manifest_file import read_manifest
-from arenalab.warehouse.ledger.run_log import LOG_NAME
-from arenalab.warehouse.writing.catalogue import (
-    LINK_NAME,
-    build,
-    catalogue_path,
-    is_linked,
-    publish_manifest,
-)
+from arenalab.warehouse.ledger.opening import held_ledger, open_ledger
+from arenalab.warehouse.ledger.records import RUNS_FOLDER, Record
+from arenalab.warehouse.writing.catalogue import LINK_NAME, built, catalogue_path, publish, relink
 from arenalab.warehouse.writing.drift import check_drift
 from arenalab.warehouse.writing.findings import Finding
 from arenalab.warehouse.writing.staging import Part, staged_files
@@ -50,7 +41,7 @@ Connection = duckdb.DuckDBPyConnection
 
 log = logging.getLogger("arenalab.progress")
 
-_READ_ONLY = (errno.EROFS, errno.EACCES, errno.EPERM)
+_UNWRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOSPC, errno.EDQUOT)
 
 
 @dataclass
@@ -93,43 +84,34 @@ class Warehouse:
 
     def ledger(self) -> Ledger:
         """What is published now."""
-        return read_manifest(self.home)
+        return open_ledger(self.home)
 
     def published(self) -> Ledger:
-        """The same for a reader, to whom a home without a manifest is a mistake."""
-        if not (self.home / MANIFEST_NAME).exists() and (self.home / DATA_FOLDER).exists():
-            with locked(self.home):  # the first publish may be under way
-                accounted_for(self.home, thorough=True)
-        if not any((self.home / name).exists() for name in (MANIFEST_NAME, LOG_NAME)):
+        """The same for a reader, to whom an empty home is a mistake."""
+        if not (ledger := self.ledger()).newest and not (self.home / RUNS_FOLDER).exists():
             raise InputError(
                 f"Nothing is published in {self.home} yet. Run `arenalab run`, or set "
                 f"{HOME_VARIABLE} to the folder of an earlier run."
             )
-        return self.ledger()
+        return ledger
 
     def verified(self, files: Iterable[str]) -> list[Path]:
         """The full paths of published files. One that is damaged raises `DamageError`."""
-        files = list(files)
-        verify(self.home, self.ledger().digests, files)
-        return [self.home / file for file in files]
+        return self.ledger().verified(files)
 
     def relink(self) -> Path:
         """The current catalogue, rebuilt if the home moved or a publish was cut short."""
-        catalogue = catalogue_path(self.home, self.ledger())
-        if is_linked(self.home, catalogue):
+        catalogue = catalogue_path(ledger := self.ledger())
+        if catalogue.exists() and self.path.resolve() == catalogue:
             return catalogue
         try:
-            with locked(self.home):
-                return publish_manifest(self.home, self.ledger(), write=False)
+            with locked(self.home):  # the connection sees whatever was published meanwhile
+                if ledger.file:
+                    return relink(Ledger(self.home, ledger.file))
         except OSError as error:
-            if error.errno not in _READ_ONLY:
+            if error.errno not in _UNWRITABLE:
                 raise
-        manifest = self.ledger()
-        private = Path(_own_folder().name, catalogue_path(self.home, manifest).name)
-        if not private.exists():
-            with replacing(private) as scratch:
-                build(scratch, self.home, manifest)
-        return private
+        return built(ledger, Path(_own_folder().name, catalogue.name))
 
     def connect(self) -> Connection:
         """A read-only connection to what is published now. Later publishes do not change it."""
@@ -145,30 +127,28 @@ class Warehouse:
             ) from None
 
     @contextmanager
-    def connect_to(self, manifest: Ledger, files: Iterable[str]) -> Iterator[Connection]:
-        """A connection whose tables and views see only these of the manifest's files.
+    def connect_to(
+        self, ledger: Ledger, files: Iterable[str], **run: object
+    ) -> Iterator[Connection]:
+        """A connection whose tables and views see only these of the ledger's files.
 
-        All but the logs and the models' weights are verified. `batches` still lists every batch.
+        All but the logs and the models' weights are verified. `batches` lists the run's, or all.
         """
         self.published()
         files = list(dict.fromkeys(files))
-        small = (f for f in files if f.endswith(".parquet") and table_of(f) not in LOGS)
-        verify(self.home, manifest.digests, small)
+        ledger.verified(f for f in files if f.endswith(".parquet") and table_of(f) not in LOGS)
         with TemporaryDirectory() as folder:
-            path = Path(folder, "excerpt.duckdb")
-            build(path, self.home, manifest, files)
+            path = built(ledger, Path(folder, "excerpt.duckdb"), files, **run)
             with duckdb.connect(path, read_only=True) as connection:
                 yield connection
 
     @contextmanager
     def connect_to_run(self, partition: Partition, tables: Collection[str]) -> Iterator[Connection]:
         """A connection that sees one run's rows of these tables, verified, and nothing else."""
-        manifest = self.published()
-        batches = tuple(manifest.published(partition).values())
+        batches = (ledger := self.published()).published(partition).values()
         files = [file for batch in batches for table in tables for file in batch.files_of(table)]
-        self.verified(file for file in files if table_of(file) in LOGS)
-        own = Ledger.of(batches, manifest.digests_on(partition.day))
-        with self.connect_to(own, files) as connection:
+        ledger.verified(file for file in files if table_of(file) in LOGS)
+        with self.connect_to(ledger, files, **dict(partition), status="published") as connection:
             yield connection
 
     @contextmanager
@@ -199,27 +179,20 @@ class Warehouse:
         batch_id, passed = stage.folder.name, not any(finding.blocks for finding in findings)
         if passed:
             staged = staged_files(stage.folder)
-            findings += check_drift(self.home, self.ledger(), stage.asset, stage.partition, staged)
+            findings += check_drift(self.ledger(), stage.asset, stage.partition, staged)
         labels = {"batch_id": batch_id, "asset": stage.asset}
         stage.part().write_rows("validations", [labels | vars(finding) for finding in findings])
         return Receipt(self.commit(stage, passed), findings, rows, self._quarantine(stage, passed))
 
     def commit(self, stage: Stage, passed: bool) -> Batch:
-        """The last step of `publish`: move the files in, then list them in the manifest."""
+        """The last step of `publish`: move the files in, then list them in the ledger."""
         files = [f for f in staged_files(stage.folder) if passed or f.parent.name == "validations"]
         staged = {f"{DATA_FOLDER}/{file.parent.name}/{file.name}": file for file in files}
-        digests = {
-            name: digest(file)
-            for name, file in staged.items()
-            if table_of(name) in (*LOGS, *NAMED_BY_ID)
-        }
-        with locked(self.home):
-            manifest = accounted_for(self.home)
-            known = manifest.digests_on(stage.partition.day)
-            arriving = [name for name in staged if not self._has_intact(known, name)]
-            announce(self.home, arriving)
-            for name in arriving:
-                _move(staged[name], self.home / name)
+        with held_ledger(self.home) as ledger:
+            known = ledger.digests(staged)
+            moves = {name: file for name, file in staged.items() if damage(self.home, known, name)}
+            unnamed = (name for name in moves if table_of(name) in (*LOGS, *NAMED_BY_ID))
+            digests = known | {name: digest(moves[name]) for name in unnamed}
             batch = Batch(
                 batch_id=stage.folder.name,
                 asset=stage.asset,
@@ -235,18 +208,15 @@ class Warehouse:
                 code_files=stage.code_files,
                 user_code=stage.user_code,
             )
-            new = manifest.with_batch(batch, {f: digests[f] for f in arriving if f in digests})
-            if batch.files_of("episodes"):
-                write_index(self.home, new.digests_on(stage.partition.day), batch)
-            publish_manifest(self.home, new)
+            before = ledger.find(asset=batch.asset, day=batch.partition.day)
+            publish(
+                ledger, [*_healed(ledger, moves), Record(batches=(batch,), digests=digests)], moves
+            )
+        if batch.files_of("episodes"):
+            index(ledger, batch)
         if passed:
-            _warn_of_other_settings(manifest, batch)
+            _warn_of_other_settings(before, batch)
         return batch
-
-    def _has_intact(self, digests: Digests, file: str) -> bool:
-        """Whether a good copy is stored. One that has no digest to prove it is written again."""
-        provable = file in digests or table_of(file) not in (*LOGS, *NAMED_BY_ID)
-        return provable and not damage(self.home, digests, file)
 
     def _quarantine(self, stage: Stage, passed: bool) -> Path | None:
         if passed:
@@ -255,29 +225,31 @@ class Warehouse:
         return stage.folder.rename(self.home / "quarantine" / stage.folder.name)
 
 
-def _move(file: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    file.replace(target)
-    sync(target.parent)
-    sync(target.parent.parent)
+def _healed(ledger: Ledger, moves: Collection[str]) -> Iterator[Record]:
+    """The records that give other batches back the shared files that they had lost."""
+    shared = {file for file in moves if table_of(file) in NAMED_BY_ID}
+    for old in ledger.find(has_lost_files=1) if shared else ():
+        found = tuple(file for file in old.lost if file in shared)
+        lost = tuple(file for file in old.lost if file not in shared)
+        if found:
+            yield ledger.revised(old, files=old.files + found, lost=lost)
 
 
-def _warn_of_other_settings(before: Ledger, batch: Batch) -> None:
+def _warn_of_other_settings(before: Iterable[Batch], batch: Batch) -> None:
     """Two files with one name, or one that was edited, write under the same profile."""
     day, profile, seed = batch.partition.key
-    if unlike := {
-        other.partition.run_seed
-        for other in before.week_of(day).batches
-        if (other.asset, other.partition.day, other.partition.profile)
-        == (batch.asset, day, profile)
+    others = {
+        other.partition.run_seed: other
+        for other in before
+        if (other.partition.profile, other.status) == (profile, "published")
         and other.profile_hash not in (batch.profile_hash, "")
-    } - {seed}:
+    }
+    if unlike := others.keys() - {seed}:
         _warn_once(
             f"Profile {profile} had other settings for seed {min(unlike)} on {day}. "
             "Results are pooled only where their settings are equal."
         )
-    old = before.published(batch.partition).get(batch.asset)
-    if old and old.profile_hash not in (batch.profile_hash, ""):
+    if old := others.get(seed):
         log.warning(
             "%s: replaced the rows of %s, profile %s, seed %d, which were written with other "
             "settings (profile hash %s, now %s). To keep both, give the profiles different names.",

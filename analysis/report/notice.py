@@ -44,7 +44,7 @@ def with_notice(page: str, store: Warehouse, profile: str) -> str:
 def unmended(store: Warehouse, profile: str) -> list[Attempt]:
     """Each partition's last failure whose work no later run has done, newest day first."""
     own = [attempt for attempt in attempts(store.home) if attempt.partition.profile == profile]
-    ledger = Ledger()
+    ledger = Ledger(store.home)
     with suppress(InputError):  # which may be the very failure
         ledger = store.ledger()
     found: dict[Partition, Attempt] = {}

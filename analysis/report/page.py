@@ -45,10 +45,9 @@ def write_report(store: Warehouse, profile: str) -> Path:
 
 def _fresh_files(ledger: Ledger, profile: str) -> Iterator[str]:
     """The report's queries see only these, so no view can pool a stale row with a fresh one."""
-    for batch in ledger.batches:
-        if batch.partition.profile == profile:
-            stale = ledger.is_stale(batch)
-            yield from (file for file in batch.files if not stale or file.startswith(_NEVER_STALE))
+    for batch in ledger.find(profile=profile):
+        stale = ledger.is_stale(batch)
+        yield from (file for file in batch.files if not stale or file.startswith(_NEVER_STALE))
 
 
 def render(connection: Connection, profile: str) -> str:

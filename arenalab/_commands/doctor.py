@@ -27,9 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> int:
     """A repair leaves the home sound, so it ends with status 0."""
-    from arenalab._files import locked
     from arenalab.warehouse.store import Warehouse
-    from arenalab.warehouse.upkeep.doctor import examine
+    from arenalab.warehouse.upkeep.doctor import check
     from arenalab.warehouse.upkeep.repair import repair
 
     store = Warehouse()
@@ -38,8 +37,7 @@ def execute(given: argparse.Namespace) -> int:
         return 0
     _print_disk_use(store.home)
     done = repair(store) if given.repair else None
-    with locked(store.home):
-        found = done.diagnosis if done else examine(store.home)
+    found = done.diagnosis if done else check(store.home)
     _print_faults(found)
     if not found.faults:
         print(f"{store.home} is sound: {len(found.ledger.needed):,} files checked.")
@@ -78,15 +76,15 @@ def _print_faults(found: "Diagnosis") -> None:
 
 
 def _print_repair(done: "Repair") -> None:
+    from arenalab.warehouse.ledger.database import LEDGER_NAME
+
     print()
-    if done.diagnosis.copy:
-        print(f"Restored the ledger from {done.diagnosis.copy}.")
-    if done.recovered:
-        print(f"Batches rebuilt from their files: {len(done.recovered):,}.")
+    if LEDGER_NAME in done.diagnosis.faults:
+        print("Rebuilt the ledger from the records in data/.")
     if done.unpublished:
         print(f"Batches unpublished: {len(done.unpublished):,}.")
     if done.folder:
-        print(f"Files of data moved to {done.folder}: {len(done.set_aside):,}.")
+        print(f"Files moved to {done.folder}: {len(done.set_aside):,}.")
 
 
 def _print_reruns(home: Path, ledger: "Ledger", done: "Repair") -> None:

@@ -32,17 +32,17 @@ def test_a_bad_file_is_refused_and_the_rest_are_imported_without_any_name(bring,
     assert turns() == [(2,), (3,)]
     assert ask(Warehouse(), "SELECT real_battles FROM recorded_prediction_summary") == [(5,)]
     stored = [ask(Warehouse(), f"FROM {table}") for table in ("recorded_games", "recorded_turns")]
-    assert "Secret" not in f"{stored}{(home / 'manifest.json').read_text()}"
+    assert "Secret" not in f"{stored}{Warehouse().ledger().records()}"
 
 
 def test_importing_again_adds_only_what_is_new(bring, capsys):
     short, whole = Log().play(1).recruit(2).xml(), Log().play(1, 2, 3).xml()
     assert bring(short=short) == bring(whole=whole) == 0
-    before = Warehouse().ledger()
+    before = Warehouse().ledger().batches
     assert bring(log=Log().play(1, 2).power_log(), again=whole, short=short) == 0
     changes = [line.split()[-1] for line in capsys.readouterr().out.splitlines() if ": " in line]
     assert changes == ["new", "updated", *["unchanged"] * 3]
-    assert (Warehouse().ledger(), turns()) == (before, [(3,)])
+    assert (Warehouse().ledger().batches, turns()) == (before, [(3,)])
 
 
 def test_a_game_can_be_taken_out(bring, capsys):

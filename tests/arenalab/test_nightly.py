@@ -76,7 +76,7 @@ def test_a_late_schedule_a_backfill_and_another_run_go_on_while_clients_read(hom
 
     with serving(home, settings) as url, subprocess.Popen(beside, env=environment()) as run:
         assert "LaunchBackfillSuccess" in str(graphql(url, BACKFILL))
-        wait_for((home / "manifest.json").exists, 600)
+        wait_for((home / "ledger.sqlite").exists, 600)
         store.relink()
         with holding(store, read_only=True) as count_steps:
             steps = count_steps()

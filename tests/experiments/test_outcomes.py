@@ -55,9 +55,9 @@ def test_a_failure_is_sent_both_ways_as_text_and_a_success_is_not(home, listener
     assert "&lt;b&gt;it" in (home / "reports" / "test.html").read_text()
 
 
-def test_a_damaged_manifest_and_a_failing_command_stop_nothing_else(home, listener, caplog):
+def test_a_damaged_ledger_and_a_failing_command_stop_nothing_else(home, listener, caplog):
     home.mkdir()
-    (home / "manifest.json").write_text("{")
+    (home / "ledger.sqlite").write_text("junk")
     notify = Notify(command="exit 3", url=listener[0])
     make_known(Warehouse(), [attempt().ended("failed", "no ledger")], notify)
     assert "notify.command failed with exit status 3" in caplog.text
@@ -69,8 +69,7 @@ def test_a_killed_run_shows_at_once_and_is_told_once(home):
     store, living = Warehouse(), attempt()
     with alive(living.run_id):
         run_log.append(home, living)
-        with (home / run_log.LOG_NAME).open("a") as log:
-            log.write('\n{"run_id": "torn')
+        (home / "data" / "runs" / "torn.json").write_text('{"run_id": "torn')
         run_log.append(home, attempt())
         assert ask(store, "SELECT status FROM runs") == [("running",), ("killed",)]
         for _ in range(2):

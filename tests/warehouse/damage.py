@@ -19,7 +19,11 @@ def flip(path, dice):
 
 
 def data_files(home):
-    return {path.relative_to(home).as_posix() for path in home.glob("data/*/*")}
+    return {
+        path.relative_to(home).as_posix()
+        for path in home.glob("data/*/*")
+        if path.suffix != ".json"
+    }
 
 
 def unpack_release(home):

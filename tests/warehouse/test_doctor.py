@@ -1,6 +1,5 @@
-"""Lost manifests and damaged files: noticed, named and mended, with nothing deleted."""
+"""Damaged files: noticed, named and mended, with nothing deleted."""
 
-import json
 import random
 import shutil
 from collections import Counter
@@ -11,15 +10,16 @@ import pytest
 from arenalab._commands.main import main
 from arenalab._errors import InputError
 from arenalab.analysis.results import derive
-from arenalab.warehouse import store as store_module
+from arenalab.warehouse.ledger import opening
 from arenalab.warehouse.ledger.batches import Partition
-from arenalab.warehouse.ledger.integrity import DamageError, damage
+from arenalab.warehouse.ledger.integrity import DamageError
 from arenalab.warehouse.reading.models import verified_model
 from arenalab.warehouse.reading.selection import EpisodeFilter, select
 from arenalab.warehouse.upkeep import housekeeping
-from arenalab.warehouse.upkeep.doctor import examine
+from arenalab.warehouse.upkeep.doctor import check
 from arenalab.warehouse.upkeep.housekeeping import tidy
 from arenalab.warehouse.upkeep.repair import forget, repair
+from arenalab.warehouse.writing import catalogue
 from tests.warehouse.batches import ask, publish
 from tests.warehouse.damage import commit, data_files, flip, unpack_release
 
@@ -32,81 +32,16 @@ def days_pass(monkeypatch):
     monkeypatch.setattr(housekeeping, "GRACE_SECONDS", -1)
 
 
-@pytest.mark.parametrize("mishap", ["deleted", "older", "torn"])
-def test_a_lost_manifest_stops_all_writing_until_it_is_rebuilt(store, mishap):
-    commit(store, day=1)
-    older = (path := store.home / "manifest.json").read_text()
-    commit(store, day=2)
-    files = data_files(store.home)
-    path.unlink() if mishap == "deleted" else path.write_text(older if mishap == "older" else "{")
-    for attempt in (tidy, commit):
-        with pytest.raises(DamageError, match="doctor --repair"):
-            attempt(store)
-    assert list(examine(store.home).faults) == ["manifest.json"]
-    repair(store)
-    tidy(store)
-    assert (ask(store, DAYS), data_files(store.home)) == ([(1,), (2,)], files)
-
-
-def test_a_changed_digit_in_the_manifest_is_noticed(store):
-    commit(store, day=1)
-    path = store.home / "manifest.json"
-    path.write_text(path.read_text().replace('"2026-01-01"', '"2026-01-03"'))
-    assert list(repair(store).diagnosis.faults) == ["manifest.json"]
-    assert store.ledger().batches[0].partition.day.day == 1
-
-
-def test_the_releases_manifest_is_rebuilt_from_its_data_alone(store):
-    def described():
-        with_rows = [batch for batch in store.ledger().batches if len(batch.files) > 1]
-        return {(batch.asset, batch.partition, frozenset(batch.files)) for batch in with_rows}
-
-    unpack_release(store.home)
-    before = described()
-    (store.home / "manifest.json").unlink()
-    assert len(repair(store).set_aside) == 1  # the empty validations of an asset with no work
-    assert described() == before
-
-
-def test_an_older_manifest_of_the_release_is_refused_but_its_leftovers_are_not(store):
-    unpack_release(store.home)
-    whole = (path := store.home / "manifest.json").read_text()
-    older = json.loads(whole)
-    older["batches"] = [b for b in older["batches"] if b["partition"]["day"] != "2026-03-02"]
-    path.write_text(json.dumps(older))
-    with pytest.raises(DamageError, match="does not list"):
-        tidy(store)
-    path.write_text(whole)
-    (leftover := store.home / "data" / "steps" / f"{'0' * 16}.parquet").touch()
-    tidy(store)
-    tidy(store)
-    assert leftover.exists()
-    assert not examine(store.home).faults
-
-
-def test_a_publish_that_was_cut_short_leaves_nothing_unexplained(store, monkeypatch):
-    commit(store, day=1)
-    files = data_files(store.home)
-    with monkeypatch.context() as patch:
-        patch.setattr(store_module, "publish_manifest", lambda *_: 1 / 0)
-        with pytest.raises(ZeroDivisionError):
-            commit(store, day=2)
-    assert not examine(store.home).faults
-    tidy(store)
-    assert data_files(store.home) == files
-
-
-@pytest.mark.parametrize("table", ["nethack_results", "steps", "episodes", "models"])
-def test_every_flipped_bit_in_a_file_of_the_release_is_noticed(store, table):
-    unpack_release(store.home)
-    file = next(file for file in store.ledger().files if f"/{table}/" in file)
+@pytest.mark.parametrize("table", ["validations", "steps", "episodes", "scenarios"])
+def test_every_flipped_bit_in_a_file_is_noticed(store, table):
+    (file,) = publish(store).batch.files_of(table)
     intact, dice = (path := store.home / file).read_bytes(), random.Random(0)
     for _ in range(100):
         flip(path, dice)
-        pair = [file.replace("steps", "episodes"), file.replace("episodes", "steps")]
-        assert any(damage(store.home, {}, half) for half in pair)
+        with pytest.raises(DamageError, match=path.name):
+            store.verified([file])
         path.write_bytes(intact)
-    assert damage(store.home, {}, file) is None
+    assert store.verified([file]) == [path]
 
 
 def test_learners_derived_tables_and_models_refuse_damaged_files(store):
@@ -129,7 +64,7 @@ def test_a_truncated_file_stops_no_other_publish_and_a_rerun_replaces_it(store):
     warnings = [finding for finding in publish(store, day=2).findings if not finding.success]
     assert [finding.offending for finding in warnings] == [[file]]
     commit(store, day=1)
-    assert (examine(store.home).faults, ask(store, DAYS)) == ({}, [(1,), (2,)])
+    assert (check(store.home).faults, ask(store, DAYS)) == ({}, [(1,), (2,)])
 
 
 @pytest.mark.parametrize(
@@ -139,10 +74,10 @@ def test_a_truncated_file_stops_no_other_publish_and_a_rerun_replaces_it(store):
 def test_repair_unpublishes_the_least_that_it_can(store, table, days_left):
     first, second = commit(store, day=1), commit(store, day=2, seeds=range(10, 16))
     flip(store.home / (file := first.files_of(table)[0]), random.Random(0))
-    assert list(examine(store.home).faults) == [file]
+    assert list(check(store.home).faults) == [file]
     done = repair(store)
     assert (done.folder / file).exists()
-    assert (examine(store.home).faults, ask(store, DAYS)) == ({}, days_left)
+    assert (check(store.home).faults, ask(store, DAYS)) == ({}, days_left)
     assert store.ledger().version("fights", second.partition) == second.version
     for batch in (*done.unpublished, *done.reduced):
         day = batch.partition.day.day
@@ -153,10 +88,9 @@ def test_repair_unpublishes_the_least_that_it_can(store, table, days_left):
 def test_damaged_catalogues_and_indexes_are_made_again(store, capsys):
     commit(store)
     store.path.resolve().write_bytes(b"junk" * 5000)
-    (index,) = store.home.glob("index/*")
-    index.write_bytes(index.read_bytes()[:-4])
+    store.ledger().rows("UPDATE episode_index SET keys = substr(keys, 5)")
     assert main(["doctor"]) == 1
-    assert f"index/{index.name} is damaged" in capsys.readouterr().out
+    assert "ledger.sqlite has changed" in capsys.readouterr().out
     assert len(repair(store).diagnosis.faults) == 2
     assert (main(["doctor"]), ask(store, DAYS)) == (0, [(1,)])
 
@@ -181,11 +115,11 @@ def test_after_nights_of_mishaps_every_row_is_intact_or_named(store, sized, monk
     nights = sized(6, 30)
     for day in range(1, nights + 1):
         if day % 6 == 4:
-            (store.home / "manifest.json").unlink()
+            (store.home / "ledger.sqlite").unlink()
             with pytest.raises(DamageError):
                 tidy(store)
             found = repair(store)
-            assert set(found.diagnosis.faults) == {"manifest.json", *flipped}
+            assert set(found.diagnosis.faults) == {"ledger.sqlite", *flipped}
             for file in (*flipped, *(f for b in found.unpublished for f in b.files)):
                 if file not in store.ledger().files:
                     truth.pop(file, None)
@@ -194,8 +128,9 @@ def test_after_nights_of_mishaps_every_row_is_intact_or_named(store, sized, monk
         night = {"day": day, "seeds": range(10 * day, 10 * day + 2)}
         if day % 2 == 0:
             with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
-                step = dice.choice(["announce", "sync", "write_index", "publish_manifest"])
-                patch.setattr(store_module, step, lambda *_: (_ for _ in ()).throw(Killed()))
+                patch.setattr(opening, "_undo", lambda *_: None)
+                step = dice.choice([(opening, "write"), (opening, "sync"), (catalogue, "built")])
+                patch.setattr(*step, lambda *_: (_ for _ in ()).throw(Killed()))
                 commit(store, policy="expert", **night)
         batch = commit(store, **night)
         truth |= {file: (store.home / file).read_bytes() for file in batch.files}
@@ -204,7 +139,7 @@ def test_after_nights_of_mishaps_every_row_is_intact_or_named(store, sized, monk
             flip(store.home / file, dice)
             flipped.add(file)
             seen["flips"] += 1
-    named = examine(store.home).faults
+    named = check(store.home).faults
     assert set(store.ledger().files) == set(truth)
     assert {f for f, was in truth.items() if (store.home / f).read_bytes() != was} == set(named)
     assert set(named) == flipped != set()

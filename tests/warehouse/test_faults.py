@@ -15,8 +15,10 @@ import pytest
 
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.upkeep import housekeeping
+from arenalab.warehouse.upkeep.doctor import check
 from tests.commands import wait_for
 from tests.warehouse.batches import ask, publish, staged
+from tests.warehouse.damage import data_files
 
 pytestmark = pytest.mark.soak
 
@@ -68,6 +70,7 @@ def test_killed_writers_lose_nothing_and_show_no_half_batch(store, processes, si
                 assert promised <= set(sizes)
                 assert set(sizes.values()) == {2}
                 assert connection.execute(BROKEN).fetchall() == [(0,)]
+        assert check(store.home).faults == {}
     publish(store)
     assert not list((store.home / "staging").iterdir())
 
@@ -123,8 +126,7 @@ def test_files_are_collected_only_when_no_client_needs_them(store, monkeypatch):
         housekeeping.tidy(store)
         assert one() == another() == steps
     housekeeping.tidy(store)
-    stored = {path.relative_to(store.home).as_posix() for path in store.home.glob("data/*/*")}
-    assert stored == set(store.ledger().batches[0].files)
+    assert data_files(store.home) == set(store.ledger().batches[0].files)
     assert ask(store, BROKEN) == [(0,)]
 
 
@@ -152,6 +154,7 @@ def test_a_full_disk_loses_nothing_and_the_next_write_succeeds(small_disk, sized
             failures += 1
         assert ask(store, "SELECT count(*) FROM episodes")[0][0] >= before
         assert ask(store, BROKEN) == [(0,)]
+        assert check(store.home).faults == {}
         filler.unlink()
         for old in store.home.glob("catalogues/*.duckdb"):
             os.utime(old, (0, 0))

@@ -1,8 +1,9 @@
-import json
 import os
 import re
 import shutil
+import sqlite3
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import duckdb
@@ -88,17 +89,17 @@ def test_an_empty_home_says_what_to_do(store):
         store.connect()
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"), [(json.dumps({"format_version": 99}), "has format 99"), ("{", "is damaged")]
-)
-def test_a_manifest_that_cannot_be_read_is_refused_untouched(store, text, cause):
+@pytest.mark.parametrize("cause", ["has format 99", "is damaged"])
+def test_a_ledger_that_cannot_be_read_is_refused_untouched(store, cause):
     store.home.mkdir()
-    (manifest := store.home / "manifest.json").write_text(text)
+    with closing(sqlite3.connect(ledger := store.home / "ledger.sqlite")) as newer:
+        newer.execute("PRAGMA user_version = 99")
+    ledger.write_bytes(text := ledger.read_bytes() if "99" in cause else b"junk" * 100)
     for attempt in (store.connect, lambda: publish(store)):
         with pytest.raises(InputError, match=cause):
             attempt()
-    assert list(store.home.iterdir()) == [manifest]
-    assert manifest.read_text() == text
+    assert list(store.home.iterdir()) == [ledger]
+    assert ledger.read_bytes() == text
 
 
 @pytest.mark.parametrize("name", ["lab*", "lab[2]"])
@@ -110,8 +111,10 @@ def test_a_home_whose_name_is_a_pattern_reads_only_its_own_files(tmp_path, name)
     assert ask(store, COUNT) == [(6,)]
 
 
-def test_a_read_only_copy_at_a_new_path_can_be_queried(store):
+@pytest.mark.parametrize("left_out", ["nothing", "ledger.sqlite"])
+def test_a_read_only_copy_at_a_new_path_can_be_queried(store, left_out):
     commit(store)
+    (store.home / left_out).unlink(missing_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copytree(store.home, Path(folder, "copy"), symlinks=True)
         for path in (Path(folder), copy, *copy.rglob("*")):

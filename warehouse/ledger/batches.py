@@ -2,7 +2,6 @@
 
 import hashlib
 from datetime import date, datetime
-from functools import lru_cache
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -60,7 +59,9 @@ class Batch(BaseModel):
     @property
     def version(self) -> str:
         """Equal for batches with equal rows. Steps go with their episodes, and may be dropped."""
-        return _version(self.files + self.lost + self.expired)
+        files = self.files + self.lost + self.expired
+        rows = [f for f in files if not f.startswith(("data/validations/", "data/steps/"))]
+        return hashlib.sha256(" ".join(sorted(rows)).encode()).hexdigest()[:16]
 
     def files_of(self, table: str) -> list[str]:
         """Its files that hold the table's rows."""
@@ -69,14 +70,3 @@ class Batch(BaseModel):
 
     def __hash__(self) -> int:
         return hash(self.batch_id)
-
-    def supersedes(self, other: "Batch") -> bool:
-        """A failed attempt replaces only an earlier failure, so published rows outlive it."""
-        same_rows = (self.asset, self.partition) == (other.asset, other.partition)
-        return same_rows and (self.status == "published" or other.status == "quarantined")
-
-
-@lru_cache(maxsize=2**16)
-def _version(files: tuple[str, ...]) -> str:
-    rows = [f for f in files if not f.startswith(("data/validations/", "data/steps/"))]
-    return hashlib.sha256(" ".join(sorted(rows)).encode()).hexdigest()[:16]

@@ -1,135 +1,116 @@
-"""The manifest: the one record of which files are published. All else derives from it."""
+"""`ledger.sqlite`: the records, indexed, so that a year of them is as quick to ask as a night."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
-from functools import cached_property
+import errno
+import json
+import os
+import shutil
+import sqlite3
+import weakref
+from collections.abc import Container, Iterable, Mapping
+from datetime import UTC
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
+from arenalab._files import replacing
+from arenalab._provenance import is_edited
 from arenalab.warehouse.home import DATA_FOLDER
 from arenalab.warehouse.ledger.batches import SHARED, Batch, Partition
-from arenalab.warehouse.ledger.integrity import LOGS
+from arenalab.warehouse.ledger.integrity import DamageError, table_of, verify
+from arenalab.warehouse.ledger.records import (
+    FORMAT_VERSION,
+    HEAD,
+    RECORDS_FOLDER,
+    Attempt,
+    Head,
+    Record,
+    is_intact,
+    read_intact,
+    record_path,
+    refuse_newer,
+    sealed,
+    write,
+)
 
-MANIFEST_NAME = "manifest.json"
+LEDGER_NAME = "ledger.sqlite"
 
-_LOG_FOLDERS = tuple(f"{DATA_FOLDER}/{table}/" for table in LOGS)
-
-
-@dataclass(frozen=True)
-class Week:
-    """The batches of one week's days. A publish changes one, and the rest keep their caches."""
-
-    monday: date
-    batches: tuple[Batch, ...] = ()
-    digests: dict[str, str] = field(default_factory=dict)
-    """Those of its logs. A log's rows name their day, so no other week has that file."""
-
-    @classmethod
-    def of(cls, monday: date, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Week":
-        """These batches, with their share of the digests."""
-        own = tuple(batches)
-        logs = (file for batch in own for file in batch.files if file.startswith(_LOG_FOLDERS))
-        return cls(monday, own, {file: digests[file] for file in logs if file in digests})
-
-    def __hash__(self) -> int:
-        return hash((self.monday, self.batches[-1:]))
-
-    @cached_property
-    def size(self) -> int:
-        """How many times its batches name a file."""
-        return sum(len(batch.files) + len(batch.uses) for batch in self.batches)
-
-    @cached_property
-    def needed(self) -> frozenset[str]:
-        """The files that its batches have or use."""
-        return frozenset().union(*(batch.files + batch.uses for batch in self.batches))
-
-    @cached_property
-    def lost(self) -> frozenset[str]:
-        """The files that its batches have lost."""
-        return frozenset().union(*(batch.lost for batch in self.batches))
-
-    @cached_property
-    def runs(self) -> dict[tuple[date, str, int], dict[str, Batch]]:
-        """The published batches, by their partition's key and their asset."""
-        runs: dict[tuple[date, str, int], dict[str, Batch]] = {}
-        for batch in self.batches:
-            if batch.status == "published":
-                runs.setdefault(batch.partition.key, {})[batch.asset] = batch
-        return runs
+_SYSTEM_ERRORS = {
+    sqlite3.SQLITE_FULL: errno.ENOSPC,
+    sqlite3.SQLITE_READONLY: errno.EROFS,
+    sqlite3.SQLITE_CANTOPEN: errno.EACCES,
+    sqlite3.SQLITE_IOERR: errno.EIO,
+    sqlite3.SQLITE_BUSY: errno.EBUSY,
+}
+_RUN = "day = ? AND profile = ? AND run_seed = ?"
+_PLAIN = ("batch_id", "asset", "profile_hash", "status", "package_version", "package_commit")
 
 
-@dataclass(frozen=True)
 class Ledger:
-    """Every batch that the warehouse shows."""
+    """Every batch that the warehouse shows. Take a new one to be sure of seeing a later change."""
 
-    weeks: tuple[Week, ...] = ()
-    """Oldest first."""
-    other_digests: dict[str, str] = field(default_factory=dict)
-    """Those that no week holds: of scenarios, vocabularies, and logs that are only used."""
-    replaced: tuple[str, ...] = ()
-    """Files that were published and no longer are. Housekeeping deletes these, and no others."""
-    inherited: tuple[str, ...] | None = ()
-    """Files that format 1 had left unlisted, with no record of why. None until they are listed."""
+    def __init__(self, home: Path, file: Path | None = None) -> None:
+        """Without a file, it is empty and in memory."""
+        self.home, self.file = home, file
+        # The default journal, as a reader of a write-ahead log needs room to write beside it.
+        self._connection = sqlite3.connect(
+            file or ":memory:", timeout=600, isolation_level=None, check_same_thread=False
+        )
+        weakref.finalize(self, self._connection.close)
+        if file is None:
+            schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+            self._connection.executescript(f"{schema} PRAGMA user_version = {FORMAT_VERSION}")
+        refuse_newer(home / LEDGER_NAME, self.rows("PRAGMA user_version")[0][0])
 
-    @classmethod
-    def of(cls, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Ledger":
-        """The manifest of these batches, with nothing replaced."""
-        by_monday = defaultdict(list)
-        for batch in batches:
-            by_monday[_monday(batch.partition.day)].append(batch)
-        weeks = tuple(Week.of(day, by_monday[day], digests) for day in sorted(by_monday))
-        held = set[str]().union(*(week.digests for week in weeks))
-        return cls(weeks, {file: digest for file, digest in digests.items() if file not in held})
+    def rows(self, statement: str, *given: object) -> list[Any]:
+        """Run a statement. A full or read-only disk raises `OSError`, and damage `DamageError`."""
+        try:
+            return self._connection.execute(statement, given).fetchall()
+        except (sqlite3.Error, UnicodeError) as error:
+            if code := _SYSTEM_ERRORS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+                raise OSError(code, os.strerror(code), str(self.file)) from error
+            raise self.refusal("is damaged") from error
 
-    def __hash__(self) -> int:
-        return hash(self.weeks)
+    def refusal(self, fault: str) -> DamageError:
+        """The error for a ledger that cannot be built on."""
+        advice = "Nothing was changed. `arenalab doctor --repair` rebuilds it."
+        return DamageError(f"{self.home / LEDGER_NAME} {fault}. {advice}")
+
+    @property
+    def newest(self) -> int:
+        """The number of its last record."""
+        ((path,),) = self.rows(f"SELECT max(path) FROM records WHERE {_within(RECORDS_FOLDER)}")
+        if path and not Path(str(path)).stem.isdecimal():
+            raise self.refusal("is damaged")
+        return int(Path(path).stem) if path else 0
+
+    def records(self, folder: str = DATA_FOLDER) -> dict[str, bytes]:
+        """By path, its copies of the records in a folder."""
+        return dict(self.rows(f"SELECT path, text FROM records WHERE {_within(folder)} ORDER BY 1"))
+
+    def find(self, **columns: object) -> list[Batch]:
+        """The batches that have these values in the table `batches`, in the order of writing."""
+        query = f"""SELECT batch_id, text FROM batches JOIN records ON path = record
+            WHERE {" AND ".join(f"{name} = ?" for name in columns) or 1} ORDER BY written_at"""
+        found = []
+        for batch_id, text in self.rows(query, *map(str, columns.values())):
+            if not is_intact(text):
+                raise self.refusal("is damaged")
+            found += [b for b in Record.model_validate_json(text).batches if b.batch_id == batch_id]
+        return found
 
     @cached_property
     def batches(self) -> tuple[Batch, ...]:
-        """In the order of their writing."""
-        batches = (batch for week in self.weeks for batch in week.batches)
-        return tuple(sorted(batches, key=lambda batch: batch.written_at))
-
-    @cached_property
-    def digests(self) -> dict[str, str]:
-        """The digest of each file that is not named by it."""
-        digests = dict(self.other_digests)
-        for week in self.weeks:
-            digests |= week.digests
-        return digests
-
-    def digests_on(self, day: date) -> dict[str, str]:
-        """Enough of `digests` for the files of one day's batches, and far quicker to gather."""
-        return self.other_digests | self.week_of(day).digests
-
-    def week_of(self, day: date) -> Week:
-        """The week that has, or would have, the day's batches."""
-        return self._by_monday.get(monday := _monday(day)) or Week(monday)
-
-    @cached_property
-    def files(self) -> tuple[str, ...]:
-        """Every published file, once."""
-        return tuple(dict.fromkeys(file for batch in self.batches for file in batch.files))
-
-    @cached_property
-    def needed(self) -> frozenset[str]:
-        """The files that are published, or that a published batch uses."""
-        return frozenset().union(*(batch.files + batch.uses for batch in self.batches))
-
-    @cached_property
-    def explained(self) -> frozenset[str]:
-        """Every file that it has a record of."""
-        return self.needed.union(self.replaced, self.inherited or ())
+        """All of them, in the order of their writing. `find` is quicker for some."""
+        return tuple(self.find())
 
     def published(self, partition: Partition) -> dict[str, Batch]:
         """The partition's published batches, by asset."""
-        return dict(self._run(partition))
+        return {batch.asset: batch for batch in self.find(**dict(partition), status="published")}
 
     def input(self, asset: str, partition: Partition) -> Batch | None:
         """The asset's batch that a run of this partition reads."""
-        return self._run(partition).get(asset) or self._run(SHARED).get(asset)
+        runs = (self.find(asset=asset, **dict(p), status="published") for p in (partition, SHARED))
+        return next((found[0] for found in runs if found), None)
 
     def version(self, asset: str, partition: Partition) -> str:
         """The version of that batch, or nothing if there is none."""
@@ -137,71 +118,168 @@ class Ledger:
         return batch.version if batch else ""
 
     def is_stale(self, batch: Batch) -> bool:
-        """Whether rows that the batch was computed from have changed since, or are stale too."""
-        if batch.batch_id not in self._staleness:
-            self._staleness[batch.batch_id] = any(
-                source.version != version or self.is_stale(source)
-                if (source := self.input(asset, batch.partition))
-                else bool(version)
-                for asset, version in batch.inputs.items()
-            )
-        return self._staleness[batch.batch_id]
+        """Whether the rows or the user's code that it was computed from have changed since."""
+        found = self.rows("SELECT stale, code FROM batches WHERE batch_id = ?", batch.batch_id)
+        return any(stale or code in self.edited_code for stale, code in found)
 
     @cached_property
-    def _staleness(self) -> dict[str, bool]:
-        return {}
+    def edited_code(self) -> list[str]:
+        """The values of the column `code` that name files which have been edited since."""
+        edited = cache(is_edited)
+        codes = self.rows("SELECT DISTINCT code FROM batches WHERE code <> '[]' ORDER BY 1")
+        return [
+            c for (c,) in codes if any(edited(tuple(f), hashed) for hashed, *f in json.loads(c))
+        ]
+
+    def paths(self, condition: str, *given: object) -> list[str]:
+        """The files whose rows of the table `files` meet the condition."""
+        return [path for (path,) in self.rows(f"SELECT path FROM files WHERE {condition}", *given)]
 
     @cached_property
-    def _by_monday(self) -> dict[date, Week]:
-        return {week.monday: week for week in self.weeks}
+    def files(self) -> list[str]:
+        """Every published file."""
+        return self.paths("publishers")
 
-    def _run(self, partition: Partition) -> Mapping[str, Batch]:
-        return self.week_of(partition.day).runs.get(partition.key, {})
+    def files_of(self, table: str) -> list[str]:
+        """The published files that hold the table's rows."""
+        return [f"{DATA_FOLDER}/{table}/{name}.parquet" for name in self.file_names(table).split()]
 
-    def with_batch(self, batch: Batch, digests: Mapping[str, str]) -> "Ledger":
-        """This manifest, with `batch` in the place of those that it supersedes."""
-        weeks = {week.monday: week for week in self.weeks}
-        for week in self.weeks:
-            if not week.lost.isdisjoint(batch.files):
-                healed = tuple(_healed(old, batch) for old in week.batches)
-                weeks[week.monday] = replace(week, batches=healed)
-        monday = _monday(batch.partition.day)
-        before = weeks.get(monday, Week(monday)).batches
-        known = self.digests_on(monday) | dict(digests)
-        kept = [old for old in before if not batch.supersedes(old)]
-        own = weeks[monday] = Week.of(monday, [*kept, batch], known)
-        gone = {file for old in before if batch.supersedes(old) for file in old.files + old.uses}
-        for week in weeks.values() if gone else ():
-            gone = gone - week.needed
-        added = {*batch.files, *batch.uses}
-        return Ledger(
-            tuple(weeks[day] for day in sorted(weeks)),
-            {file: known[file] for file in known.keys() - own.digests.keys() - gone},
-            replaced=tuple(sorted(gone.union(self.replaced) - added)),
-            inherited=self.inherited and tuple(f for f in self.inherited if f not in added),
-        )
+    def file_names(self, table: str) -> str:
+        """Their names in one string, without the suffix, as a year has too many for a list."""
+        folder = f"{DATA_FOLDER}/{table}"
+        name = f"substr(path, {len(folder) + 2}, length(path) - {len(f'{folder}/.parquet')})"
+        wanted = f"publishers AND {_within(folder)} AND path GLOB '*.parquet'"
+        return self.rows(f"SELECT group_concat({name}, ' ') FROM files WHERE {wanted}")[0][0] or ""
 
-    def with_batches(self, batches: Iterable[Batch], digests: Mapping[str, str]) -> "Ledger":
-        """The manifest of these batches. What only this one needed counts as replaced."""
-        new = Ledger.of(batches, digests)
-        return new.changed(
-            other_digests={f: digest for f, digest in new.other_digests.items() if f in new.needed},
-            replaced=tuple(sorted(self.needed.union(self.replaced) - new.needed)),
-            inherited=self.inherited and tuple(f for f in self.inherited if f not in new.needed),
-        )
+    @cached_property
+    def needed(self) -> frozenset[str]:
+        """The files that are published, or that a published batch uses."""
+        return frozenset(self.paths("publishers OR users"))
 
-    def changed(self, **fields: Any) -> "Ledger":
-        """A copy with other values."""
-        return replace(self, **fields)
+    def digests(self, files: Iterable[str]) -> dict[str, str]:
+        """The digests of those of the files that are not named by them."""
+        query = "SELECT value, digest FROM json_each(?) JOIN files ON files.path = value"
+        return dict(self.rows(f"{query} WHERE digest NOTNULL", json.dumps(list(files))))
+
+    def verified(self, files: Iterable[str]) -> list[Path]:
+        """The full paths of published files. One that is damaged raises `DamageError`."""
+        verify(self.home, self.digests(files := list(files)), files)
+        return [self.home / file for file in files]
+
+    def revised(self, batch: Batch, without: Container[str] = (), **changes: object) -> Record:
+        """The record that changes a batch, which then neither has nor uses those files."""
+        kept = {
+            n: tuple(f for f in getattr(batch, n) if f not in without) for n in ("files", "uses")
+        }
+        batch = batch.model_copy(update=kept | changes)
+        return Record(batches=(batch,), digests=self.digests(batch.files + batch.uses))
+
+    def apply(self, texts: Mapping[str, bytes]) -> None:
+        """Take in these records, which are given by their paths and in order."""
+        touched = set()
+        for path, text in texts.items():
+            self.rows("REPLACE INTO records VALUES (?, ?)", path, text)
+            if path.startswith(RECORDS_FOLDER):
+                touched |= self._apply(path, Record.model_validate_json(text))
+        runs = {tuple(map(str, partition.key)) for partition in touched}
+        if SHARED in touched:
+            runs = set(self.rows("SELECT DISTINCT day, profile, run_seed FROM batches"))
+        for run in runs:
+            self._mark_stale(run)
+        for name in ("batches", "files", "needed", "edited_code"):
+            vars(self).pop(name, None)
+
+    def _apply(self, path: str, record: Record) -> set[Partition]:
+        number = int(Path(path).stem)
+        gone = [old for name in record.withdrawn for old in self.find(batch_id=name)]
+        for batch in record.batches:
+            # A failed attempt replaces only an earlier failure, so published rows outlive it.
+            failed = {"status": batch.status} if batch.status == "quarantined" else {}
+            again = self.find(batch_id=batch.batch_id)
+            gone += again or self.find(asset=batch.asset, **dict(batch.partition), **failed)
+        for old in gone:
+            self._count(old.files, old.uses, -1, number)
+            stays = any(batch.batch_id == old.batch_id for batch in record.batches)
+            for table in ("batches", "sources", *["episode_index"] * (not stays)):
+                self.rows(f"DELETE FROM {table} WHERE batch_id = ?", old.batch_id)
+        for batch in record.batches:
+            self._count(batch.files, batch.uses, 1, number)
+            self._insert(path, batch)
+        self._count(record.replaced, (), 0, number)
+        for file, digest in record.digests.items():
+            self.rows("UPDATE files SET digest = ? WHERE path = ?", digest, file)
+        return {batch.partition for batch in (*gone, *record.batches)}
+
+    def _count(self, files: Iterable[str], uses: Iterable[str], change: int, number: int) -> None:
+        for column, paths in (("publishers", files), ("users", uses)):
+            statement = f"""INSERT INTO files (path, {column}, changed_in)
+                SELECT value, ?2, ?3 FROM json_each(?1) WHERE true
+                ON CONFLICT (path) DO UPDATE SET {column} = {column} + ?2, changed_in = ?3"""
+            self.rows(statement, json.dumps(list(paths)), change, number)
+
+    def _insert(self, path: str, batch: Batch) -> None:
+        played = [Path(f).stem for f in batch.files + batch.lost if table_of(f) == "scenarios"]
+        row = {name: getattr(batch, name) for name in _PLAIN} | {
+            **{name: str(value) for name, value in batch.partition},
+            "written_at": f"{batch.written_at.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}",
+            "scenario_ids": json.dumps(played),
+            "user_code": json.dumps(batch.user_code, sort_keys=True),
+            "record": path,
+            "has_lost_files": bool(batch.lost),
+        }
+        places = ", ".join("?" * len(row))
+        self.rows(f"INSERT INTO batches ({', '.join(row)}) VALUES ({places})", *row.values())
+        code = [(hashed, *batch.code_files.get(n, ())) for n, hashed in batch.user_code.items()]
+        sources = batch.batch_id, batch.version, json.dumps(batch.inputs), json.dumps(code)
+        self.rows("INSERT INTO sources VALUES (?, ?, ?, ?)", *sources)
+
+    def _mark_stale(self, run: tuple[str, ...]) -> None:
+        """A batch's inputs are its own run's or shared, so no other run can make it stale."""
+        query = f"SELECT asset, status, sources.* FROM batches NATURAL JOIN sources WHERE {_RUN}"
+        own, shared = self.rows(query, *run), self.rows(query, *map(str, SHARED.key))
+        current = {row[0]: row[3:] for row in (*shared, *own) if row[1] == "published"}
+
+        @cache
+        def state(inputs: str, own_code: str) -> tuple[bool, set[tuple[str, ...]]]:
+            stale, code = False, set(map(tuple, json.loads(own_code)))
+            for asset, version in json.loads(inputs).items():
+                now, *sources = current.get(asset, ("", "{}", "[]"))
+                is_stale, behind = state(*sources)
+                stale, code = stale or is_stale or now != version, code | behind
+            return stale, code
+
+        update = """UPDATE batches SET stale = ?1, code = ?2
+            WHERE batch_id = ?3 AND (stale, code) <> (?1, ?2)"""
+        for _, _, batch_id, _, *sources in own:
+            stale, code = state(*sources)
+            self.rows(update, stale, json.dumps(sorted(code)), batch_id)
+
+    def save(self) -> None:
+        """Make this the home's ledger, and its records the home's. Hold the home's lock."""
+        for path, text in self.records().items():
+            if read_intact(self.home / path) != text:
+                write(self.home / path, text)
+        write(self.home / HEAD, sealed(Head(newest=self.newest)))
+        with replacing(self.home / LEDGER_NAME) as scratch:
+            self.rows("VACUUM INTO ?", str(scratch))
+            (self.home / f"{LEDGER_NAME}-journal").unlink(missing_ok=True)  # that of the old file
 
 
-def _monday(day: date) -> date:
-    return day - timedelta(day.weekday())
+def in_memory(home: Path, records: Iterable[Record], attempts: Iterable[Attempt]) -> Ledger:
+    """The ledger of these records and runs. Nothing is written."""
+    ledger = Ledger(home)
+    ledger.apply({record_path(n): sealed(record) for n, record in enumerate(records, start=1)})
+    ledger.apply({attempt.path: sealed(attempt) for attempt in attempts})
+    return ledger
 
 
-def _healed(old: Batch, new: Batch) -> Batch:
-    if not old.lost:
-        return old
-    found = tuple(file for file in old.lost if file in new.files)
-    lost = tuple(file for file in old.lost if file not in found)
-    return old.model_copy(update={"files": old.files + found, "lost": lost})
+def install(home: Path, records: Iterable[Record], attempts: Iterable[Attempt]) -> None:
+    """Give the home these records in the place of any that it had. Hold the home's lock."""
+    ledger = in_memory(home, records, attempts)
+    shutil.rmtree(home / RECORDS_FOLDER, ignore_errors=True)
+    ledger.save()
+
+
+def _within(folder: str) -> str:
+    """The condition that `path` is in the folder, in a form that an index answers."""
+    return f"path > '{folder}/' AND path < '{folder}0'"

@@ -1,18 +1,16 @@
 """Telling whether a published file still holds the bytes that were written.
 
-Most files are named by their digest. The others have theirs in the manifest: a log, whose two
+Most files are named by their digest. The others have theirs in the ledger: a log, whose two
 files share the digest of both, and a scenario or a vocabulary, which is named by its id.
 """
 
 import hashlib
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from arenalab._errors import InputError
-from arenalab.sims.spec import Term, Vocabulary
+from arenalab.warehouse.home import DATA_FOLDER
 
 LOGS = ("episodes", "steps")
 NAMED_BY_ID = ("scenarios", "vocabulary")
@@ -48,6 +46,16 @@ def log_file(file: str, table: str) -> str:
     return file.replace(f"/{table_of(file)}/", f"/{table}/")
 
 
+def stored_files(home: Path) -> set[str]:
+    """The files of rows and models in `data/`. Those of other kinds are left alone."""
+    return {
+        f"{DATA_FOLDER}/{folder.name}/{name}"
+        for folder in home.glob(f"{DATA_FOLDER}/*/")
+        for name in os.listdir(folder)  # noqa: PTH208  # a year has too many for a Path each
+        if name.endswith((".parquet", ".safetensors")) and not name.startswith(".")
+    }
+
+
 def verify(home: Path, digests: Digests, files: Iterable[str]) -> None:
     """Refuse to go on unless every file is intact."""
     for file in files:
@@ -60,54 +68,10 @@ def verify(home: Path, digests: Digests, files: Iterable[str]) -> None:
 
 def damage(home: Path, digests: Digests, file: str) -> str | None:
     """What is wrong with the file, as words to follow its name, if anything is."""
-    path = home / file
     try:
-        if file not in digests and table_of(file) in (*LOGS, *NAMED_BY_ID):
-            intact = _seems_intact(home, file)
-        else:
-            intact = digest(path) == digests.get(file, path.stem)
+        intact = digest(home / file) == digests.get(file, Path(file).stem)
     except FileNotFoundError:
         return MISSING
     except OSError:
         return UNREADABLE
     return None if intact else ALTERED
-
-
-def _seems_intact(home: Path, file: str) -> bool:
-    """Judge a file for which format 1 of the manifest kept no digest."""
-    path, table = home / file, table_of(file)
-    path.stat()
-    if table in NAMED_BY_ID:
-        return _decodes(path) and _ids_in(path) == {path.stem}
-    pair = [home / log_file(file, name) for name in LOGS]
-    if not all(half.exists() for half in pair):
-        return _decodes(path)
-    # The name vouches for both files or for neither, unless just one is past reading.
-    return digest(*pair) == path.stem or (_decodes(path) and not all(map(_decodes, pair)))
-
-
-def _decodes(path: Path) -> bool:
-    try:
-        with pq.ParquetFile(path) as file:
-            for rows in file.iter_batches():
-                rows.validate(full=True)
-    except (pa.ArrowException, OSError, UnicodeError):
-        return False
-    return True
-
-
-def _ids_in(path: Path) -> set[str]:
-    """The id that the rows state, and the id that format 1 derived from their contents."""
-    rows = pq.read_table(path, partitioning=None).to_pylist()
-    try:
-        if path.parent.name == "scenarios":
-            (row,) = rows
-            facts = [row[name] for name in ("game", "engine_version", "vocabulary_id", "settings")]
-            return {row["scenario_id"], hashlib.sha256("\n".join(facts).encode()).hexdigest()[:16]}
-        features, actions = (
-            tuple(Term(row["name"]) for row in rows if row["kind"] == kind)
-            for kind in ("feature", "action")
-        )
-        return {Vocabulary(features, actions).id, *(row["vocabulary_id"] for row in rows)}
-    except (KeyError, TypeError, ValueError):
-        return set()

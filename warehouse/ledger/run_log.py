@@ -1,48 +1,42 @@
 """The rows of the table `runs`.
 
-They are kept apart from the manifest, so that a run can say why it could not publish. The log only
-grows: each line is an attempt's whole row, and its last line counts.
+Each is a file first, and the ledger only keeps a copy, so a run can say why it could not publish.
 """
 
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from arenalab._files import locked, sync
-from arenalab.warehouse.ledger.records import Attempt
-
-LOG_NAME = "runs.jsonl"
+from arenalab._errors import InputError
+from arenalab._files import locked
+from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.opening import open_ledger
+from arenalab.warehouse.ledger.records import (
+    RUNS_FOLDER,
+    Attempt,
+    is_intact,
+    read_intact,
+    sealed,
+    write,
+)
 
 
 def append(home: Path, attempt: Attempt) -> None:
-    """Log the attempt's present state. It starts a new line, as a crash may have torn the last."""
-    home.mkdir(parents=True, exist_ok=True)
-    with (home / LOG_NAME).open("ab") as log:
-        log.write(b"\n" + attempt.model_dump_json().encode())
-    sync(home / LOG_NAME)
+    """Record the attempt's present state."""
+    ledger = _any_ledger(home)
+    write(home / attempt.path, text := sealed(attempt))
+    with suppress(OSError, InputError):
+        ledger.rows("REPLACE INTO records VALUES (?, ?)", attempt.path, text)
 
 
-def attempts(home: Path) -> list[Attempt]:
-    """Every attempt, oldest first. One whose process is gone is killed, though none logged that."""
-    killed = {attempt.run_id: attempt for attempt in unlogged_kills(home)}
-    return [killed.get(attempt.run_id, attempt) for attempt in _logged(home)]
+def attempts(source: Path | Ledger) -> list[Attempt]:
+    """A home's attempts, oldest first. One whose process is gone is killed, unless it said more."""
+    logged, killed = _read(source)
+    return sorted((logged | killed).values(), key=lambda attempt: attempt.started_at)
 
 
 def unlogged_kills(home: Path) -> list[Attempt]:
-    """The attempts that the log calls running, and that are not."""
-    gone = {a.run_id for a in _logged(home) if a.status == "running" and not _is_alive(home, a)}
-    return [
-        attempt.ended("killed", "Its process was killed, or the machine stopped.")
-        for attempt in _logged(home)  # again, as one may have just ended in good order
-        if attempt.run_id in gone and attempt.status == "running"
-    ]
-
-
-def log_state(home: Path) -> bytes:
-    """Bytes that change whenever `attempts` does, and are far quicker to get."""
-    return " ".join(attempt.run_id for attempt in unlogged_kills(home)).encode() + _read(home)
+    """The attempts that are recorded as running, and that are not."""
+    return sorted(_read(home)[1].values(), key=lambda attempt: attempt.started_at)
 
 
 def running_folder(home: Path) -> Path:
@@ -50,29 +44,37 @@ def running_folder(home: Path) -> Path:
     return home / "running"
 
 
-def _is_alive(home: Path, attempt: Attempt) -> bool:
+def _is_alive(home: Path, run_id: str) -> bool:
     try:
-        with suppress(FileNotFoundError), locked(running_folder(home) / attempt.run_id, wait=False):
+        with suppress(FileNotFoundError), locked(running_folder(home) / run_id, wait=False):
             pass
     except BlockingIOError:
         return True
     return False
 
 
-def _logged(home: Path) -> tuple[Attempt, ...]:
-    return _parse(_read(home))
+def _read(source: Path | Ledger) -> tuple[dict[str, Attempt], dict[str, Attempt]]:
+    """By path, the attempts as they are recorded, and those among them that were killed."""
+    ledger = source if isinstance(source, Ledger) else _any_ledger(source)
+    home, logged, killed = ledger.home, dict[str, Attempt](), {}
+    with suppress(InputError):
+        copies = ledger.records(RUNS_FOLDER).items()
+        logged = {p: Attempt.model_validate_json(text) for p, text in copies if is_intact(text)}
+    stored = (f"{RUNS_FOLDER}/{file.name}" for file in home.glob(f"{RUNS_FOLDER}/*.json"))
+    for path in {*stored, *logged}:
+        if path in logged and logged[path].status != "running":
+            continue
+        is_alive = _is_alive(home, Path(path).stem)  # first, as it may be ending in good order
+        if text := read_intact(home / path):
+            logged[path] = Attempt.model_validate_json(text)
+        if path in logged and logged[path].status == "running" and not is_alive:
+            killed[path] = logged[path].ended(
+                "killed", "Its process was killed, or the machine stopped."
+            )
+    return logged, killed
 
 
-def _read(home: Path) -> bytes:
-    path = home / LOG_NAME
-    return path.read_bytes() if path.exists() else b""
-
-
-@lru_cache(maxsize=1)
-def _parse(log: bytes) -> tuple[Attempt, ...]:
-    latest = {}
-    for line in log.splitlines():
-        with suppress(ValidationError):
-            attempt = Attempt.model_validate_json(line)
-            latest[attempt.run_id] = attempt
-    return tuple(sorted(latest.values(), key=lambda attempt: attempt.started_at))
+def _any_ledger(home: Path) -> Ledger:
+    with suppress(InputError):
+        return open_ledger(home)
+    return Ledger(home)

@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 from arenalab._errors import InputError
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.simulator import Scenario
+from arenalab.warehouse.ledger.episode_index import may_hold
 from arenalab.warehouse.ledger.integrity import log_file
-from arenalab.warehouse.ledger.log_index import may_hold
 from arenalab.warehouse.reading.versions import verified_scenario
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.tables.episodes import as_record
@@ -16,12 +16,10 @@ from arenalab.warehouse.tables.episodes import as_record
 
 def find_episode(store: Warehouse, episode_id: str) -> tuple[Scenario, Episodes]:
     """The episode's scenario, and the episode alone in a record."""
-    home, manifest, own = store.home, store.published(), pc.field("episode_id") == episode_id
-    for batch in reversed(manifest.batches):
-        if not may_hold(home, manifest.digests, batch, episode_id):
-            continue
+    home, ledger, own = store.home, store.published(), pc.field("episode_id") == episode_id
+    for batch in may_hold(ledger, episode_id):
         for file in batch.files_of("episodes"):
-            summary = pq.read_table(*store.verified([file]), filters=own, partitioning=None)
+            summary = pq.read_table(*ledger.verified([file]), filters=own, partitioning=None)
             if not len(summary):
                 continue
             if (steps_file := log_file(file, "steps")) not in batch.files:
@@ -32,11 +30,11 @@ def find_episode(store: Warehouse, episode_id: str) -> tuple[Scenario, Episodes]
                 steps = pq.read_table(home / steps_file, filters=own, partitioning=None)
                 steps.validate(full=True)
                 if len(steps) != summary["steps"][0].as_py() + 1:
-                    store.verified([steps_file])
+                    ledger.verified([steps_file])
             except (pa.ArrowException, OSError):
-                store.verified([steps_file])
+                ledger.verified([steps_file])
                 raise
             scenario_id = summary["scenario_id"][0].as_py()
-            scenario, spec = verified_scenario(home, manifest.digests, scenario_id)
+            scenario, spec = verified_scenario(ledger, scenario_id)
             return scenario, as_record(spec, summary, steps)
     raise InputError(f'There is no episode "{episode_id}". The table episodes lists their ids.')

@@ -20,11 +20,10 @@ from arenalab.sims.episodes import Episodes
 from arenalab.sims.seeds import Purpose
 from arenalab.sims.simulator import ENGINE_ERROR, Scenario
 from arenalab.sims.spec import Spec
-from arenalab.warehouse.home import DATA_FOLDER
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.episode_index import Log, logs_by_run
 from arenalab.warehouse.ledger.integrity import LOGS, NAMED_BY_ID, Digests, log_file, verify
-from arenalab.warehouse.ledger.log_index import Log, logs_of
 from arenalab.warehouse.reading.versions import still_replaying, stored_versions, verified_scenario
 from arenalab.warehouse.store import Warehouse, log
 from arenalab.warehouse.tables.episodes import as_record
@@ -125,18 +124,18 @@ def select(
 
     Only the logs of the days that are taken are opened. The others are counted from the index.
     """
-    home, manifest = store.home, store.published()
-    days = _passing_logs(home, manifest, scenario, wanted)
+    ledger = store.published()
+    days = _passing_logs(ledger, scenario, wanted)
     if scenario_id is None:
         scenario_id = max(own.scenario_id for own in days[max(days)]) if days else ""
     played = {own.scenario_id for logs in days.values() for own in logs}
     older = {
         name: version.today
-        for name, version in stored_versions(home, manifest).items()
+        for name, version in stored_versions(ledger).items()
         if name in played - {scenario_id} and version.became(scenario_id) and version.today
     }
     today = next(iter(older.values()), None)
-    chooser = _Chooser(home, manifest, wanted, scenario_id, older)
+    chooser = _Chooser(ledger, wanted, scenario_id, older)
     for day in sorted(days, reverse=True):
         chooser.take_day(days[day])
     left_out = {reason: count for reason, count in sorted(chooser.left_out.items()) if count}
@@ -148,28 +147,23 @@ def select(
         )
     for reason in sorted(left_out.keys() - {_OVER_CAP}):
         log.warning("%s: episodes left out, %s: %d.", scenario, reason, left_out[reason])
-    settings, spec = today[1:] if today else verified_scenario(home, manifest.digests, scenario_id)
+    settings, spec = today[1:] if today else verified_scenario(ledger, scenario_id)
     ids_by_file = {file: ids for _, file, ids in sorted(chooser.taken)}
     logs = {log_file(file, table) for file in ids_by_file for table in LOGS}
-    shared = tuple(f"{DATA_FOLDER}/{table}/" for table in NAMED_BY_ID)
-    digests = {f: d for f, d in manifest.digests.items() if f in logs or f.startswith(shared)}
+    digests = ledger.digests(logs.union(*map(ledger.files_of, NAMED_BY_ID)))
     return Selection(
-        home, settings, spec, scenario_id, ids_by_file, digests, chooser.steps, left_out
+        ledger.home, settings, spec, scenario_id, ids_by_file, digests, chooser.steps, left_out
     )
 
 
-def _passing_logs(
-    home: Path, manifest: Ledger, scenario: str, wanted: EpisodeFilter
-) -> dict[date, list[Log]]:
+def _passing_logs(ledger: Ledger, scenario: str, wanted: EpisodeFilter) -> dict[date, list[Log]]:
     days, known = defaultdict(list), set()
-    for batch in sorted(manifest.batches, key=lambda batch: batch.partition.key):
-        if wanted.allows_run(batch.partition):
-            for own in logs_of(home, manifest.digests, batch):
-                known.add(own.scenario)
-                if own.scenario == scenario and wanted.count(own)[0]:
-                    days[batch.partition.day].append(own)
+    for run, own in logs_by_run(ledger, wanted.allows_run):
+        known.add(own.scenario)
+        if own.scenario == scenario and wanted.count(own)[0]:
+            days[run.day].append(own)
     if scenario not in known:
-        known |= {version.scenario for version in stored_versions(home, manifest).values()}
+        known |= {version.scenario for version in stored_versions(ledger).values()}
     if scenario not in known:
         hint = did_you_mean(scenario, known)
         raise InputError(f'No episode of a scenario "{scenario}" is published.{hint}')
@@ -180,8 +174,7 @@ def _passing_logs(
 class _Chooser:
     """Takes day after day, the newest first, until the cap is reached."""
 
-    home: Path
-    manifest: Ledger
+    ledger: Ledger
     wanted: EpisodeFilter
     scenario_id: str
     older: Mapping[str, tuple[str, Scenario, Spec]]
@@ -214,12 +207,12 @@ class _Chooser:
 
     @cached_property
     def with_steps(self) -> frozenset[str]:
-        return frozenset(self.manifest.files)
+        return frozenset(self.ledger.files_of("steps"))
 
     def _usable_rows(self, own: Log) -> pa.Table:
-        verify(self.home, self.manifest.digests, [own.file])
+        (path,) = self.ledger.verified([own.file])
         columns = {"episode_id", "scenario_id", "opponent", "outcome", *_ORDER, *_IDENTITY}
-        with pq.ParquetFile(self.home / own.file) as file:  # a scanner takes longer to set up
+        with pq.ParquetFile(path) as file:  # a scanner takes longer to set up
             rows = file.read(sorted(columns), use_threads=False)
         passes = pc.not_equal(rows["outcome"], ENGINE_ERROR)
         for label in ("scenario_id", "policy", "variant", "purpose"):
@@ -229,7 +222,8 @@ class _Chooser:
         rows = rows.filter(passes)
         if today := self.older.get(own.scenario_id):
             same: set[int] = set()
-            for stored in _read_log(self.home, self.manifest.digests, own.file, pc.scalar(True)):
+            digests = self.ledger.digests(log_file(own.file, table) for table in LOGS)
+            for stored in _read_log(self.ledger.home, digests, own.file, pc.scalar(True)):
                 same |= still_replaying(today[1], as_record(today[2], *stored))
             rows = self._only(rows, [s in same for s in rows["seed"].to_pylist()], _NOT_REPLAYING)
         return self._only(rows, self._are_new(own.file, rows), _REPEATED)
@@ -251,10 +245,8 @@ class _Chooser:
     def _actions(self, file: str) -> Mapping[str, int]:
         """By episode, a hash of its actions. Few logs are ever asked for theirs."""
         if file not in self.actions:
-            verify(self.home, self.manifest.digests, [steps := log_file(file, "steps")])
-            rows = pq.read_table(
-                self.home / steps, columns=["episode_id", "action"], partitioning=None
-            )
+            (steps,) = self.ledger.verified([log_file(file, "steps")])
+            rows = pq.read_table(steps, columns=["episode_id", "action"], partitioning=None)
             lists = rows.group_by("episode_id", use_threads=False).aggregate([("action", "list")])
             self.actions[file] = {
                 row["episode_id"]: hash(tuple(row["action_list"])) for row in lists.to_pylist()

@@ -10,7 +10,7 @@ import duckdb
 
 from arenalab._errors import InputError
 from arenalab.warehouse.home import DATA_FOLDER
-from arenalab.warehouse.ledger.integrity import LOGS, table_of, verify
+from arenalab.warehouse.ledger.integrity import LOGS
 from arenalab.warehouse.reading.write_guard import lock_path_settings, refuse_writes_to
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.tables.schema import tables_read
@@ -33,7 +33,7 @@ class Session:
     """One connection, so that temporary views and settings last from statement to statement."""
 
     def __init__(self, store: Warehouse) -> None:
-        self._home, self._manifest = store.home, store.published()
+        self._home, self._ledger = store.home, store.published()
         self._connection = store.connect()
         lock_path_settings(self._connection)
         self._thread = ThreadPoolExecutor(1)
@@ -47,7 +47,8 @@ class Session:
         """The result of each statement that has one. A mistake raises `InputError`."""
         connection = self._connection
         for statement in self._call(partial(connection.extract_statements, statements)):
-            self._verify(tables_read(statement.query) - set(LOGS))
+            for table in tables_read(statement.query) - set(LOGS):
+                self._ledger.verified(self._ledger.files_of(table))
             self._call(partial(refuse_writes_to, self._home, connection, statement.query))
             described = self._call(partial(connection.execute, statement)).description or []
             if statement.type not in _SILENT:
@@ -55,12 +56,6 @@ class Session:
                 kinds = zip(columns, described, strict=True)
                 nested = [name for name, column in kinds if str(column[1]) == "JSON"]
                 yield Answer(columns, nested, self._rows())
-
-    def _verify(self, tables: set[str]) -> None:
-        files = (
-            f for f in self._manifest.files if table_of(f) in tables and f.endswith(".parquet")
-        )
-        verify(self._home, self._manifest.digests, files)
 
     def _rows(self) -> Iterator[tuple[Any, ...]]:
         while rows := self._call(partial(self._connection.fetchmany, 10_000)):

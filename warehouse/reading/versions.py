@@ -1,9 +1,7 @@
 """The stored versions of a scenario, and what today's engine can make of the older ones."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -15,7 +13,7 @@ from arenalab.sims.simulator import Integers, Observations, Scenario
 from arenalab.sims.spec import Spec
 from arenalab.warehouse.home import DATA_FOLDER
 from arenalab.warehouse.ledger.database import Ledger
-from arenalab.warehouse.ledger.integrity import damage, verify
+from arenalab.warehouse.ledger.integrity import damage
 from arenalab.warehouse.tables.episodes import stored_scenario
 from arenalab.warehouse.tables.queries import scan, scratch_database
 
@@ -49,27 +47,25 @@ class Version:
         )
 
 
-def stored_versions(home: Path, manifest: Ledger) -> dict[str, Version]:
+def stored_versions(ledger: Ledger) -> dict[str, Version]:
     """Every version whose file is intact, by id. `verified_scenario` refuses the others."""
-    files = [file for file in manifest.files if file.startswith(f"{DATA_FOLDER}/scenarios/")]
+    home, files = ledger.home, ledger.files_of("scenarios")
     columns = list(Version.__dataclass_fields__)
     return {
         row["scenario_id"]: Version(**row)
         for file in files
-        if not damage(home, manifest.digests, file)
+        if not damage(home, ledger.digests([file]), file)
         for row in pq.read_table(home / file, columns=columns, partitioning=None).to_pylist()
     }
 
 
-def verified_scenario(
-    home: Path, digests: Mapping[str, str], scenario_id: str
-) -> tuple[Scenario, Spec]:
+def verified_scenario(ledger: Ledger, scenario_id: str) -> tuple[Scenario, Spec]:
     """A stored scenario's settings, and its facts as they were when it was played."""
     with scratch_database() as connection:
         name = scenario_id
         for table in ("scenarios", "vocabulary"):
-            verify(home, digests, [file := f"{DATA_FOLDER}/{table}/{name}.parquet"])
-            connection.execute(f"CREATE VIEW {table} AS FROM {scan([str(home / file)])}")
+            (path,) = ledger.verified([f"{DATA_FOLDER}/{table}/{name}.parquet"])
+            connection.execute(f"CREATE VIEW {table} AS FROM {scan([str(path)])}")
             ((name,),) = connection.execute("SELECT vocabulary_id FROM scenarios").fetchall()
         return stored_scenario(connection, scenario_id)
 

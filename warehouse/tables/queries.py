@@ -17,9 +17,10 @@ SQL_FOLDERS = (
 )
 """The warehouse's own, then those that declare what is stored about each game."""
 
+Connection = duckdb.DuckDBPyConnection
 Parameters = Sequence[object] | Mapping[str, object] | None
 
-_idle_instances: dict[int, list[duckdb.DuckDBPyConnection]] = defaultdict(list)
+_idle_instances: dict[int, list[Connection]] = defaultdict(list)
 """By process, as a forked one has none of its parent's threads."""
 
 
@@ -59,7 +60,7 @@ def scan(files: Sequence[str], options: str = "") -> str:
     return f"read_parquet([{listed}], hive_partitioning = false{options})"
 
 
-def scratch_database() -> duckdb.DuckDBPyConnection:
+def scratch_database() -> Connection:
     """An empty database in memory, which never spills into the working directory."""
     connection = duckdb.connect(config={"temp_directory": ""})
     connection.execute("SET enable_progress_bar = false")
@@ -67,7 +68,7 @@ def scratch_database() -> duckdb.DuckDBPyConnection:
 
 
 @contextmanager
-def borrowed_database() -> Iterator[duckdb.DuckDBPyConnection]:
+def borrowed_database() -> Iterator[Connection]:
     """The same for one block, in the DuckDB of an earlier block, as starting one takes 20 ms."""
     idle = _idle_instances[os.getpid()]
     try:
@@ -87,20 +88,18 @@ def borrowed_database() -> Iterator[duckdb.DuckDBPyConnection]:
     idle.append(instance)
 
 
-def fetch(connection: duckdb.DuckDBPyConnection, query: str, given: Parameters = None) -> pa.Table:
+def fetch(connection: Connection, query: str, given: Parameters = None) -> pa.Table:
     """A query's result as an Arrow table."""
     return connection.sql(query, params=given).to_arrow_table()
 
 
 def fetch_rows(
-    connection: duckdb.DuckDBPyConnection, query: str, given: Parameters = None
+    connection: Connection, query: str, given: Parameters = None
 ) -> list[dict[str, Any]]:
     """A small result, as a dictionary a row."""
     return list(fetch(connection, query, given).to_pylist())
 
 
-def fetch_chunks(
-    connection: duckdb.DuckDBPyConnection, query: str, rows: int
-) -> Iterator[pa.RecordBatch]:
+def fetch_chunks(connection: Connection, query: str, rows: int) -> Iterator[pa.RecordBatch]:
     """A large result, at most `rows` at a time."""
     yield from cast(pa.RecordBatchReader, connection.sql(query).to_arrow_reader(rows))

@@ -2,81 +2,68 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
 
+from arenalab._files import locked
 from arenalab.warehouse.home import DATA_FOLDER
-from arenalab.warehouse.ledger.custody import (
-    WEEK_COPIES_FOLDER,
-    copies,
-    is_copy_of,
-    kept_manifests,
-    stored_files,
-    unexplained,
-)
-from arenalab.warehouse.ledger.database import MANIFEST_NAME, Ledger
+from arenalab.warehouse.ledger.database import LEDGER_NAME, Ledger
+from arenalab.warehouse.ledger.episode_index import index
 from arenalab.warehouse.ledger.integrity import ALTERED, MISSING, DamageError, damage
-from arenalab.warehouse.ledger.log_index import index_of, index_path
-from arenalab.warehouse.ledger.manifest_file import (
-    WEEKS_FOLDER,
-    intact_week,
-    read_manifest,
-    stored,
-    weeks_named,
-)
+from arenalab.warehouse.ledger.migration import migrate
+from arenalab.warehouse.ledger.opening import from_records, unexplained
+from arenalab.warehouse.ledger.records import RECORDS_FOLDER, Head, is_intact, read_head
 from arenalab.warehouse.writing.catalogue import catalogue_path, template_path
+
+_COMPARED = (
+    "PRAGMA user_version",
+    "SELECT sql FROM sqlite_master ORDER BY name",
+    "SELECT * FROM batches ORDER BY batch_id",
+    "SELECT * FROM sources",
+    "SELECT * FROM files WHERE publishers OR users",
+)
 
 
 @dataclass
 class Diagnosis:
     """What is wrong with a home. Files are named by their path from it."""
 
-    manifest: Ledger
-    """The best record of what is published: the home's manifest, or else a kept copy."""
-    manifest_fault: str | None = None
-    copy: Path | None = None
-    """The kept copy that `manifest` is, if it is one."""
-    damaged: dict[str, str] = field(default_factory=dict)
-    """By published file, what is wrong with it."""
-    unexplained: list[str] = field(default_factory=list)
-    working_files: list[str] = field(default_factory=list)
-    """Damaged catalogues, indexes and copies of the manifest's weeks, which can be made again."""
-
-    @property
-    def faults(self) -> dict[str, str]:
-        """By file, what is wrong, as words to follow its name."""
-        return (
-            ({MANIFEST_NAME: self.manifest_fault} if self.manifest_fault else {})
-            | self.damaged
-            | dict.fromkeys(self.unexplained, "is in no manifest")
-            | dict.fromkeys(self.working_files, "is damaged, and can be made again")
-        )
+    ledger: Ledger
+    """What the records in `data/` say is published."""
+    faults: dict[str, str]
+    """By file, what is wrong, as words to follow its name."""
 
 
-def examine(home: Path) -> Diagnosis:
+def check(home: Path) -> Diagnosis:
+    """Examine the home, and keep publishers waiting meanwhile."""
+    unmigrated = migrate(home)
+    with locked(home):
+        return examine(home, unmigrated)
+
+
+def examine(home: Path, unmigrated: Ledger | None = None) -> Diagnosis:
     """Read every published file. Hold the home's lock, or a publish may look like a fault."""
-    found = _best_manifest(home)
-    manifest = found.manifest
-    found.unexplained = sorted(unexplained(home, manifest))
-    for file in sorted(manifest.needed):
-        if cause := damage(home, manifest.digests, file):
-            found.damaged[file] = cause
-    broken = [
-        path
-        for path in (template_path(home), catalogue_path(home, manifest))
-        if path.exists() and not _opens(path)
-    ]
-    for batch in manifest.batches:
-        path = index_path(home, batch)
-        if path.exists() and found.damaged.keys().isdisjoint(batch.files):
-            broken += [path] * (path.read_bytes() != index_of(home, manifest.digests, batch))
-    for name in stored(manifest).weeks.keys() & weeks_named(found.copy or home / MANIFEST_NAME):
-        own, copy = home / WEEKS_FOLDER / name, home / WEEK_COPIES_FOLDER / name
-        broken += [path for path in (own, *[copy] * copy.exists()) if not intact_week(path)]
-    found.working_files = [path.relative_to(home).as_posix() for path in broken]
-    return found
+    file, own, faults = home / LEDGER_NAME, Ledger(home), {}
+    try:
+        own = Ledger(home, file) if file.exists() else own
+        ledger, bad_records = (unmigrated, []) if unmigrated else from_records(home, own)
+    except DamageError:
+        faults[LEDGER_NAME] = "cannot be read"
+        ledger, bad_records = from_records(home, Ledger(home))
+    faults |= {path: ALTERED if (home / path).exists() else MISSING for path in bad_records}
+    digests = ledger.digests(ledger.needed)
+    faults |= {f: cause for f in sorted(ledger.needed) if (cause := damage(home, digests, f))}
+    if not unmigrated and LEDGER_NAME not in faults and (fault := _difference(own, ledger)):
+        faults = {LEDGER_NAME: fault} | faults
+    strays = unexplained(ledger).difference((read_head(home) or Head()).arriving)
+    faults |= dict.fromkeys(sorted(strays), "is not in the ledger")
+    for path in (template_path(home), catalogue_path(ledger)):
+        if path.exists() and not _opens(path):
+            faults[path.relative_to(home).as_posix()] = "is damaged, and can be made again"
+    return Diagnosis(ledger, faults)
 
 
 def disk_use(home: Path) -> Counter[str]:
@@ -91,31 +78,25 @@ def disk_use(home: Path) -> Counter[str]:
     return sizes
 
 
-def _best_manifest(home: Path) -> Diagnosis:
-    """The record that accounts for the most files. Among equals, the home's own, or the newest."""
-    kept = [Diagnosis(manifest, copy=copy) for copy, manifest in kept_manifests(home)]
-    try:
-        own, fault = read_manifest(home), "is older than the files in data/"
-    except DamageError:
-        own, fault = None, "cannot be read"
-    if not (home / MANIFEST_NAME).exists():
-        if not unexplained(home, Ledger()):
-            return Diagnosis(Ledger())
-        own, fault = None, MISSING
-    elif own and kept and _is_altered(home, own, kept[0].manifest):
-        own, fault = None, f"{ALTERED}, or is an old copy"
-    candidates = [*([Diagnosis(own)] if own else []), *kept] or [Diagnosis(Ledger())]
-    best = min(candidates, key=lambda one: len(unexplained(home, one.manifest)))
-    if own is None or best is not candidates[0]:
-        best.manifest_fault = fault
-    return best
-
-
-def _is_altered(home: Path, own: Ledger, newest: Ledger) -> bool:
-    """A restored backup may match no kept copy either, but then the newest one lacks files."""
-    if any(is_copy_of(copy, own) for copy in copies(home)):
-        return False
-    return newest.needed <= stored_files(home) and not unexplained(home, own)
+def _difference(own: Ledger, rebuilt: Ledger) -> str | None:
+    """SQLite keeps no checksums, so its rows are compared with what the records give."""
+    with suppress(DamageError):
+        if own.newest != rebuilt.newest:
+            age = "older" if own.newest < rebuilt.newest else "newer"
+            return f"is {age} than the records in {DATA_FOLDER}/" if own.file else MISSING
+        for batch_id, *stored in own.rows("SELECT * FROM episode_index"):
+            with suppress(DamageError):  # its episodes are named instead
+                if any(index(rebuilt, b) != tuple(stored) for b in rebuilt.find(batch_id=batch_id)):
+                    return ALTERED
+        if (
+            own.rows("PRAGMA integrity_check") == [("ok",)]
+            and own.records(RECORDS_FOLDER) == rebuilt.records(RECORDS_FOLDER)
+            and all(map(is_intact, own.records().values()))
+            and all(own.rows(query) == rebuilt.rows(query) for query in _COMPARED)
+            and not unexplained(own) - unexplained(rebuilt)
+        ):
+            return None
+    return ALTERED
 
 
 def _opens(catalogue: Path) -> bool:

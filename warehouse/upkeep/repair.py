@@ -8,15 +8,14 @@ from pathlib import Path
 from arenalab._errors import InputError, did_you_mean
 from arenalab._files import locked, unique_name
 from arenalab.warehouse.ledger.batches import Batch, Partition
-from arenalab.warehouse.ledger.custody import accounted_for, settled, stored_files
-from arenalab.warehouse.ledger.database import MANIFEST_NAME, Ledger
+from arenalab.warehouse.ledger.database import LEDGER_NAME, Ledger
 from arenalab.warehouse.ledger.integrity import NAMED_BY_ID, table_of
-from arenalab.warehouse.ledger.log_index import update_indexes
-from arenalab.warehouse.ledger.manifest_file import WEEKS_FOLDER
+from arenalab.warehouse.ledger.migration import migrate
+from arenalab.warehouse.ledger.opening import held_ledger, unexplained
+from arenalab.warehouse.ledger.records import Record
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.upkeep.doctor import Diagnosis, examine
-from arenalab.warehouse.upkeep.salvage import salvaged
-from arenalab.warehouse.writing.catalogue import publish_manifest
+from arenalab.warehouse.writing.catalogue import publish
 
 LOST_AND_FOUND = "lost+found"
 
@@ -29,8 +28,6 @@ class Repair:
     """What was wrong, and what was done about it."""
 
     diagnosis: Diagnosis
-    recovered: list[Batch] = field(default_factory=list)
-    """Rebuilt from their files."""
     unpublished: list[Batch] = field(default_factory=list)
     reduced: list[Batch] = field(default_factory=list)
     """Still published, without a file that running them again would bring back."""
@@ -41,71 +38,58 @@ class Repair:
 
 def repair(store: Warehouse) -> Repair:
     """Make the home sound. No file of data is deleted: those that go move to `lost+found`."""
-    home = store.home
+    home, old = store.home, migrate(store.home)
     with locked(home):
-        done = Repair(found := examine(home))
+        done = Repair(found := examine(home, old))
         if not found.faults:
             return done
-        for file in found.working_files:
-            (home / file).unlink(missing_ok=True)
-        known = settled(home, found.manifest).changed(inherited=())
-        whole = salvaged(home, known, found.unexplained)
-        listed = {batch.batch_id for batch in known.batches}
-        done.recovered = [batch for batch in whole.batches if batch.batch_id not in listed]
-        mended = _without(whole, found.damaged, done)
-        mended = mended.changed(replaced=tuple(sorted(set(known.replaced) - mended.needed)))
-        done.set_aside = sorted(stored_files(home) - mended.explained)
-        folder = home / LOST_AND_FOUND / unique_name()
-        if found.manifest_fault and (home / MANIFEST_NAME).exists():
-            folder.mkdir(parents=True)
-            (folder / MANIFEST_NAME).write_bytes((home / MANIFEST_NAME).read_bytes())
-        if found.manifest_fault and (home / WEEKS_FOLDER).exists():
-            shutil.copytree(home / WEEKS_FOLDER, folder / WEEKS_FOLDER)
+        if old:
+            raise InputError(f"{home} cannot be repaired, as it is read-only or out of space.")
+        ledger, folder = found.ledger, home / LOST_AND_FOUND / unique_name()
+        records = _without(ledger, found.faults, done)
+        others = set(ledger.batches).difference(done.unpublished)
+        withdrawn = {file for batch in done.unpublished for file in batch.files}
+        kept = {file for batch in others for file in batch.files + batch.uses}
+        gone = {*found.faults, *unexplained(ledger), *(withdrawn - kept)}
         # First, so that a crash leaves missing files, which the next repair unpublishes.
-        for file in done.set_aside:
+        for file in sorted(file for file in gone if (home / file).exists()):
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
-            (home / file).rename(folder / file)
-        publish_manifest(home, mended)
-        update_indexes(home, mended)
+            (shutil.copy if file == LEDGER_NAME else shutil.move)(home / file, folder / file)
+            done.set_aside.append(file)
         done.folder = folder if folder.exists() else None
+        ledger.save()
+        publish(Ledger(home, home / LEDGER_NAME), records)
     return done
 
 
 def forget(store: Warehouse, partition: Partition) -> list[Batch]:
     """Unpublish every batch of a run. Housekeeping then deletes the files that no other uses."""
     store.published()
-    with locked(store.home):
-        manifest = accounted_for(store.home, thorough=True)
-        gone = [batch for batch in manifest.batches if batch.partition == partition]
-        if not gone or not partition.profile:
-            raise InputError(_no_such_run(manifest, partition))
-        others = [batch for batch in manifest.batches if batch.partition != partition]
-        publish_manifest(store.home, manifest.with_batches(others, manifest.digests))
+    with held_ledger(store.home, thorough=True) as ledger:
+        if not (gone := ledger.find(**dict(partition))) or not partition.profile:
+            raise InputError(_no_such_run(ledger, partition))
+        publish(ledger, [Record(withdrawn=tuple(batch.batch_id for batch in gone))])
     return gone
 
 
-def _without(manifest: Ledger, damaged: Collection[str], done: Repair) -> Ledger:
-    batches, shared = [], dict[str, Batch]()
-    for batch in sorted(manifest.batches, key=lambda batch: batch.written_at):
+def _without(ledger: Ledger, damaged: Collection[str], done: Repair) -> list[Record]:
+    """The records that unpublish the damaged files. There is always one, for a new catalogue."""
+    records, shared = [], dict[str, Batch]()
+    for batch in ledger.batches:
         hit = [file for file in batch.files if file in damaged]
         if any(table_of(file) not in _DISPENSABLE for file in hit):
             done.unpublished.append(batch)
-            continue
-        lost = tuple(file for file in hit if table_of(file) in NAMED_BY_ID)
-        shared |= dict.fromkeys(lost, batch)  # any one batch writes it again for all
-        if any(table_of(file) == "steps" for file in hit):
-            done.reduced.append(batch)
-        kept = {
-            name: tuple(file for file in getattr(batch, name) if file not in damaged)
-            for name in ("files", "uses")
-        }
-        batches.append(batch.model_copy(update=kept | {"lost": batch.lost + lost}))
+        elif hit or any(file in damaged for file in batch.uses):
+            lost = tuple(file for file in hit if table_of(file) in NAMED_BY_ID)
+            shared |= dict.fromkeys(lost, batch)  # any one batch writes it again for all
+            done.reduced += [batch] * any(table_of(file) == "steps" for file in hit)
+            records.append(ledger.revised(batch, without=damaged, lost=batch.lost + lost))
     done.reduced = list(dict.fromkeys([*done.reduced, *shared.values()]))
-    return manifest.with_batches(batches, manifest.digests)
+    return [*records, Record(withdrawn=tuple(batch.batch_id for batch in done.unpublished))]
 
 
-def _no_such_run(manifest: Ledger, wanted: Partition) -> str:
-    runs = {batch.partition for batch in manifest.batches if batch.partition.profile}
+def _no_such_run(ledger: Ledger, wanted: Partition) -> str:
+    runs = {batch.partition for batch in ledger.batches if batch.partition.profile}
     own = [run for run in runs if run.profile == wanted.profile]
     if seeds := sorted(run.run_seed for run in own if run.day == wanted.day):
         hint = f" That day has the seeds {', '.join(map(str, seeds))}."

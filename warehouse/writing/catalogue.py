@@ -1,34 +1,39 @@
 """The DuckDB file that SQL users open: commented views over the published Parquet files.
 
 A process that holds a DuckDB file open blocks every writer, so a catalogue is never changed.
-Each state of the manifest gets a new one, and the link `warehouse.duckdb` moves to it.
+Each state of the ledger gets a new one, and the link `warehouse.duckdb` moves to it.
 """
 
+import errno
 import glob
 import hashlib
+import json
 import os
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
+import pyarrow as pa
 
 from arenalab._files import replacing
 from arenalab.warehouse.home import DATA_FOLDER
-from arenalab.warehouse.ledger.custody import write_manifest
 from arenalab.warehouse.ledger.database import Ledger
-from arenalab.warehouse.ledger.manifest_file import WEEKS_FOLDER, stored
-from arenalab.warehouse.ledger.run_log import log_state
-from arenalab.warehouse.tables.queries import borrowed_database, quoted, read_sql, sql_files
-from arenalab.warehouse.tables.schema import column_comments, declarations, tables
-from arenalab.warehouse.writing.catalogue_rows import (
-    batch_rows,
-    file_stems,
-    published_stems,
-    run_rows,
+from arenalab.warehouse.ledger.integrity import table_of
+from arenalab.warehouse.ledger.opening import changing
+from arenalab.warehouse.ledger.records import Record, record_path, write
+from arenalab.warehouse.ledger.run_log import attempts
+from arenalab.warehouse.tables.queries import (
+    Connection,
+    borrowed_database,
+    quoted,
+    read_sql,
+    sql_files,
 )
+from arenalab.warehouse.tables.schema import column_comments, declarations, tables
 
 LINK_NAME = "warehouse.duckdb"
 
@@ -39,11 +44,13 @@ _HELD = ("batches", "runs")
 _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
 
 
-def catalogue_path(home: Path, manifest: Ledger) -> Path:
+def catalogue_path(ledger: Ledger) -> Path:
     """The catalogue's name hashes all that it derives from, so an outdated one is never opened."""
-    facts = [os.fsencode(home), _sql_digest().encode(), stored(manifest).text, log_state(home)]
-    digest = hashlib.sha256(b"\n".join(facts)).hexdigest()[:16]
-    return home / "catalogues" / f"warehouse_{digest}.duckdb"
+    last = ledger.rows("SELECT text FROM records WHERE path = ?", record_path(n := ledger.newest))
+    runs = [(attempt.run_id, attempt.status, attempt.error) for attempt in attempts(ledger)]
+    facts = ledger.home, _sql_digest(), last, runs, ledger.edited_code
+    digest = hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+    return ledger.home / "catalogues" / f"warehouse_{n}_{digest}.duckdb"
 
 
 def template_path(home: Path) -> Path:
@@ -51,69 +58,80 @@ def template_path(home: Path) -> Path:
     return home / "catalogues" / f"{_sql_digest()}.template"
 
 
-def is_linked(home: Path, catalogue: Path) -> bool:
-    """Whether `warehouse.duckdb` leads to this catalogue."""
-    return catalogue.exists() and (home / LINK_NAME).resolve() == catalogue
+def publish(ledger: Ledger, records: Sequence[Record], moves: Mapping[str, Path] = {}) -> None:
+    """Change a held ledger. Its catalogue is built first, so a full disk never leaves it none."""
+    with changing(ledger, records, moves):
+        catalogue = built(ledger, catalogue_path(ledger))
+    _link(ledger.home, catalogue)
 
 
-def publish_manifest(home: Path, manifest: Ledger, *, write: bool = True) -> Path:
-    """Write the manifest, and link to its catalogue. The caller holds the home's lock.
-
-    The catalogue is built first, so a full disk never leaves a manifest without one.
-    """
-    catalogue, link = catalogue_path(home, manifest), home / LINK_NAME
-    if not catalogue.exists():
-        with replacing(catalogue.with_suffix(".files")) as scratch:  # for `housekeeping`
-            _, weeks, rest = stored(manifest)
-            listed = [*(f"{WEEKS_FOLDER}/{name}" for name in weeks), *rest.files]
-            scratch.write_text("\n".join(listed), encoding="utf-8")
-        with replacing(catalogue) as scratch:
-            try:
-                build(scratch, home, manifest)
-            except (
-                duckdb.IOException,
-                duckdb.TransactionException,
-                duckdb.FatalException,
-            ) as error:
-                raise OSError(f"The catalogue of {home} cannot be built: {error}") from error
-    if write:
-        write_manifest(home, manifest)
-    if (previous := link.resolve()) != catalogue:
-        with replacing(link) as scratch:
-            scratch.symlink_to(catalogue.relative_to(home))
-        if previous.parent == catalogue.parent and previous.exists():
-            previous.touch()  # its grace period starts now
+def relink(ledger: Ledger) -> Path:
+    """Lead `warehouse.duckdb` to a held ledger's catalogue, and return that."""
+    _link(ledger.home, catalogue := built(ledger, catalogue_path(ledger)))
     return catalogue
 
 
-def build(path: Path, home: Path, manifest: Ledger, files: Sequence[str] | None = None) -> None:
+def built(ledger: Ledger, path: Path, files: Iterable[str] | None = None, **run: object) -> Path:
     """Copy the template, and point each table's macro at these files, or at all that are published.
 
     DuckDB looks at every file of a view when it is created, but at none of a macro's whose paths
     depend on an argument. So a damaged file cannot stop this, and more views do not slow it.
     """
-    template = template_path(home)
-    if path.parent == template.parent and not template.exists():
-        with replacing(template) as scratch:
-            scratch.write_bytes(_empty_catalogue())
-    path.write_bytes(template.read_bytes() if template.exists() else _empty_catalogue())
-    stems = published_stems(manifest) if files is None else file_stems(files)
-    with _writing(path) as connection:
-        for table, listed in stems.items():
+    if path.exists():
+        return path
+    template = template_path(ledger.home)
+    try:
+        if path.parent == template.parent and not template.exists():
+            write(template, _empty_catalogue())
+        with replacing(path) as scratch:
+            scratch.write_bytes(template.read_bytes() if template.exists() else _empty_catalogue())
+            with _writing(scratch) as connection:
+                _fill(connection, ledger, files, run)
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        code = errno.ENOSPC if os.strerror(errno.ENOSPC) in str(error) else errno.EIO
+        raise OSError(code, f"The catalogue of {ledger.home} cannot be built: {error}") from error
+    return path
+
+
+def _fill(
+    connection: Connection, ledger: Ledger, files: Iterable[str] | None, run: Mapping[str, object]
+) -> None:
+    chosen = defaultdict[str, list[str]](list)
+    for file in files or ():
+        chosen[table_of(file)] += [Path(file).stem] * file.endswith(".parquet")
+    for table in tables():
+        if stems := ledger.file_names(table) if files is None else " ".join(chosen[table]):
             # No path holds "//". A lambda would be stored in a form that DuckDB 2 deprecates.
-            start = f"{glob.escape(str(home / DATA_FOLDER / table))}/"
-            joined = f"replace({quoted(f' {listed} ')}, ' ', {quoted(f'.parquet//{start}')})"
+            start = f"{glob.escape(str(ledger.home / DATA_FOLDER / table))}/"
+            joined = f"replace({quoted(f' {stems} ')}, ' ', {quoted(f'.parquet//{start}')})"
             paths = f"string_split({joined}, separator)[2:-2]"
             _define_rows(
                 connection, table, f"FROM read_parquet({paths}, hive_partitioning = false)"
             )
-        for name, rows in zip(_HELD, (batch_rows(manifest), run_rows(home)), strict=True):
-            connection.register("listed", rows)
-            connection.execute(f"INSERT INTO {name} FROM listed")
+    names = list(tables()["batches"].types)
+    columns = ", ".join(names).replace("stale", "stale OR code IN (SELECT value FROM json_each(?))")
+    query = f"SELECT {columns} FROM batches WHERE {' AND '.join(f'{n} = ?' for n in run) or 1}"
+    rows = ledger.rows(query, json.dumps(ledger.edited_code), *map(str, run.values()))
+    runs = [vars(attempt) | vars(attempt.partition) for attempt in attempts(ledger)]
+    for table, listed in (
+        ("batches", pa.table(list(zip(*rows, strict=True)), names) if rows else None),
+        ("runs", pa.Table.from_pylist(runs, tables()["runs"].arrow)),
+    ):
+        if listed:
+            connection.register("listed", listed)
+            connection.execute(f"INSERT INTO {table} FROM listed")
+
+
+def _link(home: Path, catalogue: Path) -> None:
+    if (previous := (home / LINK_NAME).resolve()) != catalogue:
+        with replacing(home / LINK_NAME) as scratch:
+            scratch.symlink_to(catalogue.relative_to(home))
+        if previous.parent == catalogue.parent and previous.exists():
+            previous.touch()  # its grace period starts now
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def _writing(path: Path) -> Iterator[Connection]:
     with borrowed_database() as connection:
         # No log, as an unfinished file is thrown away. Compressing doubles the checkpoint.
         options = "RECOVERY_MODE no_wal_writes" + ("" if path.exists() else f", {_STORAGE}")
@@ -131,7 +149,7 @@ def _empty_catalogue() -> bytes:
         return path.read_bytes()
 
 
-def _declare(connection: duckdb.DuckDBPyConnection) -> None:
+def _declare(connection: Connection) -> None:
     """Every table and view, commented and empty."""
     connection.execute(read_sql("macros"))
     for name, table in tables().items():
@@ -148,11 +166,11 @@ def _declare(connection: duckdb.DuckDBPyConnection) -> None:
     _comment(connection)
 
 
-def _define_rows(connection: duckdb.DuckDBPyConnection, table: str, rows: str) -> None:
+def _define_rows(connection: Connection, table: str, rows: str) -> None:
     connection.execute(f"CREATE OR REPLACE MACRO _stored_{table}(separator) AS TABLE {rows}")
 
 
-def _comment(connection: duckdb.DuckDBPyConnection) -> None:
+def _comment(connection: Connection) -> None:
     statements = []
     for declared in (*declarations("tables"), *declarations("views")):
         name = declared.name

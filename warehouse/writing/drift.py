@@ -13,23 +13,15 @@ _NIGHTS = 7
 
 
 def check_drift(
-    home: Path, manifest: Ledger, asset: str, partition: Partition, staged: Sequence[Path]
+    ledger: Ledger, asset: str, partition: Partition, staged: Sequence[Path]
 ) -> list[Finding]:
     """Compare with the asset's last few batches of this profile, if there are any."""
-    earlier = [
-        batch
-        for week in manifest.weeks
-        for batch in week.batches
-        if batch.asset == asset
-        and (batch.status, batch.partition.profile) == ("published", partition.profile)
-        and batch.partition.day < partition.day
-    ]
-    earlier.sort(key=lambda batch: batch.partition.day)
-    logs, damaged = [], []
-    for batch in earlier[-_NIGHTS:]:
-        own, digests = batch.files_of("episodes"), manifest.digests_on(batch.partition.day)
-        logs += own
-        damaged += [file for file in own if damage(home, digests, file)]
+    query = """SELECT batch_id FROM batches WHERE (asset, profile, status) = (?, ?, 'published')
+        AND day < ? ORDER BY day DESC, written_at DESC LIMIT ?"""
+    ids = ledger.rows(query, asset, partition.profile, str(partition.day), _NIGHTS)
+    earlier = (batch for (batch_id,) in reversed(ids) for batch in ledger.find(batch_id=batch_id))
+    home, logs = ledger.home, [file for batch in earlier for file in batch.files_of("episodes")]
+    damaged = [file for file in logs if damage(home, ledger.digests([file]), file)]
     intact = Finding("episodes", "the nights before are intact", severity="warning")
     findings = [intact.add(len(logs), len(damaged), damaged)] if damaged else []
     files = {
