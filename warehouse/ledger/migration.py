@@ -18,19 +18,24 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import ValidationError
 
-from arenalab._errors import InputError
-from arenalab._files import locked, replacing, unique_name
+from arenalab._files import locked, unique_name
 from arenalab.sims.spec import Term, Vocabulary
 from arenalab.warehouse.ledger.batches import Batch
 from arenalab.warehouse.ledger.database import Ledger, in_memory, install
-from arenalab.warehouse.ledger.integrity import LOGS, NAMED_BY_ID, DamageError, digest, table_of
-from arenalab.warehouse.ledger.records import Attempt, Record
+from arenalab.warehouse.ledger.integrity import (
+    LOGS,
+    NAMED_BY_ID,
+    DamageError,
+    digest,
+    stored_files,
+    table_of,
+)
+from arenalab.warehouse.ledger.records import HEAD, Attempt, Record, refuse_newer, write
 
 log = logging.getLogger("arenalab.progress")
 
 _MANIFEST = "manifest.json"
 _MARKER = b'{"format_version": 3, "see": "ledger.sqlite"}\n'
-_HEAD = "data/records/head.json"
 _UNWRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOSPC, errno.EDQUOT)
 
 _unwritable: dict[tuple[Path, bytes], Ledger] = {}
@@ -68,7 +73,7 @@ def _is_old(home: Path) -> bool:
         return False
     if b'"batches"' in text or (home / "manifests").exists():
         return True
-    return ((home / _MANIFEST).exists() or bool(_retired(home))) and not (home / _HEAD).exists()
+    return ((home / _MANIFEST).exists() or bool(_retired(home))) and not (home / HEAD).exists()
 
 
 def _retired(home: Path) -> list[str]:
@@ -79,14 +84,13 @@ def _convert(home: Path) -> None:
     aside = home / "lost+found" / unique_name()
     if _is_old(home):
         manifest = _best_manifest(home)
-        if manifest.unlisted and (home / _HEAD).exists():  # what was published after the backup
-            copytree((home / _HEAD).parent, (aside / _HEAD).parent)
+        if manifest.unlisted and (home / HEAD).exists():  # what was published after the backup
+            copytree((home / HEAD).parent, (aside / HEAD).parent)
         install(home, _records(home, manifest), _attempts(home))
         _move(home, sorted(manifest.unlisted), aside)
         rmtree(home / "index", ignore_errors=True)
-        for folder, text in ((aside, _read(home / _MANIFEST)), (home, _MARKER)):
-            with replacing(folder / _MANIFEST) as scratch:
-                scratch.write_bytes(text)
+        write(aside / _MANIFEST, _read(home / _MANIFEST))
+        write(home / _MANIFEST, _MARKER)
         if manifest.unlisted:
             log.warning(
                 "%d files that no manifest listed are in %s.", len(manifest.unlisted), aside
@@ -96,9 +100,7 @@ def _convert(home: Path) -> None:
 
 def _best_manifest(home: Path) -> _Manifest:
     """Of the home's own and the kept copies, the first that accounts for the most files."""
-    found = (*home.glob("data/*/[!.]*.parquet"), *home.glob("data/*/[!.]*.safetensors"))
-    stored = {path.relative_to(home).as_posix() for path in found}
-    copies = sorted(home.glob("manifests/[0-9]*.json"), reverse=True)
+    stored, copies = stored_files(home), sorted(home.glob("manifests/[0-9]*.json"), reverse=True)
     texts = [text for path in copies if (text := _if_intact(path))]
     if not (own := _read(home / _MANIFEST)) and not stored:
         return _Manifest([], {}, set(), set())
@@ -119,11 +121,7 @@ def _best_manifest(home: Path) -> _Manifest:
 
 def _parse(home: Path, text: bytes, stored: set[str]) -> _Manifest:
     top = json.loads(text)
-    if top["format_version"] > 2:
-        raise InputError(
-            f"{home / _MANIFEST} has format {top['format_version']}, which this ArenaLab cannot "
-            "read. Nothing was changed. Upgrade ArenaLab to open it."
-        )
+    refuse_newer(home / _MANIFEST, top["format_version"])
     parts = [top] + [
         json.loads(_if_intact(home / "data/weeks" / n) or _if_intact(home / "manifests/weeks" / n))
         for n in top.get("weeks", ())
