@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from arenalab._errors import InputError
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.spec import Spec
-from arenalab.warehouse.reading.export_reading import read_parquet
+from arenalab.warehouse.reading.export import read_parquet
 from arenalab.warehouse.reading.selection import EpisodeFilter, select
 from arenalab.warehouse.store import Connection, Warehouse
 

@@ -8,7 +8,7 @@ from arenalab.experiments.plan import GamePlan, Match, StoredModel, Trial
 from arenalab.experiments.playing import play_matches
 from arenalab.experiments.titles import Contender, policy_title
 from arenalab.warehouse.store import Stage
-from arenalab.warehouse.tables.queries import parquet_files, scan, scratch_database
+from arenalab.warehouse.tables.queries import parquet_files, scratch_database
 from arenalab.warehouse.writing.staging import staged_files
 
 
@@ -30,14 +30,13 @@ def duel(
         for model in (challenger, defender)
     ]
     play_matches(lab, stage, matches, "selection")
-    query = f"""
-        WITH duel AS (
-            FROM {scan(parquet_files(staged_files(stage.folder), "episodes"))}
-            WHERE outcome <> 'engine_error')
+    query = """
+        WITH duel AS (FROM episodes WHERE outcome <> 'engine_error')
         SELECT one.total_reward - other.total_reward
         FROM duel AS one JOIN duel AS other USING (scenario, seed)
         WHERE one.model_id = ? AND other.model_id = ? ORDER BY seed"""
-    with scratch_database() as connection:
+    files = parquet_files(staged_files(stage.folder), "episodes")
+    with scratch_database(episodes=files) as connection:
         rows = connection.execute(query, [challenger.model_id, defender.model_id]).fetchall()
     return [gain for (gain,) in rows]
 
@@ -47,11 +46,9 @@ def _best(lab: Lab, game: str, scenario: str) -> Contender | None:
     batch = lab.store.ledger().published(lab.partition).get(f"{game}_selection_episodes")
     if not (files := batch and batch.files_of("episodes")):
         return None
-    query = f"""
-        SELECT model_id, avg(total_reward)
-        FROM {scan(parquet_files(lab.store.verified(files), "episodes"))}
+    query = """SELECT model_id, avg(total_reward) FROM episodes
         WHERE outcome <> 'engine_error' GROUP BY ALL"""
-    with scratch_database() as connection:
+    with scratch_database(episodes=lab.store.verified(files)) as connection:
         returns = dict(connection.execute(query).fetchall())
     tried = [model for model in entrants(lab, scenario) if model.model_id in returns]
     return max(tried, key=lambda model: returns[model.model_id], default=None)

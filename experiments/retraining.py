@@ -33,12 +33,12 @@ def to_train(lab: Lab, stage: Stage, learners: Sequence[Learner]) -> list[Learne
 
 def _files_of(policies: set[str], files: Sequence[Path]) -> list[Path]:
     """Each learner writes files of its own. A log's steps have the name of its episodes' file."""
-    stems = set()
+    file_names = set()
     for file in files:
         if file.suffix == ".parquet" and "policy" in pq.read_schema(file).names:
             rows = pq.read_table(file, columns=["policy", "model_id"], partitioning=None)
             for row in rows.slice(0, 1).to_pylist():
                 if row["policy"] in policies:
-                    stems |= {file.stem, row["model_id"]}
-    shared = ("scenarios", "vocabulary") if stems else ()
-    return [file for file in files if file.stem in stems or file.parent.name in shared]
+                    file_names |= {file.stem, row["model_id"]}
+    shared = ("scenarios", "vocabulary") if file_names else ()
+    return [file for file in files if file.stem in file_names or file.parent.name in shared]

@@ -12,7 +12,7 @@ from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.reading.models import model_file, verified_model
 from arenalab.warehouse.reading.versions import stored_versions
 from arenalab.warehouse.store import Warehouse
-from arenalab.warehouse.tables.queries import fetch_rows, parquet_files, scan, scratch_database
+from arenalab.warehouse.tables.queries import fetch_rows, scratch_database
 from arenalab.warehouse.writing.staging import Player
 
 
@@ -64,11 +64,10 @@ class Title:
         ]
         if not files:
             return []
-        query = f"""
-            SELECT *, gain < -gain_margin AS clearly_lost
-            FROM {scan(parquet_files(self.store.verified(files), "champions"))}
+        query = """
+            SELECT *, gain < -gain_margin AS clearly_lost FROM champions
             WHERE scenario = ? AND list_contains(?, scenario_id) ORDER BY day DESC"""
-        with scratch_database() as connection:
+        with scratch_database(champions=self.store.verified(files)) as connection:
             return fetch_rows(connection, query, [self.kind.scenario, [*self.kind.scenario_ids]])
 
     def holders(self) -> Iterator[Contender]:

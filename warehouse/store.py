@@ -1,7 +1,6 @@
 """The warehouse of one home folder: stage, validate, publish, and connect."""
 
 import atexit
-import errno
 import logging
 import os
 import shutil
@@ -25,6 +24,7 @@ from arenalab.warehouse.ledger.episode_index import index
 from arenalab.warehouse.ledger.integrity import (
     LOGS,
     NAMED_BY_ID,
+    UNWRITABLE,
     DamageError,
     damage,
     digest,
@@ -40,8 +40,6 @@ from arenalab.warehouse.writing.staging import Part, staged_files
 Connection = duckdb.DuckDBPyConnection
 
 log = logging.getLogger("arenalab.progress")
-
-_UNWRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOSPC, errno.EDQUOT)
 
 
 @dataclass
@@ -109,7 +107,7 @@ class Warehouse:
                 if ledger.file:
                     return relink(Ledger(self.home, ledger.file))
         except OSError as error:
-            if error.errno not in _UNWRITABLE:
+            if error.errno not in UNWRITABLE:
                 raise
         return built(ledger, Path(_own_folder().name, catalogue.name))
 
@@ -171,18 +169,19 @@ class Warehouse:
         A published batch replaces the asset's earlier rows of the partition. One with no files,
         from a profile that gives the asset no work, just removes them.
         """
-        from arenalab.warehouse.writing.validation import (
-            validate,  # Great Expectations takes seconds to import
-        )
+        from arenalab.warehouse.writing.validation import validate  # takes seconds to import
 
-        findings, rows = validate(staged_files(stage.folder))
+        findings, rows = validate(staged := staged_files(stage.folder))
         batch_id, passed = stage.folder.name, not any(finding.blocks for finding in findings)
         if passed:
-            staged = staged_files(stage.folder)
             findings += check_drift(self.ledger(), stage.asset, stage.partition, staged)
         labels = {"batch_id": batch_id, "asset": stage.asset}
         stage.part().write_rows("validations", [labels | vars(finding) for finding in findings])
-        return Receipt(self.commit(stage, passed), findings, rows, self._quarantine(stage, passed))
+        batch, quarantine = self.commit(stage, passed), None
+        if not passed:
+            (self.home / "quarantine").mkdir(exist_ok=True)
+            quarantine = stage.folder.rename(self.home / "quarantine" / batch_id)
+        return Receipt(batch, findings, rows, quarantine)
 
     def commit(self, stage: Stage, passed: bool) -> Batch:
         """The last step of `publish`: move the files in, then list them in the ledger."""
@@ -217,12 +216,6 @@ class Warehouse:
         if passed:
             _warn_of_other_settings(before, batch)
         return batch
-
-    def _quarantine(self, stage: Stage, passed: bool) -> Path | None:
-        if passed:
-            return None
-        (self.home / "quarantine").mkdir(exist_ok=True)
-        return stage.folder.rename(self.home / "quarantine" / stage.folder.name)
 
 
 def _healed(ledger: Ledger, moves: Collection[str]) -> Iterator[Record]:

@@ -6,12 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from arenalab._files import locked
 from arenalab.warehouse.ledger.batches import SHARED, Batch
 from arenalab.warehouse.store import Receipt, Warehouse
-from arenalab.warehouse.tables.queries import parquet_files
 from arenalab.warehouse.tables.schema import tables
 
 Row = dict[str, Any]
@@ -52,9 +50,8 @@ def stored_reviews(store: Warehouse) -> dict[str, list[Row]]:
 
 
 def _rows(store: Warehouse, batch: Batch | None, table: str) -> Iterator[Row]:
-    files = store.verified(batch.files) if batch else []
-    for file in parquet_files(files, table):
-        yield from pq.read_table(file, partitioning=None).to_pylist()
+    for file in batch.files_of(table) if batch else ():
+        yield from store.ledger().read(file).to_pylist()
 
 
 @contextmanager

@@ -4,10 +4,11 @@ import json
 from datetime import date
 from itertools import count
 
+import duckdb
 import pyarrow as pa
 
 from arenalab.warehouse.ledger.batches import Partition
-from arenalab.warehouse.tables.queries import fetch, fetch_rows, read_sql, scratch_database
+from arenalab.warehouse.tables.queries import fetch, fetch_rows, read_sql
 from arenalab.warehouse.tables.schema import CHECK, declarations, tables
 
 RUN = Partition(day=date(2026, 1, 1), profile="test", run_seed=0)
@@ -16,7 +17,7 @@ _BLANKS = {"VARCHAR": "", "JSON": "{}", "BOOLEAN": False}
 
 class MadeUp:
     def __init__(self):
-        self.connection = scratch_database()
+        self.connection = duckdb.connect(config={"temp_directory": ""})
         self.connection.execute(read_sql("macros"))
         for declared in (*declarations("tables"), *declarations("views")):
             self.connection.execute(CHECK.sub("", declared.sql))  # blanks would fail them

@@ -12,6 +12,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from arenalab._files import replacing
 from arenalab._provenance import is_edited
 from arenalab.warehouse.home import DATA_FOLDER
@@ -165,6 +168,10 @@ class Ledger:
         """The full paths of published files. One that is damaged raises `DamageError`."""
         verify(self.home, self.digests(files := list(files)), files)
         return [self.home / file for file in files]
+
+    def read(self, file: str, **options: Any) -> pa.Table:
+        """The rows of one published file, verified. The options are those of `read_table`."""
+        return pq.read_table(*self.verified([file]), partitioning=None, **options)
 
     def revised(self, batch: Batch, without: Container[str] = (), **changes: object) -> Record:
         """The record that changes a batch, which then neither has nor uses those files."""

@@ -10,7 +10,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 from pydantic import BaseModel
 from pydantic_core import from_json
@@ -70,8 +69,7 @@ def index(ledger: Ledger, batch: Batch) -> tuple[bytes, bytes]:
     logs: dict[tuple[str, ...], tuple[Counter[str], Counter[str]]] = {}
     ids, columns = [], [*_LABELS, "opponent", "outcome"]
     for file in batch.files_of("episodes"):
-        (path,) = ledger.verified([file])
-        rows = pq.read_table(path, columns=["episode_id", *columns], partitioning=None)
+        rows = ledger.read(file, columns=["episode_id", *columns])
         ids += rows["episode_id"].to_pylist()
         groups = rows.group_by(columns, use_threads=False).aggregate([([], "count_all")])
         for group in groups.to_pylist():

@@ -4,6 +4,7 @@ Most files are named by their digest. The others have theirs in the ledger: a lo
 files share the digest of both, and a scenario or a vocabulary, which is named by its id.
 """
 
+import errno
 import hashlib
 import os
 from collections.abc import Iterable, Mapping
@@ -14,6 +15,9 @@ from arenalab.warehouse.home import DATA_FOLDER
 
 LOGS = ("episodes", "steps")
 NAMED_BY_ID = ("scenarios", "vocabulary")
+
+UNWRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOSPC, errno.EDQUOT)
+"""The errors of a home that is read-only or full."""
 
 MISSING = "is missing"
 ALTERED = "has changed since it was written"

@@ -4,10 +4,10 @@ No other code knows those formats. No published file is changed, and every step 
 until `manifest.json` is replaced by a marker, which those releases refuse as a newer format.
 """
 
-import errno
 import hashlib
 import json
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +25,7 @@ from arenalab.warehouse.ledger.database import Ledger, in_memory, install
 from arenalab.warehouse.ledger.integrity import (
     LOGS,
     NAMED_BY_ID,
+    UNWRITABLE,
     DamageError,
     digest,
     stored_files,
@@ -36,7 +37,6 @@ log = logging.getLogger("arenalab.progress")
 
 _MANIFEST = "manifest.json"
 _MARKER = b'{"format_version": 3, "see": "ledger.sqlite"}\n'
-_UNWRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOSPC, errno.EDQUOT)
 
 _unwritable: dict[tuple[Path, bytes], Ledger] = {}
 
@@ -59,7 +59,7 @@ def migrate(home: Path) -> Ledger | None:
             with locked(home):
                 _convert(home)
         except OSError as error:
-            if error.errno not in _UNWRITABLE:
+            if error.errno not in UNWRITABLE:
                 raise
             if _is_old(home):
                 records = _records(home, _best_manifest(home))
@@ -187,8 +187,10 @@ def _ids_in(path: Path) -> set[str]:
             (row,) = rows
             facts = [row[name] for name in ("game", "engine_version", "vocabulary_id", "settings")]
             return {row["scenario_id"], _hash("\n".join(facts).encode())}
+        terms = {(row["kind"], row["id"]): Term(row["name"]) for row in rows}
+        counts = Counter(row["kind"] for row in rows)
         features, actions = (
-            tuple(Term(row["name"]) for row in rows if row["kind"] == kind)
+            tuple(terms[kind, number] for number in range(counts[kind]))
             for kind in ("feature", "action")
         )
         return {Vocabulary(features, actions).id, *(row["vocabulary_id"] for row in rows)}

@@ -22,10 +22,9 @@ from arenalab.warehouse.ledger.records import (
     read_intact,
     record_path,
     sealed,
+    stored_runs,
     write,
 )
-
-OLDER = f"is older than the records in {DATA_FOLDER}/"
 
 
 def open_ledger(home: Path) -> Ledger:
@@ -91,47 +90,39 @@ def from_records(home: Path, own: Ledger) -> tuple[Ledger, list[str]]:
 
     The copy in `own` stands in for a damaged record. One that has none is taken as empty.
     """
-    copies, head = (
-        {path: text for path, text in own.records().items() if is_intact(text)},
-        read_head(home),
-    )
-    numbers = {int(file.stem) for file in home.glob(f"{RECORDS_FOLDER}/{'[0-9]' * 9}.json")}
+    copies = {path: text for path, text in own.records().items() if is_intact(text)}
+    head, numbers = read_head(home), _numbers(home)
     # A ledger may be ahead of the head: after a crash, or if a backup's data/ was copied over.
     ahead = {own.newest} & numbers if head else {own.newest} | numbers
     changes = [record_path(n + 1) for n in range(max([head.newest if head else 0, *ahead]))]
-    runs = {
-        *own.records(RUNS_FOLDER),
-        *(f"{RUNS_FOLDER}/{f.name}" for f in home.glob(f"{RUNS_FOLDER}/*.json")),
-    }
+    runs = {*own.records(RUNS_FOLDER), *stored_runs(home)}
     texts = {path: read_intact(home / path) for path in (*changes, *sorted(runs))}
-    known = dict.fromkeys(changes, sealed(Record())) | copies
-    (ledger := Ledger(home)).apply(
-        {p: t for p, text in texts.items() if (t := text or known.get(p))}
-    )
-    return ledger, [path for path, text in texts.items() if not text] + [HEAD] * bool(
-        changes and not head
-    )
+    damaged = [path for path, text in texts.items() if not text]
+    intact = dict.fromkeys(changes, sealed(Record())) | copies
+    intact |= {path: text for path, text in texts.items() if text}
+    (ledger := Ledger(home)).apply({path: intact[path] for path in texts if path in intact})
+    return ledger, [*damaged, HEAD] if changes and not head else damaged
 
 
 def unexplained(ledger: Ledger) -> set[str]:
     """The files in `data/` that the ledger knows nothing of."""
-    numbered = ledger.home.glob(f"{RECORDS_FOLDER}/{'[0-9]' * 9}.json")
-    later = {record_path(int(file.stem)) for file in numbered}
-    later -= {record_path(number + 1) for number in range(ledger.newest)}
+    newest = ledger.newest
+    later = {record_path(number) for number in _numbers(ledger.home) if number > newest}
     return later | stored_files(ledger.home).difference(ledger.paths("true"))
+
+
+def _numbers(home: Path) -> set[int]:
+    return {int(file.stem) for file in home.glob(f"{RECORDS_FOLDER}/{'[0-9]' * 9}.json")}
 
 
 def _stored(home: Path) -> Ledger:
     head, file = read_head(home), home / LEDGER_NAME  # in this order, as the ledger moves first
-    if (
-        not file.exists()
-        and (unexplained(Ledger(home)) or (head and head.newest))
-        and not file.exists()
-    ):
+    has_data = not file.exists() and (unexplained(Ledger(home)) or (head and head.newest))
+    if has_data and not file.exists():  # again, as the first publish may have just made both
         raise Ledger(home).refusal(f"is missing, but {DATA_FOLDER}/ is not empty")
     ledger = Ledger(home, file if file.exists() else None)
     if head and ledger.newest < head.newest:
-        raise ledger.refusal(OLDER)
+        raise ledger.refusal(f"is older than the records in {DATA_FOLDER}/")
     return ledger
 
 

@@ -78,6 +78,11 @@ def record_path(number: int) -> str:
     return f"{RECORDS_FOLDER}/{number:09}.json"
 
 
+def stored_runs(home: Path) -> list[str]:
+    """The files of `data/runs`, from the home folder."""
+    return [f"{RUNS_FOLDER}/{file.name}" for file in home.glob(f"{RUNS_FOLDER}/*.json")]
+
+
 def sealed(content: BaseModel) -> bytes:
     """As a JSON object whose first member is the checksum of the rest."""
     return _with_checksum(content.model_dump_json().encode()[1:])

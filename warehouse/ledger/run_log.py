@@ -16,6 +16,7 @@ from arenalab.warehouse.ledger.records import (
     is_intact,
     read_intact,
     sealed,
+    stored_runs,
     write,
 )
 
@@ -60,8 +61,7 @@ def _read(source: Path | Ledger) -> tuple[dict[str, Attempt], dict[str, Attempt]
     with suppress(InputError):
         copies = ledger.records(RUNS_FOLDER).items()
         logged = {p: Attempt.model_validate_json(text) for p, text in copies if is_intact(text)}
-    stored = (f"{RUNS_FOLDER}/{file.name}" for file in home.glob(f"{RUNS_FOLDER}/*.json"))
-    for path in {*stored, *logged}:
+    for path in {*stored_runs(home), *logged}:
         if path in logged and logged[path].status != "running":
             continue
         is_alive = _is_alive(home, Path(path).stem)  # first, as it may be ending in good order

@@ -5,10 +5,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from arenalab.sims.episodes import Episodes
 from arenalab.sims.folders import new_folder
 from arenalab.warehouse.home import DATA_FOLDER
 from arenalab.warehouse.ledger.integrity import verify
 from arenalab.warehouse.reading.selection import Selection
+from arenalab.warehouse.tables.episodes import as_record, stored_scenario
 from arenalab.warehouse.tables.schema import tables
 
 
@@ -31,3 +33,13 @@ def export_parquet(selection: Selection, destination: Path) -> int:
             rows = pa.concat_tables(pq.read_table(home / f, partitioning=None) for f in files)
             pq.write_table(rows, draft / f"{table}.parquet")
     return selection.episodes
+
+
+def read_parquet(folder: Path) -> Episodes:
+    """Undo `export_parquet`."""
+    scenarios, vocabulary, summaries, steps = (
+        pq.read_table(folder / f"{table}.parquet")
+        for table in ("scenarios", "vocabulary", "episodes", "steps")
+    )
+    _, spec = stored_scenario(scenarios.to_pylist()[0], vocabulary)
+    return as_record(spec, summaries, steps)

@@ -245,8 +245,7 @@ class _Chooser:
     def _actions(self, file: str) -> Mapping[str, int]:
         """By episode, a hash of its actions. Few logs are ever asked for theirs."""
         if file not in self.actions:
-            (steps,) = self.ledger.verified([log_file(file, "steps")])
-            rows = pq.read_table(steps, columns=["episode_id", "action"], partitioning=None)
+            rows = self.ledger.read(log_file(file, "steps"), columns=["episode_id", "action"])
             lists = rows.group_by("episode_id", use_threads=False).aggregate([("action", "list")])
             self.actions[file] = {
                 row["episode_id"]: hash(tuple(row["action_list"])) for row in lists.to_pylist()

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow.parquet as pq
 
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import scenario_from_json
@@ -15,7 +14,6 @@ from arenalab.warehouse.home import DATA_FOLDER
 from arenalab.warehouse.ledger.database import Ledger
 from arenalab.warehouse.ledger.integrity import damage
 from arenalab.warehouse.tables.episodes import stored_scenario
-from arenalab.warehouse.tables.queries import scan, scratch_database
 
 _SLOTS = 256
 
@@ -49,25 +47,20 @@ class Version:
 
 def stored_versions(ledger: Ledger) -> dict[str, Version]:
     """Every version whose file is intact, by id. `verified_scenario` refuses the others."""
-    home, files = ledger.home, ledger.files_of("scenarios")
     columns = list(Version.__dataclass_fields__)
     return {
         row["scenario_id"]: Version(**row)
-        for file in files
-        if not damage(home, ledger.digests([file]), file)
-        for row in pq.read_table(home / file, columns=columns, partitioning=None).to_pylist()
+        for file in ledger.files_of("scenarios")
+        if not damage(ledger.home, ledger.digests([file]), file)
+        for row in ledger.read(file, columns=columns).to_pylist()
     }
 
 
 def verified_scenario(ledger: Ledger, scenario_id: str) -> tuple[Scenario, Spec]:
     """A stored scenario's settings, and its facts as they were when it was played."""
-    with scratch_database() as connection:
-        name = scenario_id
-        for table in ("scenarios", "vocabulary"):
-            (path,) = ledger.verified([f"{DATA_FOLDER}/{table}/{name}.parquet"])
-            connection.execute(f"CREATE VIEW {table} AS FROM {scan([str(path)])}")
-            ((name,),) = connection.execute("SELECT vocabulary_id FROM scenarios").fetchall()
-        return stored_scenario(connection, scenario_id)
+    (row,) = ledger.read(f"{DATA_FOLDER}/scenarios/{scenario_id}.parquet").to_pylist()
+    vocabulary = ledger.read(f"{DATA_FOLDER}/vocabulary/{row['vocabulary_id']}.parquet")
+    return stored_scenario(row, vocabulary)
 
 
 def still_replaying(scenario: Scenario, stored: Episodes) -> set[int]:

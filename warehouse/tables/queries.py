@@ -2,11 +2,10 @@
 
 import glob
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -20,7 +19,7 @@ SQL_FOLDERS = (
 Connection = duckdb.DuckDBPyConnection
 Parameters = Sequence[object] | Mapping[str, object] | None
 
-_idle_instances: dict[int, list[Connection]] = defaultdict(list)
+_instances: dict[int, Connection] = {}
 """By process, as a forked one has none of its parent's threads."""
 
 
@@ -42,50 +41,33 @@ def quoted(text: object) -> str:
 
 def parquet_files(paths: Iterable[Path | str], table: str) -> list[str]:
     """Those of the paths that hold the table's rows, each once."""
-    folder = f"/{table}"
-    return sorted(
-        {
-            p
-            for p in map(str, paths)
-            if p.rpartition("/")[0].endswith(folder) and p.endswith(".parquet")
-        }
-    )
+    return sorted({str(path) for path in paths if Path(path).match(f"{table}/*.parquet")})
 
 
-def scan(files: Sequence[str], options: str = "") -> str:
-    """The SQL that reads these Parquet files as they are."""
-    listed = ", ".join(
-        quoted(glob.escape(file)) for file in files
-    )  # DuckDB reads paths as patterns
-    return f"read_parquet([{listed}], hive_partitioning = false{options})"
-
-
-def scratch_database() -> Connection:
-    """An empty database in memory, which never spills into the working directory."""
-    connection = duckdb.connect(config={"temp_directory": ""})
-    connection.execute("SET enable_progress_bar = false")
-    return connection
+def scan(files: Iterable[Path | str]) -> str:
+    """The SQL that reads these Parquet files as they are. DuckDB takes each path as a pattern."""
+    listed = ", ".join(quoted(glob.escape(str(file))) for file in files)
+    return f"read_parquet([{listed}], hive_partitioning = false)"
 
 
 @contextmanager
-def borrowed_database() -> Iterator[Connection]:
-    """The same for one block, in the DuckDB of an earlier block, as starting one takes 20 ms."""
-    idle = _idle_instances[os.getpid()]
+def scratch_database(**views: Iterable[Path | str]) -> Iterator[Connection]:
+    """A connection in memory, with a view of each of these lists of Parquet files.
+
+    All share one DuckDB, as starting one takes 20 ms. So create only temporary objects in it.
+    """
+    if (process := os.getpid()) not in _instances:
+        _instances[process] = duckdb.connect(config={"temp_directory": ""})
+        _instances[process].execute("SET enable_external_file_cache = false")
     try:
-        instance = idle.pop()
-    except IndexError:
-        instance = scratch_database()
-        instance.execute("SET enable_external_file_cache = false")  # it would outlast the block
-    try:
-        with instance.cursor() as connection:
+        with _instances[process].cursor() as connection:
             connection.execute("SET enable_progress_bar = false")
-            connection.execute("ATTACH ':memory:' AS scratch; USE scratch")
+            for name, files in views.items():
+                connection.execute(f"CREATE TEMP VIEW {name} AS FROM {scan(files)}")
             yield connection
-        instance.execute("DETACH scratch")
     except BaseException:
-        instance.close()
+        _instances.pop(process, None)  # a full disk can leave it unusable
         raise
-    idle.append(instance)
 
 
 def fetch(connection: Connection, query: str, given: Parameters = None) -> pa.Table:
@@ -98,8 +80,3 @@ def fetch_rows(
 ) -> list[dict[str, Any]]:
     """A small result, as a dictionary a row."""
     return list(fetch(connection, query, given).to_pylist())
-
-
-def fetch_chunks(connection: Connection, query: str, rows: int) -> Iterator[pa.RecordBatch]:
-    """A large result, at most `rows` at a time."""
-    yield from cast(pa.RecordBatchReader, connection.sql(query).to_arrow_reader(rows))

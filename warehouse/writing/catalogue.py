@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 import pyarrow as pa
 
-from arenalab._files import replacing
+from arenalab._files import replacing, unique_name
 from arenalab.warehouse.home import DATA_FOLDER
 from arenalab.warehouse.ledger.database import Ledger
 from arenalab.warehouse.ledger.integrity import table_of
@@ -28,9 +28,9 @@ from arenalab.warehouse.ledger.records import Record, record_path, write
 from arenalab.warehouse.ledger.run_log import attempts
 from arenalab.warehouse.tables.queries import (
     Connection,
-    borrowed_database,
     quoted,
     read_sql,
+    scratch_database,
     sql_files,
 )
 from arenalab.warehouse.tables.schema import column_comments, declarations, tables
@@ -100,10 +100,10 @@ def _fill(
     for file in files or ():
         chosen[table_of(file)] += [Path(file).stem] * file.endswith(".parquet")
     for table in tables():
-        if stems := ledger.file_names(table) if files is None else " ".join(chosen[table]):
+        if file_names := ledger.file_names(table) if files is None else " ".join(chosen[table]):
             # No path holds "//". A lambda would be stored in a form that DuckDB 2 deprecates.
             start = f"{glob.escape(str(ledger.home / DATA_FOLDER / table))}/"
-            joined = f"replace({quoted(f' {stems} ')}, ' ', {quoted(f'.parquet//{start}')})"
+            joined = f"replace({quoted(f' {file_names} ')}, ' ', {quoted(f'.parquet//{start}')})"
             paths = f"string_split({joined}, separator)[2:-2]"
             _define_rows(
                 connection, table, f"FROM read_parquet({paths}, hive_partitioning = false)"
@@ -132,13 +132,14 @@ def _link(home: Path, catalogue: Path) -> None:
 
 @contextmanager
 def _writing(path: Path) -> Iterator[Connection]:
-    with borrowed_database() as connection:
+    with scratch_database() as connection:
         # No log, as an unfinished file is thrown away. Compressing doubles the checkpoint.
         options = "RECOVERY_MODE no_wal_writes" + ("" if path.exists() else f", {_STORAGE}")
-        connection.execute(f"ATTACH {quoted(path)} AS catalogue ({options}); USE catalogue")
+        name = f"catalogue_{unique_name()}"
+        connection.execute(f"ATTACH {quoted(path)} AS {name} ({options}); USE {name}")
         connection.execute("SET force_compression = 'uncompressed'; BEGIN")
         yield connection
-        connection.execute("COMMIT; CHECKPOINT catalogue; USE memory; DETACH catalogue")
+        connection.execute(f"COMMIT; CHECKPOINT {name}; USE memory; DETACH {name}")
 
 
 @cache

@@ -6,7 +6,7 @@ from pathlib import Path
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.database import Ledger
 from arenalab.warehouse.ledger.integrity import damage
-from arenalab.warehouse.tables.queries import borrowed_database, parquet_files, read_sql, scan
+from arenalab.warehouse.tables.queries import parquet_files, read_sql, scratch_database
 from arenalab.warehouse.writing.findings import Finding
 
 _NIGHTS = 7
@@ -30,9 +30,7 @@ def check_drift(
     }
     if not all(files.values()):
         return findings
-    with borrowed_database() as connection:
-        for name, paths in files.items():
-            connection.execute(f"CREATE VIEW {name} AS FROM {scan(paths)}")
+    with scratch_database(**files) as connection:
         compared = connection.execute(read_sql("drift")).fetchall()
     shifts = [shift for shift, drifted in compared if drifted]
     finding = Finding("episodes", "resembles the nights before", severity="warning")

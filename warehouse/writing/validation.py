@@ -19,12 +19,14 @@ from great_expectations.data_context.types.base import ProgressBarsConfig
 from great_expectations.expectations.expectation import Expectation
 
 from arenalab.sims.replay import first_difference
-from arenalab.warehouse.tables.episodes import stored_episodes
+from arenalab.warehouse.tables.episodes import as_record, stored_scenario
 from arenalab.warehouse.tables.queries import (
-    borrowed_database,
-    fetch_chunks,
+    fetch,
+    fetch_rows,
     parquet_files,
+    quoted,
     scan,
+    scratch_database,
     sql_files,
 )
 from arenalab.warehouse.tables.schema import Table, tables, tables_read
@@ -57,12 +59,12 @@ def validate(files: Sequence[Path]) -> tuple[list[Finding], dict[str, int]]:
     if not all(finding.success for finding in findings):
         return findings, rows
     read = tables_read(" ".join(_query(tables()[name]) for name in rows))
-    with borrowed_database() as connection:
+    with scratch_database() as connection:
         for name, table in tables().items():
             if staged[name]:
                 columns = "*, file_index, file_row_number" if name == "steps" else "*"
                 query = f"SELECT {columns} FROM {scan(staged[name])}"
-                connection.execute(f"CREATE VIEW {name} AS {query}")
+                connection.execute(f"CREATE TEMP VIEW {name} AS {query}")
             elif name in read:
                 connection.register(name, table.arrow.empty_table())
         for name in rows:
@@ -83,7 +85,7 @@ def _check_shape(name: str, files: Sequence[str], rows: int) -> Iterator[Finding
 
 def _check_rows(connection: duckdb.DuckDBPyConnection, table: Table) -> list[Finding]:
     findings: dict[str, Finding] = {}
-    for chunk in fetch_chunks(connection, _query(table), _CHUNK_ROWS):
+    for chunk in connection.sql(_query(table)).to_arrow_reader(_CHUNK_ROWS):
         for claim, (failed, places) in _check_chunk(table, chunk).items():
             keys = chunk.select(table.key).take(pa.array(places, pa.int64())).to_pylist()
             offending = [" ".join(map(str, key.values())) for key in keys]
@@ -158,15 +160,21 @@ def _claims(table: Table, chunk: pa.RecordBatch) -> dict[str, pa.Array]:
 
 
 def _replay_sample(connection: duckdb.DuckDBPyConnection) -> Finding:
-    sample = connection.execute(
-        """SELECT episode_id FROM episodes WHERE outcome <> 'engine_error'
-        QUALIFY row_number() OVER (PARTITION BY scenario_id ORDER BY episode_id) <= ?""",
-        [_REPLAYS_PER_SCENARIO],
-    ).fetchall()
-    offending = []
-    for scenario, episodes in stored_episodes(connection, [episode_id for (episode_id,) in sample]):
+    query = """FROM episodes WHERE outcome <> 'engine_error'
+        QUALIFY row_number() OVER (PARTITION BY scenario_id ORDER BY episode_id) <= ?
+        ORDER BY episode_id"""
+    sample, offending = fetch(connection, query, [_REPLAYS_PER_SCENARIO]), []
+    # As literals, since only then does the scan pass over the row groups that have none of them.
+    listed = ", ".join(map(quoted, sample["episode_id"].to_pylist())) or "NULL"
+    steps = fetch(connection, f"FROM steps WHERE episode_id IN ({listed}) ORDER BY episode_id, t")
+    for row in fetch_rows(connection, "FROM scenarios"):
+        query = "FROM vocabulary WHERE vocabulary_id = ? ORDER BY id"
+        scenario, spec = stored_scenario(row, fetch(connection, query, [row["vocabulary_id"]]))
+        played = sample.filter(pc.field("scenario_id") == row["scenario_id"])
         with scenario.open(1) as simulator:
-            for episode_id, episode in episodes.items():
+            for episode_id in played["episode_id"].to_pylist():
+                own = pc.field("episode_id") == episode_id
+                episode = as_record(spec, played.filter(own), steps.filter(own))
                 if difference := first_difference(simulator, episode):
                     offending.append(f"{episode_id}: {difference}")
     finding = Finding("episodes", "a sample replays to the same steps")
