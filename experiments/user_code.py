@@ -74,8 +74,8 @@ def _import(
                     Path(cache_from_source(file)).unlink()
         found = pkgutil.resolve_name(target)
         if module not in _imported:
-            sources = _sources(module)  # again, as the module may have added to the path
-            _imported[module] = sources, source_hash(sources.values()) or ""
+            files = _sources(module)  # again, as the module may have added to the path
+            _imported[module] = files, source_hash(files.values()) or ""
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
         raise InputError(f'"{target}" cannot be imported: {cause}') from error

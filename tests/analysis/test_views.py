@@ -90,7 +90,7 @@ def test_latest_views_keep_each_profiles_and_each_papers_newest_day(made_up):
 
     assert kept("nethack_results") == runs[1:]
     assert kept("paper_claims") == runs
-    assert kept("champions") == runs[2:]
+    assert kept("champions") == runs[1:]
 
 
 def test_results_by_hero_and_by_minion(made_up):

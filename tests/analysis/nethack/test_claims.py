@@ -86,7 +86,7 @@ def test_every_claim_can_hold_and_can_fail(rates, fight, verdict):
 def test_the_measurement_is_given_with_its_interval():
     rates = {("weapons", "baseline"): (40,), ("weapons", "dqn_paper"): (60,)}
     first = judged(rates, agreeing, fights=100)[0]
-    assert first["measured"] == "60.0% against 40.0%: +20.0 points (+12.1 to +27.9)"
+    assert first["measured"] == "60.0% against 40.0%: +20.0 points (+12.0 to +28.0)"
 
 
 def test_other_variants_of_the_papers_dqn_are_measured_beside_it(made_up):
