@@ -12,6 +12,7 @@ from arenalab.sims.battlegrounds.advice.plans import Plan, judged, make_plans
 from arenalab.sims.battlegrounds.advice.seating import possible_opponents, take_seat
 from arenalab.sims.battlegrounds.advice.summaries import summarise
 from arenalab.sims.battlegrounds.engine.lines import after
+from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH
 from arenalab.sims.battlegrounds.engine.position import make_warbands
 from arenalab.sims.battlegrounds.engine.value.network import Network
 from arenalab.sims.battlegrounds.formats.fights.fields import as_whole_number, refuse, shown
@@ -51,6 +52,8 @@ class Advice(Option):
     """What was taken for the keys that the position left out."""
     own_line: Option | None = None
     """The position's `line`, judged on the same luck."""
+    patch: str = DEFAULT_PATCH
+    """The version of the game that the advice is for."""
 
     def to_dict(self) -> dict[str, Any]:
         """As `arenalab advise --json` prints it."""

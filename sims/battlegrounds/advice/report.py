@@ -22,7 +22,7 @@ def report(question: Question, advice: Advice) -> list[str]:
     lines += board or ["  (an empty board)"]
     rest = "" if advice.ends_turn else ", once the network has finished the turn"
     lines += ["", f"Odds{_against(question)}{rest}", *odds_table(question.fight, advice.odds)]
-    lines += ["", f"Expected final place: {_place(advice)}"]
+    lines += ["", f"Expected final place: {_place(advice)}", f"Patch {advice.patch}"]
     if advice.own_line:
         lines += ["", "Your line", *_other(advice.own_line)]
     if advice.alternatives:
@@ -65,4 +65,5 @@ def _heroes(advice: Advice) -> list[str]:
         *(f"  {option.moves[0].card:<{width}}  {_place(option)}" for option in options),
         "",
         f"Heroes within {NETWORK_ERROR} of a place of each other are too close to call.",
+        f"Patch {advice.patch}",
     ]

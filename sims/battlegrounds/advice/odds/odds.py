@@ -7,6 +7,7 @@ from arenalab.sims.battlegrounds.advice.odds.commentary import Outcome, sample_b
 from arenalab.sims.battlegrounds.advice.odds.orders import best_order, score
 from arenalab.sims.battlegrounds.engine.battle import Matchup, Progress, Tally
 from arenalab.sims.battlegrounds.engine.opponents import typical_opponents
+from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH
 from arenalab.sims.battlegrounds.engine.position import make_warbands, not_modelled
 from arenalab.sims.battlegrounds.formats.fights.fields import as_whole_number, one_of
 from arenalab.sims.battlegrounds.formats.fights.fight import Fight
@@ -43,6 +44,8 @@ class Odds:
     """The fight's cards that act in combat, and whose effects these odds leave out."""
     overflowed: int = 0
     """Battles in which an effect was dropped, as it passed one of the engine's limits."""
+    patch: str = DEFAULT_PATCH
+    """The version of the game whose cards and rules were used."""
 
     def to_dict(self) -> dict[str, Any]:
         """As `arenalab odds --json` prints it."""
@@ -78,10 +81,10 @@ def fight_odds(
     tally = matchup.simulate(battles, seed, progress)
     counts = {"win": tally.wins, "tie": tally.ties, "loss": tally.losses}
     return replace(
-        odds_of(tally),
+        odds_of(tally, fight.patch.version),
         id=fight.id,
         not_modelled=not_modelled(fight.patch, *filter(None, (fight.player, fight.opponent))),
-        best_order=_reorder(matchup, tally, seed) if reorder else None,
+        best_order=_reorder(matchup, tally, seed, fight.patch.version) if reorder else None,
         sample=sample_battle(matchup, outcome, battles, seed) if counts.get(outcome) else None,
     )
 
@@ -95,7 +98,7 @@ def make_matchup(fight: Fight) -> Matchup:
     return Matchup(player, [opponent], fight.tribes)
 
 
-def odds_of(tally: Tally) -> Odds:
+def odds_of(tally: Tally, patch: str = DEFAULT_PATCH) -> Odds:
     counts = {
         "win": tally.wins,
         "tie": tally.ties,
@@ -120,6 +123,7 @@ def odds_of(tally: Tally) -> Odds:
         battles=battles,
         unfinished=tally.unfinished,
         overflowed=tally.overflowed,
+        patch=patch,
     )
 
 
@@ -135,11 +139,11 @@ def _mean_interval(total: int, squares: int, count: int) -> tuple[float, float]:
     return max(0.0, total / count - half), total / count + half
 
 
-def _reorder(matchup: Matchup, as_given: Tally, seed: int) -> BestOrder:
+def _reorder(matchup: Matchup, as_given: Tally, seed: int, patch: str) -> BestOrder:
     order = best_order(matchup, seed)
     tally = matchup.reordered(order).simulate(as_given.battles, seed)
     # With few battles the race is the better judge. With many, never advise a worse figure.
     if as_given.battles >= DEFAULT_BATTLES and score(tally) <= score(as_given):
         order, tally = tuple(sorted(order)), as_given
     board = [short_form(minion) for minion in matchup.player.reordered(order).board]
-    return BestOrder([source + 1 for source in order], board, odds_of(tally))
+    return BestOrder([source + 1 for source in order], board, odds_of(tally, patch))

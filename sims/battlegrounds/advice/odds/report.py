@@ -8,7 +8,7 @@ from arenalab.sims.battlegrounds.formats.fights.fight import Fight
 def report(fight: Fight, odds: Odds, sampled: Outcome | None, number: int | None) -> list[str]:
     """`number` is the fight's among several."""
     name = fight.id or (number and f"Fight {number}")
-    title = f"{odds.battles:,} battles{against(fight)}, with 95% intervals"
+    title = f"{odds.battles:,} battles{against(fight)}, with 95% intervals (patch {odds.patch})"
     lines = [f"{name}: {title}" if name else title, *odds_table(fight, odds)]
     if odds.best_order:
         lines += ["", *_order(fight, odds.best_order)]
