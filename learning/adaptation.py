@@ -8,8 +8,10 @@ import torch
 from torch import Tensor
 
 from arenalab._errors import InputError
+from arenalab.learning.flat_network import FlatNetwork, TermVectors
+from arenalab.learning.layout import has_rows
 from arenalab.learning.model import Model
-from arenalab.learning.network import QNetwork, TermVectors
+from arenalab.learning.network import QNetwork
 from arenalab.sims.spec import Spec, Term, Vocabulary
 
 
@@ -40,7 +42,15 @@ def adapt_model(model: Model, spec: Spec) -> Adaptation:
             f"{spec.scenario}. Use a model of the same game."
         )
     old, new = model.spec.vocabulary, spec.vocabulary
-    networks = [_adapted(net, old, new) for net in model.networks if isinstance(net, QNetwork)]
+    sources = [network for network in model.networks if isinstance(network, QNetwork)]
+    networks = [_adapted(net, old, new) for net in sources if isinstance(net, FlatNetwork)]
+    if not networks:
+        if old.id != new.id:
+            raise InputError(
+                f"This {model.spec.scenario} model reads a row for each monster and item, and "
+                f"{spec.scenario} does not show the same rows. Use a model of {spec.scenario}."
+            )
+        return Adaptation(Model(spec, sources, model.config, model.lineage))
     return Adaptation(
         Model(spec, networks, model.config, model.lineage),
         _new_terms(networks[0].settings.share_parts, old.features, new.features),
@@ -49,9 +59,12 @@ def adapt_model(model: Model, spec: Spec) -> Adaptation:
 
 
 @torch.no_grad()
-def _adapted(source: QNetwork, old: Vocabulary, new: Vocabulary) -> QNetwork:
+def _adapted(source: FlatNetwork, old: Vocabulary, new: Vocabulary) -> FlatNetwork:
+    shape = source.settings
+    if has_rows(new):  # so that a training which starts from it builds a flat network too
+        shape = shape.model_copy(update={"row_width": 0})
     with torch.random.fork_rng(devices=[]):
-        network = QNetwork(new, source.settings)
+        network = FlatNetwork(new, shape)
     weights = source.state_dict()
     weights["features.weight"] = _rows_by_name(source.features, network.features)
     weights["actions.weight"] = actions = _rows_by_name(source.actions, network.actions)
@@ -72,8 +85,8 @@ def _adapted(source: QNetwork, old: Vocabulary, new: Vocabulary) -> QNetwork:
 
 
 def _rows_by_name(source: TermVectors, target: TermVectors) -> Tensor:
-    places = {name: place for place, name in enumerate(source.row_names)}
-    origins = torch.tensor([places.get(name, -1) for name in target.row_names])
+    places = {name: place for place, name in enumerate(source.row_names.tolist())}
+    origins = torch.tensor([places.get(name, -1) for name in target.row_names.tolist()])
     return torch.where(origins[:, None] >= 0, source.weight[origins], 0)
 
 

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from arenalab.learning.actors import ExploringActors
 from arenalab.learning.annealing import Annealing
 from arenalab.learning.network import IndexedBatch, QNetwork, td_loss
+from arenalab.learning.networks import build_network
 from arenalab.learning.settings import OnlineSettings
 from arenalab.learning.shrinkage import shrink_features
 from arenalab.learning.training import Curve
@@ -36,7 +37,7 @@ class DoubleDQN(nn.Module):
         start: WarmStart | None = None,
     ) -> None:
         super().__init__()
-        self.network = QNetwork(vocabulary, settings).to(device)
+        self.network = build_network(vocabulary, settings).to(device)
         self.guide: QNetwork | None = None
         if start:
             start.copy_into(self.network)

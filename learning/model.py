@@ -12,17 +12,15 @@ from numpy.typing import NDArray
 from torch import nn
 
 from arenalab._errors import InputError
-from arenalab.learning.network import ILLEGAL_Q, QNetwork
+from arenalab.learning.frozen import combined_scores
+from arenalab.learning.model_file import BCQ_KEY as BCQ_KEY
+from arenalab.learning.model_file import MODEL_FORMAT, spec_header, stored_kind, stored_spec
+from arenalab.learning.network import QNetwork
+from arenalab.learning.networks import NETWORKS
 from arenalab.learning.runtime import torch_threads
 from arenalab.learning.settings import NetworkSettings
-from arenalab.learning.tensor_file import TensorFormat
 from arenalab.sims.simulator import Integers, Observations, Policy
-from arenalab.sims.spec import Spec, Term, Vocabulary
-
-MODEL_FORMAT = TensorFormat("model", version=1)
-BCQ_KEY = "action_flexibility"
-"""With this in its config, a model's last network is a cloned policy, and it plays only actions
-whose probability there is above this share of the highest."""
+from arenalab.sims.spec import Spec
 
 
 class DivergedError(InputError):
@@ -46,7 +44,7 @@ class Model:
         """The learner's settings and seed."""
         self.lineage = dict(lineage or {})
         """What it learned from, as given to `save`."""
-        self._shape = networks[0].settings
+        self._kind, self._shape = networks[0].kind, networks[0].settings
         # Rounding in float32 varies with the batch, and could tip a near tie between actions.
         self._precise = [copy.deepcopy(net).cpu().double() for net in networks]
 
@@ -66,11 +64,7 @@ class Model:
                     f"Training diverged: the model's {'scores' if sound else 'weights'} are not "
                     "finite. Lower learning_rate."
                 )
-            scores = each.mean(dim=0)
-            if BCQ_KEY in self.config:
-                shares = (each[-1] - each[-1].amax(dim=1, keepdim=True)).exp()
-                scores = each[:-1].mean(dim=0).where(shares > self.config[BCQ_KEY], ILLEGAL_Q)
-        return np.where(legal >= 0, scores.numpy(), -np.inf).astype(np.float32)
+        return combined_scores(each.numpy(), self.config.get(BCQ_KEY), legal)
 
     def policy(self, spec: Spec) -> Policy:
         """The greedy player, for any scenario with the vocabulary that it was trained on."""
@@ -95,15 +89,13 @@ class Model:
         """Write the model's one file. `lineage` is stored as JSON."""
         if lineage is not None:
             self.lineage = dict(lineage)
-        vocabulary = self.spec.vocabulary
         header = {
             "config": self.config,
             "lineage": self.lineage,
-            "network": self._shape.model_dump(),
+            "network_kind": self._kind,
+            "network": dict(self._shape),
             "networks": len(self.networks),
-            "spec": {name: fact for name, fact in vars(self.spec).items() if name != "vocabulary"},
-            "features": [[term.name, *term.parts] for term in vocabulary.features],
-            "actions": [[term.name, *term.parts] for term in vocabulary.actions],
+            **spec_header(self.spec),
         }
         MODEL_FORMAT.write(Path(path), header, self.networks.state_dict())
 
@@ -111,14 +103,10 @@ class Model:
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read a model's file. No code in it is run."""
         header, tensors = MODEL_FORMAT.read(Path(path))
-        features, actions = (
-            tuple(Term(name, tuple(parts)) for name, *parts in header[terms])
-            for terms in ("features", "actions")
-        )
-        spec = Spec(vocabulary=Vocabulary(features, actions), **header["spec"])
+        spec, kind = stored_spec(header), NETWORKS[stored_kind(header)]
         shape = NetworkSettings.parse(header["network"], str(path))
         with torch.random.fork_rng(devices=[]):
-            networks = [QNetwork(spec.vocabulary, shape) for _ in range(header["networks"])]
+            networks = [kind(spec.vocabulary, shape) for _ in range(header["networks"])]
         nn.ModuleList(networks).load_state_dict(tensors)
         return cls(spec, networks, header["config"], header["lineage"])
 

@@ -66,7 +66,8 @@ def train_online(
     with training_on(settings, seed) as device:
         learner: PPO | DoubleDQN
         if settings.algorithm == "ppo":
-            learner = PPO(simulator.spec.vocabulary, settings, device, warm, stored)
+            script = simulator.scripted_policy(settings.teacher) if settings.teacher else None
+            learner = PPO(simulator.spec.vocabulary, settings, device, warm, stored, script)
             actors = Actors(simulator, settings, seeds, log)
             play_and_learn = partial(learner.play_and_learn, actors)
         else:

@@ -11,7 +11,8 @@ from torch.nn import functional
 from arenalab._errors import InputError
 from arenalab.learning.actors import Actors
 from arenalab.learning.annealing import Annealing
-from arenalab.learning.network import IndexedBatch, QNetwork
+from arenalab.learning.network import IndexedBatch
+from arenalab.learning.networks import build_network
 from arenalab.learning.settings import OnlineSettings
 from arenalab.learning.shrinkage import shrink_features
 from arenalab.learning.training import Curve
@@ -19,6 +20,7 @@ from arenalab.learning.transitions import Transitions
 from arenalab.learning.warm_start import WarmStart
 from arenalab.sims.policies import random_policy
 from arenalab.sims.seeds import uniform
+from arenalab.sims.simulator import Observations, Policy
 from arenalab.sims.spec import Vocabulary
 
 _CLIP = 0.2
@@ -51,6 +53,8 @@ class PPO(nn.Module):
 
     Another learner's scores, taken as logits, sample nearly at random, and its value head is no
     critic. So such a start is also a teacher, whose choices are copied with a fading weight.
+    A `script` teaches in the same way. Both are asked in the positions that the learner reaches,
+    as in DAgger (Ross et al., 2011), so it also learns to recover from its own mistakes.
     """
 
     def __init__(
@@ -60,6 +64,7 @@ class PPO(nn.Module):
         device: str,
         start: WarmStart | None,
         stored: Transitions | None,
+        script: Policy | None = None,
     ) -> None:
         super().__init__()
         if not settings.dueling or settings.centre_advantages:
@@ -67,12 +72,15 @@ class PPO(nn.Module):
                 "ppo needs a network with dueling = true and centre_advantages = false, whose "
                 "value head is the critic. That holds for a model to start from, too."
             )
-        self.network = QNetwork(vocabulary, settings).to(device)
-        self.network.actions.weight.detach().mul_(0.1)  # nearly uniform at first
+        self.network = build_network(vocabulary, settings).to(device)
+        for head in self.network.action_heads():
+            head.detach().mul_(0.1)  # nearly uniform at first
         if start:
             start.copy_into(self.network)
         foreign = start and start.algorithm != "ppo"
         self._teacher = deepcopy(self.network).requires_grad_(False) if foreign else None
+        self._script = script
+        self._teacher_weight = settings.imitation if script else _TEACHER_WEIGHT
         self.annealing = Annealing(self.network, settings)
         self.optimizer = torch.optim.Adam(
             self.network.parameters(),
@@ -125,6 +133,7 @@ class PPO(nn.Module):
         totals = log_chances.exp().cpu().numpy().cumsum(axis=1)
         drawn = uniform(before.dice, _SAMPLE_SALT) * totals[:, -1]
         places = (totals < drawn[:, None]).sum(axis=1)
+        taught = self._taught(before, seen)
         step = actors.step(before.legal[np.arange(len(places)), places].astype(np.int64))
         choices = self._tensor(places[:, None])
         return _Moves(
@@ -135,8 +144,14 @@ class PPO(nn.Module):
             rewards=self._tensor(step.rewards / _REWARD_UNIT),
             goes_on=self._tensor(step.observations.running),
             counted=self._tensor(before.running & ~step.failed),
-            taught=self._teacher(seen).argmax(dim=1) if self._teacher else None,
+            taught=taught,
         )
+
+    def _taught(self, observations: Observations, seen: IndexedBatch) -> Tensor | None:
+        if self._script:
+            is_chosen = observations.legal == self._script(observations)[:, None]
+            return self._tensor(is_chosen.argmax(axis=1))
+        return self._teacher(seen).argmax(dim=1) if self._teacher else None
 
     @torch.no_grad()
     def _advantages(self, played: list[_Moves], actors: Actors) -> Tensor:
@@ -166,7 +181,7 @@ class PPO(nn.Module):
         losses = error - gain - settings.entropy * entropy
         if moves.taught is not None:
             copying = functional.nll_loss(log_chances, moves.taught, reduction="none")
-            losses = losses + _TEACHER_WEIGHT * (1 - done) * copying
+            losses = losses + self._teacher_weight * (1 - done) * copying
         return (losses * moves.counted).mean(), entropy.detach().mean()
 
     def _cloning(self, stored: Transitions, rng: np.random.Generator) -> Tensor:

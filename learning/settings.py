@@ -1,13 +1,15 @@
 """The learners' hyperparameters. Importing them does not load torch."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from arenalab._settings import Settings
 
 Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Field(min_length=1)]
+
+_ROW_WIDTH = 32
 
 
 class NetworkSettings(Settings):
@@ -23,6 +25,11 @@ class NetworkSettings(Settings):
     """Tie the weights of features, and of actions, that share a part, such as an item's kind."""
     standardise: bool = True
     """Centre the features, and widen those that vary little, by a sample taken before training."""
+    # Left out of dumps at its default, so that checkpoints from before this key are still resumed.
+    row_width: int = Field(
+        default=_ROW_WIDTH, ge=0, le=1024, repr=False, exclude_if=lambda width: width == _ROW_WIDTH
+    )
+    """The width of a monster's or an item's vector in `dungeon`. 0 takes the flat network there."""
 
     def network(self) -> "NetworkSettings":
         """These settings without those that a subclass adds."""
@@ -103,7 +110,7 @@ class OnlineSettings(LearnerSettings):
     # A checkpoint's name and identity leave out the keys below where they are not used, so that
     # checkpoints which were written before these keys existed are still resumed.
     imitation: float = Field(default=1, ge=0, repr=False)
-    """DQN: the reward that one logit of its guide is worth. PPO: the weight of copying replay."""
+    """DQN: the reward that one logit of its guide is worth. PPO: the weight of copying."""
     focus: float = Field(default=0, ge=0, le=1, repr=False)
     """The share of an always beaten opponent's seeds that are passed over, for harder ones."""
     algorithm: Literal["dqn", "ppo"] = Field(default="dqn", repr=False)
@@ -116,12 +123,20 @@ class OnlineSettings(LearnerSettings):
     """PPO: 0 judges an action by the critic's next value, and 1 by all the rewards that follow."""
     entropy: float = Field(default=0.02, ge=0, repr=False)
     """PPO: the weight of the bonus for a policy that keeps trying other actions."""
+    teacher: str | None = Field(default=None, repr=False, exclude_if=lambda name: name is None)
+    """PPO: a scripted policy, such as `expert`, whose choices it copies in the games it plays."""
 
     @model_validator(mode="before")
     @classmethod
     def _with_ppo_defaults(cls, given: Any) -> Any:
         is_ppo = isinstance(given, Mapping) and given.get("algorithm") == "ppo"
         return {**PPO_DEFAULTS, **given} if is_ppo else given
+
+    @model_validator(mode="after")
+    def _only_ppo_has_a_teacher(self) -> Self:
+        if self.teacher is not None and self.algorithm != "ppo":
+            raise ValueError('teacher: only a learner with algorithm = "ppo" can have one.')
+        return self
 
     def in_use(self, warm: bool) -> dict[str, Any]:
         """The keys that decide a training, with or without a model to start from."""

@@ -24,6 +24,7 @@ def shrink_features(
     step = _SHRINK_INTERVAL * optimizer.param_groups[0]["lr"]
     for network in networks.modules():
         # A target network has no gradient, and must stay as it was copied.
-        if isinstance(network, QNetwork) and (table := network.features.weight).grad is not None:
-            lengths = table.norm(dim=1, keepdim=True).clamp_(min=1e-9)
-            table.mul_((1 - step * (decay + sparsity / lengths)).clamp_(min=0))
+        if isinstance(network, QNetwork) and any(w.grad is not None for w in network.parameters()):
+            for table in network.feature_tables():
+                lengths = table.norm(dim=1, keepdim=True).clamp_(min=1e-9)
+                table.mul_((1 - step * (decay + sparsity / lengths)).clamp_(min=0))

@@ -38,7 +38,7 @@ class WarmStart:
 
     def shaped(self, settings: _Settings) -> _Settings:
         """These settings with the model's architecture."""
-        return settings.model_copy(update=self.network.settings.model_dump())
+        return settings.model_copy(update=dict(self.network.settings))
 
     def copy_into(self, modules: nn.Module) -> None:
         """Give every Q-network among these modules the model's weights and feature scales."""

@@ -32,6 +32,10 @@ class Vocabulary:
         names = [[term.name for term in terms] for terms in (self.features, self.actions)]
         return hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]
 
+    def __deepcopy__(self, _: object) -> "Vocabulary":
+        """It never changes, so the copies of a network share it."""
+        return self
+
 
 @dataclass(frozen=True)
 class Spec:

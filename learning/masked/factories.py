@@ -23,7 +23,8 @@ from torch import Tensor, nn
 
 from arenalab._errors import InputError
 from arenalab.learning.masked.scorer import Scorer
-from arenalab.learning.network import QNetwork, td_loss
+from arenalab.learning.network import td_loss
+from arenalab.learning.networks import build_network
 from arenalab.learning.settings import NetworkSettings
 from arenalab.sims.spec import Spec, Vocabulary
 
@@ -77,7 +78,7 @@ class MaskedEncoderFactory(EncoderFactory):
         if self.vocabulary_id not in _VOCABULARIES:
             raise InputError("Load the data set that this algorithm was made for first.")
         shape = NetworkSettings.parse(self.network, "encoder_factory")
-        network = QNetwork(_VOCABULARIES[self.vocabulary_id], shape)
+        network = build_network(_VOCABULARIES[self.vocabulary_id], shape)
         if self._sample is not None:
             network.calibrate(*self._sample)
         return MaskedEncoder(network, self.widths)

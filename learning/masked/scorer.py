@@ -2,14 +2,15 @@
 
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn import functional
 
 from arenalab._errors import InputError
-from arenalab.learning.network import ILLEGAL_Q, QNetwork, TermVectors
+from arenalab.learning.frozen import FrozenNetwork
+from arenalab.learning.network import QNetwork
 
 
 class Scorer(nn.Module):
@@ -43,33 +44,27 @@ class Scorer(nn.Module):
 
     def _score_parts(self, parts: Sequence[Tensor]) -> Tensor:
         if torch.jit.is_tracing():  # type: ignore[attr-defined,no-untyped-call]
-            return _traceable_scores(self.network, *parts)
+            features, values, legal = parts
+            traced: Tensor = _TracedNetwork(self.network).scores(
+                features.long(), values.float(), legal.long()
+            )
+            return traced
         scores: Tensor = self.network(self.network.read(*(part.cpu().numpy() for part in parts)))
         return scores
 
 
-def _traceable_scores(network: QNetwork, features: Tensor, values: Tensor, legal: Tensor) -> Tensor:
-    """`QNetwork.forward` in torch alone. A trace would record its NumPy indexing as constants."""
-    feature_vectors, action_vectors = map(_summed_vectors, (network.features, network.actions))
-    ids, allowed = features.long(), legal >= 0
-    amounts = values.float() * network.scales[ids]
-    hidden = (feature_vectors[ids] * amounts[:, :, None]).sum(dim=1)
-    hidden = (hidden + network.bias - network.means @ feature_vectors).relu()
-    for layer in network.layers:
-        hidden = layer(hidden).relu()
-    vectors = action_vectors[legal.long().clamp(min=0)]
-    scores = (vectors * functional.pad(hidden, (0, 1), value=1)[:, None]).sum(dim=2) * allowed
-    if network.value is not None:
-        if network.settings.centre_advantages:
-            counts = allowed.sum(dim=1, keepdim=True).clamp(min=1)
-            scores = scores - scores.sum(dim=1, keepdim=True) / counts
-        scores = scores + network.value(hidden)
-    return torch.where(allowed, scores, ILLEGAL_Q)
+class _TracedNetwork(FrozenNetwork):
+    """The network's weights as constants of a trace."""
 
+    def __init__(self, network: QNetwork) -> None:
+        self._device = network.means.device
+        with warnings.catch_warnings(action="ignore", category=torch.jit.TracerWarning):  # type: ignore[attr-defined,call-overload]
+            weights = {name: w.cpu().numpy() for name, w in network.state_dict().items()}
+            super().__init__(network.kind, network.vocabulary, dict(network.settings), weights)
 
-def _summed_vectors(table: TermVectors) -> Tensor:
-    """Each term's vector, as a constant of the trace."""
-    terms = np.arange(sum(kind == "term" for kind, _ in table.row_names))
-    with warnings.catch_warnings(action="ignore", category=torch.jit.TracerWarning):  # type: ignore[attr-defined,call-overload]
-        vectors = table.parts(terms).sum(table.weight.detach())
-        return torch.tensor(vectors.cpu().numpy(), device=vectors.device)
+    def _constant(self, array: NDArray[Any]) -> Tensor:
+        kind = torch.float32 if array.dtype.kind == "f" else torch.int64
+        return torch.tensor(array, dtype=kind, device=self._device)
+
+    def _dense(self, features: Tensor, values: Tensor, count: int) -> Tensor:
+        return values.new_zeros(values.shape[0], count).scatter_add(1, features, values)

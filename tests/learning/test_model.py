@@ -7,14 +7,15 @@ import safetensors.torch
 import torch
 
 from arenalab._errors import InputError
-from arenalab.learning.model import MODEL_FORMAT, Model
-from arenalab.learning.network import QNetwork
+from arenalab.learning.flat_network import FlatNetwork
+from arenalab.learning.model import Model
+from arenalab.learning.model_file import MODEL_FORMAT
 from arenalab.learning.settings import NetworkSettings
 
 
 @pytest.fixture
 def model(spec):
-    return Model(spec, [QNetwork(spec.vocabulary, NetworkSettings(hidden=(8, 4)))], {"seed": 3})
+    return Model(spec, [FlatNetwork(spec.vocabulary, NetworkSettings(hidden=(8, 4)))], {"seed": 3})
 
 
 @pytest.fixture
@@ -80,7 +81,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 @pytest.mark.parametrize(("weight", "cause"), [(np.nan, "weights"), (1e30, "scores")])
 def test_a_model_that_scores_no_number_does_not_play(spec, logged, weight, cause):
-    network = QNetwork(spec.vocabulary, NetworkSettings(hidden=(8, 4))).requires_grad_(False)
+    network = FlatNetwork(spec.vocabulary, NetworkSettings(hidden=(8, 4))).requires_grad_(False)
     for tensor in network.parameters():
         tensor.fill_(weight)
     with pytest.raises(InputError, match=f"the model's {cause} are not finite"):

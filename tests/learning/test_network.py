@@ -1,7 +1,8 @@
 import pytest
 import torch
 
-from arenalab.learning.network import ILLEGAL_Q, QNetwork, td_loss
+from arenalab.learning.flat_network import FlatNetwork
+from arenalab.learning.network import ILLEGAL_Q, td_loss
 from arenalab.learning.settings import NetworkSettings
 from arenalab.sims.spec import Term, Vocabulary
 
@@ -15,7 +16,9 @@ def score(network, *seen):
 
 
 def test_without_shared_parts_it_is_a_dense_dueling_network(spec):
-    network = QNetwork(spec.vocabulary, NetworkSettings(share_parts=False, centre_advantages=True))
+    network = FlatNetwork(
+        spec.vocabulary, NetworkSettings(share_parts=False, centre_advantages=True)
+    )
     dense = torch.zeros(2, 7).scatter_add(1, FEATURES, VALUES)
     network.calibrate(FEATURES.numpy(), VALUES.numpy())
     standardised = dense * network.scales - network.means
@@ -36,7 +39,7 @@ def test_without_shared_parts_it_is_a_dense_dueling_network(spec):
 def test_a_variant_inherits_what_was_learned_of_its_item(share_parts):
     actions = Term("wait"), Term("axe", ("axe", "+0")), Term("+1 axe", ("axe", "+1"))
     settings = NetworkSettings(share_parts=share_parts, dueling=False)
-    network = QNetwork(Vocabulary((Term("foe"),), actions), settings)
+    network = FlatNetwork(Vocabulary((Term("foe"),), actions), settings)
     scores = score(network, torch.tensor([[0]]), torch.ones(1, 1), torch.tensor([[0, 1, 2]]))[0]
     wait, axe, variant = (
         torch.autograd.grad(one, network.actions.weight, retain_graph=True)[0] for one in scores
@@ -47,7 +50,7 @@ def test_a_variant_inherits_what_was_learned_of_its_item(share_parts):
 
 def test_an_empty_legal_list_stays_finite(spec):
     scores = score(
-        QNetwork(spec.vocabulary, NetworkSettings()), FEATURES, VALUES, torch.full((2, 4), -1)
+        FlatNetwork(spec.vocabulary, NetworkSettings()), FEATURES, VALUES, torch.full((2, 4), -1)
     )
     assert scores.isfinite().all()
 
