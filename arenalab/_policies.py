@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arenalab._errors import InputError
+from arenalab.learning.packaged import PACKAGED, packaged_file
 from arenalab.sims import user_policies
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import named_scenario
@@ -126,9 +127,14 @@ def load_policy(
 
     Given the Gymnasium environment that it is meant for, a model that does not fit is refused.
     With `adapt` it is mapped by name onto `env`, and onto the scenario of each `evaluate`.
+
+    `"packaged"` is the champion that comes with the package for `env`'s scenario, and always
+    adapts. Without an `env`, name the scenario, as in `"items/packaged"`.
     """
     from arenalab.learning.model import Model
 
+    if scenario := _packaged_scenario(model, env):
+        model, adapt = packaged_file(scenario), True
     loaded = model if isinstance(model, Model) else Model.load(_model_file(model, home))
     policy = ModelPolicy(loaded, adapts=adapt)
     return policy if env is None else policy._fitted(env.unwrapped.game_spec)
@@ -162,8 +168,8 @@ def evaluate(
 ) -> Evaluation:
     """Play a policy on the pipeline's evaluation seeds for run seed `seed`. Nothing is stored.
 
-    `policy` is a script's name, the result of `load_policy`, or the user's own, in any form that
-    a profile's `module:callable` takes. `settings` override the scenario's.
+    `policy` is a script's name, `"packaged"`, the result of `load_policy`, or the user's own, in
+    any form that a profile's `module:callable` takes. `settings` override the scenario's.
     """
     if not (isinstance(episodes, int) and 0 < episodes <= MAX_EPISODES):
         raise InputError(f"episodes must be a whole number from 1 to {MAX_EPISODES}: {episodes!r}.")
@@ -173,6 +179,8 @@ def evaluate(
         played.extend(chunk.summaries.to_pylist())
 
     with named_scenario(scenario, settings).open(min(_SLOTS, episodes)) as simulator:
+        if isinstance(policy, str) and policy.rpartition("/")[2] == PACKAGED:
+            policy = load_policy(packaged_file(policy.rpartition("/")[0] or scenario), adapt=True)
         if isinstance(policy, ModelPolicy):
             policy = policy._fitted(simulator.spec)
         seeds = episode_seeds("evaluation", seed, day="")[:episodes]
@@ -201,6 +209,21 @@ def _bind(policy: str | Callable[..., Any], simulator: Simulator) -> Policy:
     if isinstance(policy, str):
         return simulator.scripted_policy(policy)
     return user_policies.adapt(policy, simulator.spec)
+
+
+def _packaged_scenario(model: object, env: Any) -> str | None:
+    """The scenario whose packaged champion `model` names. A file of that name comes first."""
+    if not isinstance(model, str) or Path(model).is_file():
+        return None
+    scenario, _, name = model.rpartition("/")
+    if name != PACKAGED:
+        return None
+    if not scenario and env is None:
+        raise InputError(
+            f"Each scenario has its own {PACKAGED} policy. Give the environment, or name the "
+            f'scenario, as in "items/{PACKAGED}".'
+        )
+    return scenario or str(env.unwrapped.game_spec.scenario)
 
 
 def _model_file(model: str | os.PathLike[str], home: str | os.PathLike[str] | None) -> Path:

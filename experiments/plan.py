@@ -137,6 +137,8 @@ class Trial:
     evaluation_episodes: int
     trained_on: str = ""
     """The scenario whose models are tried, if this one is only evaluated."""
+    first_champion: str | None = None
+    """The id of the packaged model that holds the title until a run has challenged it."""
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
+from arenalab.learning.packaged import PACKAGED as PACKAGED
+from arenalab.learning.packaged import packaged_file, packaged_files
 from arenalab.warehouse.ledger.integrity import digest
 from arenalab.warehouse.reading.models import model_file, verified_model
 from arenalab.warehouse.store import Stage, Warehouse
 from arenalab.warehouse.writing.staging import model_name
 
-PACKAGED = "packaged"
 VALUE_NETWORK = "value_network"
 """Its `scenario` in `models` and `champions`, which keeps its title apart from the policies'."""
 
@@ -22,7 +23,19 @@ def packaged_models() -> dict[str, tuple[str, Path]]:
     """By scenario, the id and the file of the champion that comes with the package."""
     from arenalab.sims.battlegrounds.engine.value.network import WEIGHTS
 
-    return {VALUE_NETWORK: (digest(WEIGHTS), WEIGHTS)}
+    files = {VALUE_NETWORK: WEIGHTS, **packaged_files()}
+    return {scenario: (digest(file), file) for scenario, file in files.items()}
+
+
+def packaged_policy(scenario: str) -> str:
+    """The id of the packaged champion of a built-in NetHack scenario."""
+    return digest(packaged_file(scenario))
+
+
+def is_available(store: Warehouse, model_id: str) -> bool:
+    """Whether the package or the home has this model."""
+    is_packaged = model_id in dict(packaged_models().values())
+    return is_packaged or (store.home / model_file(model_id)).exists()
 
 
 def use_model(store: Warehouse, stage: Stage, model_id: str) -> Path:

@@ -7,7 +7,7 @@ from typing import Any
 
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.plan import CHAMPION
-from arenalab.experiments.stored_models import weights_not_finite
+from arenalab.experiments.stored_models import PACKAGED, weights_not_finite
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.reading.models import model_file, verified_model
 from arenalab.warehouse.reading.versions import stored_versions
@@ -107,15 +107,18 @@ class Title:
 
 def policy_title(lab: Lab, game: str, scenario: str) -> Title:
     """The title whose champion plays this scenario. If the profile crowns none, nobody holds it."""
-    versions: list[str] = []
+    kind = ModelKind(game, scenario, [])
     for trial in lab.profile.game(game).trials:
         if trial.scenario.name == scenario and trial.trained_on:
             return policy_title(lab, game, trial.trained_on)
         if trial.scenario.name == scenario and trial.selection_episodes:
             with trial.scenario.open(1) as simulator:
-                versions = _playable_alike(lab.store, simulator.scenario_id)
+                version = simulator.scenario_id
+            model_id = trial.first_champion
+            packaged = Contender(PACKAGED, "default", model_id, version) if model_id else None
+            kind = ModelKind(game, scenario, _playable_alike(lab.store, version), packaged)
             break
-    return Title(lab.store, lab.partition, ModelKind(game, scenario, versions))
+    return Title(lab.store, lab.partition, kind)
 
 
 def _playable_alike(store: Warehouse, scenario_id: str) -> list[str]:

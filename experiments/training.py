@@ -20,7 +20,7 @@ from arenalab.experiments.plan import (
     Source,
 )
 from arenalab.experiments.retraining import to_train
-from arenalab.experiments.stored_models import use_model
+from arenalab.experiments.stored_models import is_available, use_model
 from arenalab.experiments.titles import policy_title
 from arenalab.experiments.training_task import TrainingTask, run_training
 from arenalab.experiments.workers import Task, progress_log
@@ -110,7 +110,7 @@ def _start(lab: Lab, stage: Stage, learner: AnyLearner) -> Path | None:
     """The file of the first of the learner's sources that exists."""
     for source in learner.start:
         if MODEL_ID.fullmatch(source.name):
-            if not (lab.store.home / model_file(source.name)).exists():
+            if not is_available(lab.store, source.name):
                 raise InputError(f'{learner.player.policy}: start: no model "{source.name}".')
             return use_model(lab.store, stage, source.name)
         if source.name in (CHAMPION, LAST_CHALLENGER):

@@ -55,7 +55,7 @@ class _Training(Settings):
     """The keys that say how a learner is trained, and that no list turns into a grid."""
 
     start: tuple[str, ...] = ()
-    """Models to start from. The first that exists is taken."""
+    """Models to start from, such as `champion` or `packaged`. The first that exists is taken."""
     when: When = "always"
     """Train only on the nights on which the scenario has a champion, or has none."""
     seeds: int = Field(default=1, ge=1, le=MAX_GRID)

@@ -1,16 +1,31 @@
 """The `[nethack]` section of a profile."""
 
+from dataclasses import replace
+from typing import Literal, TypeVar
+
 from pydantic import Field
 
 from arenalab._settings import Settings, overlay
-from arenalab.experiments.plan import GamePlan, Match, Trial
+from arenalab.experiments.plan import (
+    GamePlan,
+    Learner,
+    Match,
+    PolicyFactory,
+    Source,
+    StoredModel,
+    Trial,
+)
+from arenalab.experiments.players import EXPLORING
 from arenalab.experiments.profiles.learners import offline_learners, online_learners
 from arenalab.experiments.profiles.sections import GameSection, Keys, Place
+from arenalab.experiments.stored_models import PACKAGED, packaged_policy
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
 from arenalab.warehouse.writing.staging import Player
 
 SCRIPTS = ("baseline", "expert")
 _RANDOM = {"random", "exploring_random"}
+
+_Learner = TypeVar("_Learner", bound=Learner)
 
 
 class Evaluation(Settings):
@@ -19,13 +34,15 @@ class Evaluation(Settings):
     fights_per_monster: int = Field(default=400, ge=1, le=100_000)
     selection_fights_per_monster: int = Field(default=100, ge=1, le=100_000)
     policies: tuple[str, ...] = ()
-    """More to evaluate beside the scripts and the models, such as `random` or `champion`."""
+    """More to evaluate beside the scripts and the models, such as `packaged` or `champion`."""
 
 
 class NetHackSection(GameSection):
     """What to play, train and evaluate in the arena."""
 
     evaluation: Evaluation = Evaluation()
+    first_champion: Literal["nobody", "packaged"] = "nobody"
+    """Who holds each scenario's title until a run has challenged for it."""
 
     def plan(self, place: Place) -> GamePlan:
         """Check the section and list its work."""
@@ -40,41 +57,80 @@ class NetHackSection(GameSection):
             (place / "scenarios" / name / "models_of").check(source, scenarios, "trained scenario")
         # A profile that has a policy of its own named `random` keeps it.
         own, sizes = {*self.online, *self.offline, *self.policies}, self.evaluation
-        factories = self.factories(place, (*SCRIPTS, *(() if own & _RANDOM else ["random"])), {})
+        packaged = {
+            name: StoredModel(PACKAGED, epsilon)
+            for name, epsilon in ((PACKAGED, 0), (EXPLORING + PACKAGED, self.behaviour.epsilon))
+            if name not in own  # as above
+        }
+        scripts = (*SCRIPTS, *(() if own & _RANDOM else ["random"]))
+        factories = self.factories(place, scripts, packaged)
         for name in sizes.policies:
             (place / "evaluation" / "policies").check(name, factories, "policy")
         logs_random = "random" in self.behaviour.episodes
         rivals = [*SCRIPTS, *["random"] * logs_random, *sizes.policies, *self.policies]
+        if defends := self.first_champion == PACKAGED:
+            rivals += packaged.keys() & {PACKAGED}  # or it would have no rating as the champion
         trials = tuple(
             Trial(
                 scenario,
                 sizes.selection_fights_per_monster * len(scenario.opponents) * (name in scenarios),
                 sizes.fights_per_monster * len(scenario.opponents),
                 trained_on.get(name, ""),
+                self._packaged(name) if defends else None,
             )
             for name, scenario in evaluated.items()
         )
         return GamePlan(
             behaviour=tuple(
-                Match(scenario, Player(name), factories[name], episodes)
+                Match(scenario, Player(name), self._bound(factories[name], scenario.name), episodes)
                 for scenario in scenarios.values()
                 for name, episodes in self.behaviour.episodes.items()
             ),
-            online=tuple(online_learners(self, scenarios, place)),
-            offline=tuple(offline_learners(self, scenarios, place)),
+            online=tuple(map(self._with_packaged_start, online_learners(self, scenarios, place))),
+            offline=tuple(map(self._with_packaged_start, offline_learners(self, scenarios, place))),
             rivals=tuple(
-                Match(trial.scenario, Player(name), factories[name], trial.evaluation_episodes)
+                Match(
+                    trial.scenario,
+                    Player(name),
+                    self._bound(factories[name], trial.scenario.name),
+                    trial.evaluation_episodes,
+                )
                 for trial in trials
                 for name in dict.fromkeys(rivals)
             ),
             trials=trials,
         )
 
+    def _packaged(self, scenario: str) -> str:
+        """The id of the packaged champion of the built-in scenario that this one is based on."""
+        return packaged_policy(_base_of(scenario, self.scenarios[scenario]))
+
+    def _bound(
+        self, factory: PolicyFactory | StoredModel, scenario: str
+    ) -> PolicyFactory | StoredModel:
+        """`packaged` is another model in each scenario."""
+        if isinstance(factory, StoredModel) and factory.name == PACKAGED:
+            return replace(factory, name=self._packaged(scenario))
+        return factory
+
+    def _with_packaged_start(self, learner: _Learner) -> _Learner:
+        if PACKAGED in {*self.online, *self.offline}:
+            return learner
+        start = (
+            Source(one.scenario, self._packaged(one.scenario)) if one.name == PACKAGED else one
+            for one in learner.start
+        )
+        return replace(learner, start=tuple(start))
+
+
+def _base_of(name: str, keys: Keys) -> str:
+    base: str = keys.get("base", name if name in PAPER_SCENARIOS else "weapons")
+    return base
+
 
 def arena_scenario(name: str, keys: Keys, place: Place) -> ArenaScenario:
     """One of the paper's scenarios, named by the key `base`, with the other keys laid over it."""
-    changes = dict(keys)
-    base = changes.pop("base", name if name in PAPER_SCENARIOS else "weapons")
+    base, changes = _base_of(name, keys), {key: keys[key] for key in keys if key != "base"}
     (place / "base").check(base, PAPER_SCENARIOS, "paper scenario")
     merged = overlay(PAPER_SCENARIOS[base].model_dump(), changes)
     return ArenaScenario.parse(merged | {"name": name}, str(place))

@@ -75,7 +75,10 @@ class GameSection(Settings):
     """The user's own, as `module:callable` or a model id. They are evaluated with the rest."""
 
     def factories(
-        self, place: Place, scripts: Collection[str], others: Mapping[str, PolicyFactory]
+        self,
+        place: Place,
+        scripts: Collection[str],
+        others: Mapping[str, PolicyFactory | StoredModel],
     ) -> dict[str, PolicyFactory | StoredModel]:
         """Every policy that needs no training. No two policies may share a name."""
         names = [prefix + script for prefix in ("", players.EXPLORING) for script in scripts]

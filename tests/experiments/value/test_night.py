@@ -14,11 +14,11 @@ from arenalab._errors import InputError
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.playing import play_matches
 from arenalab.experiments.profiles.loading import load_profile
+from arenalab.experiments.ship import ship
 from arenalab.experiments.stored_models import packaged_models
 from arenalab.experiments.value import night
 from arenalab.experiments.value.games import read_games
 from arenalab.experiments.value.networks import network_file, value_title, with_network
-from arenalab.experiments.value.ship import ship
 from arenalab.sims.battlegrounds.engine.value.network import loaded_network
 from arenalab.sims.battlegrounds.players.search.settings import BattleSearch
 from arenalab.sims.battlegrounds.players.self_play import learners_games
@@ -181,10 +181,10 @@ def test_advice_comes_from_the_network_that_is_named(store, models):
 
 
 def test_the_champion_is_shipped_with_its_lineage(store, tmp_path):
-    assert ship(store, "p", tmp_path / "weights") == PACKAGED
+    assert ship(store, "p", "value_network", tmp_path / "weights") == PACKAGED
     assert loaded_network((tmp_path / "weights").read_bytes()).lineage["profile"] == "climb"
-    with pytest.raises(InputError, match="Profile climb has no value network"):
-        ship(store, "climb", tmp_path / "weights")
+    with pytest.raises(InputError, match="Profile climb has no champion of value_network"):
+        ship(store, "climb", "value_network", tmp_path / "weights")
 
 
 def test_old_games_expire_and_nothing_turns_stale(store, tmp_path):
