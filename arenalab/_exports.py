@@ -20,6 +20,7 @@ from arenalab.sims.games import named_scenario
 from arenalab.sims.seeds import MAX_EPISODES
 from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec
+from arenalab.warehouse.home import find_home, refuse_own_path
 from arenalab.warehouse.reading.export import export_parquet
 from arenalab.warehouse.reading.selection import EpisodeFilter, Selection, select
 from arenalab.warehouse.store import Warehouse
@@ -43,6 +44,8 @@ def export(
     if dense and format == "parquet":
         raise InputError("Only the minari format has a dense form.")
     wanted, folder = EpisodeFilter.parse(filters, "filter"), Path(destination).expanduser()
+    for own in (find_home(home), find_home()):
+        refuse_own_path(own, folder)
     require_unused(folder)
     selection = select(Warehouse(home), scenario, wanted)
     record: dict[str, Any] = {"filter": wanted.model_dump(mode="json", exclude_none=True)}
@@ -106,6 +109,7 @@ def make_datasets(
     chosen, root = named_scenario(scenario, settings), Path(destination).expanduser()
     paths = {kind: root / f"{chosen.name}-{kind}{'-dense' * dense}-v0" for kind in KINDS}
     for path in paths.values():
+        refuse_own_path(find_home(), path)
         dataset_id_of(path)
         require_unused(path)
     references, made = reference_scores(chosen), {}

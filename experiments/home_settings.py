@@ -1,6 +1,6 @@
 """`settings.toml` in the home folder: the choices that belong to an installation."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from datetime import time as clock_time
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
@@ -54,7 +54,7 @@ class HomeSettings(Settings):
     cluster: str = ""
     """The address of a dask scheduler to play and evaluate on. By default, this machine's cores."""
     keep_step_days: int | None = Field(default=None, ge=1, le=36_500)
-    """Drop the `steps` of days further back, but for models' lineage. By default, keep all."""
+    """Keep the `steps` of only so many nights, and models' lineage. By default, keep all."""
     stall_minutes: float = Field(default=60, gt=0)
     """An asset fails once none of its tasks has made progress for this long."""
     nightly: Nightly = Nightly()
@@ -72,10 +72,6 @@ class HomeSettings(Settings):
         """The settings of the present home."""
         path = find_home() / "settings.toml"
         return cls.parse(read_toml(path), str(path)) if path.exists() else cls()
-
-    def keep_steps_from(self) -> date | None:
-        """The first day whose steps are kept, if they are not all."""
-        return self.today() - timedelta(self.keep_step_days) if self.keep_step_days else None
 
     def today(self) -> date:
         """The latest partition."""

@@ -19,7 +19,7 @@ from arenalab.pipelines.attempts import partition_of
 from arenalab.pipelines.partitions import run_tags
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
-from arenalab.warehouse.upkeep.housekeeping import tidy
+from arenalab.warehouse.upkeep.housekeeping import first_kept_day, tidy
 
 
 class RunSettings(dg.ConfigurableResource[Lab]):
@@ -46,7 +46,8 @@ class RunSettings(dg.ConfigurableResource[Lab]):
                 profile = self._profile(store, partition)
                 check_memory(profile)
                 settings = HomeSettings.read()
-                tidy(store, settings.keep_steps_from())
+                today = min(settings.today(), partition.day)  # a backfill reads the days before it
+                tidy(store, first_kept_day(store, settings.keep_step_days, today))
                 workers = Workers(usable_cores(), self.cluster, settings.stall_minutes)
                 stack.enter_context(closing(workers))
             yield Lab(profile, partition, store, workers, tuple(self.learners))

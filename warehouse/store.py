@@ -1,6 +1,5 @@
 """The warehouse of one home folder: stage, validate, publish, and connect."""
 
-import atexit
 import logging
 import os
 import shutil
@@ -32,7 +31,14 @@ from arenalab.warehouse.ledger.integrity import (
 )
 from arenalab.warehouse.ledger.opening import held_ledger, open_ledger
 from arenalab.warehouse.ledger.records import RUNS_FOLDER, Record
-from arenalab.warehouse.writing.catalogue import LINK_NAME, built, catalogue_path, publish, relink
+from arenalab.warehouse.writing.catalogue import (
+    LINK_NAME,
+    built,
+    catalogue_path,
+    publish,
+    relink,
+    spare_folder,
+)
 from arenalab.warehouse.writing.drift import check_drift
 from arenalab.warehouse.writing.findings import Finding
 from arenalab.warehouse.writing.staging import Part, staged_files
@@ -109,7 +115,7 @@ class Warehouse:
         except OSError as error:
             if error.errno not in UNWRITABLE:
                 raise
-        return built(ledger, Path(_own_folder().name, catalogue.name))
+        return built(ledger, spare_folder() / catalogue.name)
 
     def connect(self) -> Connection:
         """A read-only connection to what is published now. Later publishes do not change it."""
@@ -156,8 +162,8 @@ class Warehouse:
         folder = self.home / "staging" / unique_name()
         folder.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
+            remove_abandoned(folder.parent)
             with locked(folder.parent):
-                _remove_abandoned(folder.parent)
                 folder.mkdir()
                 stack.enter_context(locked(folder))
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
@@ -258,15 +264,9 @@ def _warn_once(message: str) -> None:
     log.warning(message)
 
 
-@cache
-def _own_folder() -> TemporaryDirectory[str]:
-    """For the catalogues of homes that cannot be written to. It lasts as long as the process."""
-    folder = TemporaryDirectory(prefix="arenalab-")
-    atexit.register(folder.cleanup)
-    return folder
-
-
-def _remove_abandoned(staging: Path) -> None:
-    for folder in staging.iterdir():
-        with suppress(BlockingIOError, FileNotFoundError), locked(folder, wait=False):
-            shutil.rmtree(folder, ignore_errors=True)
+def remove_abandoned(staging: Path) -> None:
+    """Delete the staged batches of processes that died."""
+    with suppress(FileNotFoundError), locked(staging):
+        for folder in staging.iterdir():
+            with suppress(BlockingIOError, FileNotFoundError), locked(folder, wait=False):
+                shutil.rmtree(folder, ignore_errors=True)

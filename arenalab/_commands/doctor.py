@@ -29,13 +29,17 @@ def execute(given: argparse.Namespace) -> int:
     """A repair leaves the home sound, so it ends with status 0."""
     from arenalab.warehouse.store import Warehouse
     from arenalab.warehouse.upkeep.doctor import check
+    from arenalab.warehouse.upkeep.housekeeping import make_room
     from arenalab.warehouse.upkeep.repair import repair
+    from arenalab.warehouse.upkeep.space import shortage
 
     store = Warehouse()
     if not store.home.exists():
         print(f"{store.home} does not exist yet, so there is nothing to check.")
         return 0
     _print_disk_use(store.home)
+    if given.repair and shortage(store.home):
+        make_room(store)
     done = repair(store) if given.repair else None
     found = done.diagnosis if done else check(store.home)
     _print_faults(found)

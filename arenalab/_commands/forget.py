@@ -23,17 +23,25 @@ def execute(given: argparse.Namespace) -> int:
     from arenalab.experiments.partition_lock import partition_lock
     from arenalab.warehouse.ledger.batches import Partition
     from arenalab.warehouse.store import Warehouse
+    from arenalab.warehouse.upkeep.housekeeping import clean, make_room
     from arenalab.warehouse.upkeep.repair import forget
+    from arenalab.warehouse.upkeep.space import shortage
 
     store = Warehouse()
     store.published()
     partition = Partition(day=given.day, profile=given.profile, run_seed=given.seed)
+    if is_full := bool(shortage(store.home)):
+        make_room(store)
     with partition_lock(store.home, partition):
         gone = forget(store, partition)
         print(f"Unpublished {len(gone)} batches of {partition_key(partition)}.", flush=True)
+        is_deleted = is_full and clean(store)
 
         from arenalab.pipelines.mirror import show_withdrawal
 
         show_withdrawal(store, gone)
-    print("The first run a day from now deletes their files, but for those that later runs use.")
+    if is_deleted:
+        print("Deleted their files, but for those that later runs use.")
+    else:
+        print("`arenalab clean`, or a run a day from now, deletes files that no other run uses.")
     return 0

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from arenalab._commands import (
     advise,
+    clean,
     datasets,
     doctor,
     export,
@@ -23,7 +24,21 @@ from arenalab._commands import (
 from arenalab._errors import InputError
 from arenalab.nethack_patch.toolchain import BuildError
 
-_COMMANDS = (run, ui, sql, odds, advise, import_, review, replay, export, datasets, doctor, forget)
+_COMMANDS = (
+    run,
+    ui,
+    sql,
+    odds,
+    advise,
+    import_,
+    review,
+    replay,
+    export,
+    datasets,
+    doctor,
+    forget,
+    clean,
+)
 _INTERRUPTED = 130
 _EXAMPLES = """examples:
   arenalab run

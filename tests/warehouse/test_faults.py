@@ -6,6 +6,7 @@ import random
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from itertools import count
@@ -13,12 +14,15 @@ from itertools import count
 import duckdb
 import pytest
 
+from arenalab.warehouse.ledger import run_log
+from arenalab.warehouse.ledger.records import Attempt
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.upkeep import housekeeping
 from arenalab.warehouse.upkeep.doctor import check
-from tests.commands import wait_for
+from arenalab.warehouse.upkeep.space import shortage
+from tests.commands import main, sql, wait_for
 from tests.warehouse.batches import ask, publish, staged
-from tests.warehouse.damage import data_files
+from tests.warehouse.damage import commit, data_files
 
 pytestmark = pytest.mark.soak
 
@@ -161,3 +165,23 @@ def test_a_full_disk_loses_nothing_and_the_next_write_succeeds(small_disk, sized
         housekeeping.tidy(store)
     assert 0 < failures < attempt
     publish(store, day=2)
+
+
+@pytest.mark.parametrize(
+    "command", ["clean --keep-step-days 1", "forget --day 2026-01-01 --profile test"]
+)
+def test_a_full_disk_can_be_queried_and_one_command_frees_space(small_disk, command, monkeypatch):
+    monkeypatch.setenv("ARENALAB_HOME", str(small_disk / "home"))
+    monkeypatch.setattr(tempfile, "tempdir", str(small_disk))
+    monkeypatch.setattr(housekeeping, "FULL_BYTES", 0)
+    store = Warehouse()
+    old, new = commit(store, day=1, seeds=range(300)), commit(store, day=2)
+    housekeeping.clean(store)  # so that only the reserve is left to give back
+    run_log.append(store.home, Attempt(partition=new.partition, launched_by="ui"))  # then killed
+    (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free))
+    assert "arenalab clean" in shortage(store.home)
+    assert sql("SELECT status FROM runs") == [{"status": "killed"}]
+    assert main(command.split()) == 0
+    assert data_files(store.home).isdisjoint(old.files_of("steps"))
+    assert sql("SELECT count(DISTINCT episode_id) AS kept FROM steps") == [{"kept": 6}]
+    assert check(store.home).faults == {}

@@ -153,10 +153,10 @@ def test_a_publish_that_was_cut_short_leaves_nothing_unexplained(store, monkeypa
 def test_replaced_files_last_as_long_as_a_catalogue_that_lists_them(store, monkeypatch):
     first = commit(store)
     commit(store, seeds=range(2))
-    monkeypatch.setattr(housekeeping, "_is_recent", lambda path: path.suffix == ".duckdb")
+    monkeypatch.setattr(housekeeping, "_is_recent", lambda path, _: path.suffix == ".duckdb")
     tidy(store)
     assert set(first.files) < data_files(store.home)
-    monkeypatch.setattr(housekeeping, "_is_recent", lambda _: False)
+    monkeypatch.setattr(housekeeping, "_is_recent", lambda *_: False)
     tidy(store)
     assert data_files(store.home) == set(store.ledger().files)
 

@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import weakref
 from collections.abc import Container, Iterable, Mapping
-from datetime import UTC
+from datetime import UTC, date
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,7 @@ class Ledger:
             file or ":memory:", timeout=600, isolation_level=None, check_same_thread=False
         )
         weakref.finalize(self, self._connection.close)
+        self.rows("PRAGMA temp_store = MEMORY")  # so that it can sort on a full disk
         if file is None:
             schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
             self._connection.executescript(f"{schema} PRAGMA user_version = {FORMAT_VERSION}")
@@ -105,6 +106,11 @@ class Ledger:
     def batches(self) -> tuple[Batch, ...]:
         """All of them, in the order of their writing. `find` is quicker for some."""
         return tuple(self.find())
+
+    def nights(self) -> list[date]:
+        """The days on which a run has published something, in order."""
+        query = "SELECT DISTINCT day FROM batches WHERE profile <> '' ORDER BY day"
+        return [date.fromisoformat(day) for (day,) in self.rows(query)]
 
     def published(self, partition: Partition) -> dict[str, Batch]:
         """The partition's published batches, by asset."""

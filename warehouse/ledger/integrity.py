@@ -12,6 +12,7 @@ from pathlib import Path
 
 from arenalab._errors import InputError
 from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.tables.schema import declarations
 
 LOGS = ("episodes", "steps")
 NAMED_BY_ID = ("scenarios", "vocabulary")
@@ -51,10 +52,11 @@ def log_file(file: str, table: str) -> str:
 
 
 def stored_files(home: Path) -> set[str]:
-    """The files of rows and models in `data/`. Those of other kinds are left alone."""
+    """The files of rows and models in `data/`. Other files and folders are left alone."""
     return {
-        f"{DATA_FOLDER}/{folder.name}/{name}"
-        for folder in home.glob(f"{DATA_FOLDER}/*/")
+        f"{DATA_FOLDER}/{table.name}/{name}"
+        for table in declarations("tables")
+        if (folder := home / DATA_FOLDER / table.name).is_dir()
         for name in os.listdir(folder)  # noqa: PTH208  # a year has too many for a Path each
         if name.endswith((".parquet", ".safetensors")) and not name.startswith(".")
     }

@@ -32,7 +32,7 @@ def open_ledger(home: Path) -> Ledger:
     try:
         return migrate(home) or _stored(home)
     except (DamageError, OSError):
-        if os.access(home, os.W_OK) or not read_head(home):
+        if os.access(home, os.W_OK, effective_ids=True) or not read_head(home):
             raise
         return from_records(home, Ledger(home))[0]  # as no repair can run there
 

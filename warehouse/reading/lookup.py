@@ -1,6 +1,8 @@
 """Finding one published episode by its id."""
 
+import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from arenalab._errors import InputError
 from arenalab.sims.episodes import Episodes
@@ -24,6 +26,14 @@ def find_episode(store: Warehouse, episode_id: str) -> tuple[Scenario, Episodes]
                 raise InputError(
                     f"The steps of episode {episode_id} were dropped: see keep_step_days."
                 )
+            try:  # unverified, as a replay checks every step, and says where one differs
+                steps = pq.read_table(store.home / steps_file, filters=own, partitioning=None)
+                steps.validate(full=True)
+                if len(steps) != summary["steps"][0].as_py() + 1:
+                    ledger.verified([steps_file])
+            except (pa.ArrowException, OSError):
+                ledger.verified([steps_file])
+                raise
             scenario, spec = verified_scenario(ledger, summary["scenario_id"][0].as_py())
-            return scenario, as_record(spec, summary, ledger.read(steps_file, filters=own))
+            return scenario, as_record(spec, summary, steps)
     raise InputError(f'There is no episode "{episode_id}". The table episodes lists their ids.')

@@ -12,13 +12,8 @@ from typing import Any
 
 import duckdb
 
-from arenalab._errors import InputError
+from arenalab.warehouse.home import refuse_own_path
 
-_OWN = (
-    *("ledger.sqlite", "ledger.sqlite-journal", "manifest.json", "data", "catalogues"),
-    *("warehouse.duckdb", "settings.toml", "dagster", "profile_links", "quarantine", "lost+found"),
-    *("staging", "checkpoints", "running", "unfinished", "locks"),
-)
 _PATH_SETTINGS = ("home_directory", "log_query_path", "profile_output", "profiling_output")
 
 
@@ -33,19 +28,11 @@ def lock_path_settings(connection: duckdb.DuckDBPyConnection) -> None:
 
 def refuse_writes_to(home: Path, connection: duckdb.DuckDBPyConnection, statement: str) -> None:
     """Refuse a `COPY` or an `EXPORT` that would write to one of the home's own files or folders."""
-    own = [home / name for name in _OWN]
     for copy in _copies(connection, statement):
         target = copy["file_path"] or _evaluate(connection, copy["file_path_expression"])
         given = Path(os.path.expanduser(target.removeprefix("file://")))  # noqa: PTH111  # never raises
         options = {option["key"] for option in copy["options"] + copy["parsed_options"]}
-        for path in (given.resolve(), given.parent.resolve() / given.name):
-            if ("overwrite" in options and home.is_relative_to(path)) or any(
-                path == entry or path.is_relative_to(entry.resolve()) for entry in own
-            ):
-                raise InputError(
-                    f'Writing to "{target}" would damage the warehouse in {home}. '
-                    "Choose a path outside that folder."
-                )
+        refuse_own_path(home, given, overwrites="overwrite" in options)
 
 
 def _copies(connection: duckdb.DuckDBPyConnection, statement: str) -> list[dict[str, Any]]:

@@ -71,7 +71,7 @@ def declarations(kind: str) -> tuple[Declaration, ...]:
 
 @cache
 def expiring_tables() -> frozenset[str]:
-    """The tables whose old rows go with old steps, as their comments say."""
+    """The tables whose old rows go with `keep_step_days`, as their comments say."""
     return frozenset(t.name for t in declarations("tables") if _EXPIRES in t.comment)
 
 

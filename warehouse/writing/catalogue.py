@@ -4,6 +4,7 @@ A process that holds a DuckDB file open blocks every writer, so a catalogue is n
 Each state of the ledger gets a new one, and the link `warehouse.duckdb` moves to it.
 """
 
+import atexit
 import errno
 import glob
 import hashlib
@@ -40,6 +41,9 @@ LINK_NAME = "warehouse.duckdb"
 _HELD = ("batches", "runs")
 """The tables whose rows are in the catalogue itself."""
 
+_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+"""The usual folder of temporary files is often on the home's disk, and full when that is."""
+
 # A catalogue holds no rows to speak of, and older DuckDB clients can read this format.
 _STORAGE = "BLOCK_SIZE 16384, STORAGE_VERSION 'v1.2.0'"
 
@@ -56,6 +60,14 @@ def catalogue_path(ledger: Ledger) -> Path:
 def template_path(home: Path) -> Path:
     """The empty catalogue that the others are copied from."""
     return home / "catalogues" / f"{_sql_digest()}.template"
+
+
+@cache
+def spare_folder() -> Path:
+    """For the catalogues of homes that cannot be written to. It lasts as long as the process."""
+    folder = TemporaryDirectory(prefix="arenalab-", dir=_MEMORY)
+    atexit.register(folder.cleanup)
+    return Path(folder.name)
 
 
 def publish(ledger: Ledger, records: Sequence[Record], moves: Mapping[str, Path] = {}) -> None:
@@ -144,7 +156,7 @@ def _writing(path: Path) -> Iterator[Connection]:
 
 @cache
 def _empty_catalogue() -> bytes:
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(dir=_MEMORY) as folder:
         with _writing(path := Path(folder, "empty.duckdb")) as connection:
             _declare(connection)
         return path.read_bytes()

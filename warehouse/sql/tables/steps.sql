@@ -1,4 +1,5 @@
 -- One row per observation. An episode of T actions has T + 1 rows, and the last has no action.
+-- Old rows go with keep_step_days.
 CREATE TABLE steps (
     episode_id VARCHAR NOT NULL,
     t INTEGER NOT NULL,  -- Actions taken before this observation.
