@@ -54,3 +54,26 @@ def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
         yield
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def locked_marker(folder: Path) -> Iterator[None]:
+    """Make a folder that shows this process to be alive. A kill frees its lock, and leaves it."""
+    hidden = folder.with_name(f".{folder.name}")
+    hidden.mkdir(parents=True, exist_ok=True)
+    with locked(hidden):
+        hidden.rename(folder)
+        try:
+            yield
+        finally:
+            folder.rmdir()
+
+
+def is_locked(folder: Path) -> bool:
+    """Whether some process holds the folder's lock."""
+    try:
+        with suppress(FileNotFoundError), locked(folder, wait=False):
+            return False
+    except BlockingIOError:
+        return True
+    return False

@@ -4,6 +4,8 @@
 key's last part.
 """
 
+from collections.abc import Iterable
+
 from dagster import AssetKey
 
 from arenalab.sims.games import GAMES
@@ -18,3 +20,8 @@ def asset_key(name: str) -> AssetKey:
 def asset_name(key: AssetKey) -> str:
     """Undo `asset_key`."""
     return "_".join(key.path)
+
+
+def games_of(keys: Iterable[AssetKey]) -> set[str]:
+    """The games that these assets belong to."""
+    return {key.path[0] for key in keys} & GAMES.keys()

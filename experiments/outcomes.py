@@ -9,7 +9,7 @@ from arenalab.analysis.report.location import report_path
 from arenalab.analysis.report.notice import update_notice
 from arenalab.experiments.home_settings import Notify
 from arenalab.experiments.notifying import notify
-from arenalab.experiments.partition_keys import partition_key
+from arenalab.experiments.partition_keys import in_words
 from arenalab.experiments.profiles.by_name import likely_name
 from arenalab.experiments.workers import progress_log
 from arenalab.warehouse.ledger import run_log
@@ -62,7 +62,7 @@ def _is_news(attempt: Attempt) -> bool:
 
 
 def _message(store: Warehouse, wrong: Sequence[Attempt]) -> tuple[str, str]:
-    lines = [f"{partition_key(attempt.partition)} {attempt.status}" for attempt in wrong]
+    lines = [f"{in_words(attempt.partition)} {attempt.status}" for attempt in wrong]
     title = lines[0] if len(lines) == 1 else f"{len(lines)} nights failed or were missed"
     body = [f"{line}: {attempt.error}" for line, attempt in zip(lines, wrong, strict=True)]
     report = report_path(store.home, wrong[-1].partition.profile)

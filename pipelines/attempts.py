@@ -80,12 +80,22 @@ def was_interrupted(instance: dg.DagsterInstance, run_id: str) -> bool:
     return any(map(_is_interruption, errors))
 
 
-def partition_of(run: dg.DagsterRun) -> Partition:
-    """A backfill names its partition as a range of one."""
+def key_of(run: dg.DagsterRun) -> str:
+    """Its partition's name, or nothing. A backfill gives the name as a range of one."""
     first, last = (run.tags.get(f"dagster/asset_partition_range_{end}") for end in ("start", "end"))
-    if first != last:
-        raise InputError("A run takes one partition. Launch these as a backfill of several runs.")
-    return parse_key(run.tags.get("dagster/partition") or first or "")
+    return run.tags.get("dagster/partition") or (first if first == last else "") or ""
+
+
+def partition_of(run: dg.DagsterRun) -> Partition:
+    """The partition, which must be one that can be run."""
+    if not (key := key_of(run)):
+        raise InputError("A run takes one partition. Launch several as a backfill of several runs.")
+    return parse_key(key)
+
+
+def planned_assets(instance: dg.DagsterInstance, run: dg.DagsterRun) -> set[str]:
+    """The names of the assets that the run is to materialise."""
+    return _assets(instance, run, _Event.ASSET_MATERIALIZATION_PLANNED)
 
 
 def _attempt(instance: dg.DagsterInstance, run: dg.DagsterRun) -> Attempt | None:
@@ -99,7 +109,7 @@ def _attempt(instance: dg.DagsterInstance, run: dg.DagsterRun) -> Attempt | None
         run_id=run.run_id,
         partition=partition,
         launched_by="schedule" if "dagster/schedule_name" in run.tags else launcher,
-        assets=tuple(sorted(_assets(instance, run, _Event.ASSET_MATERIALIZATION_PLANNED))),
+        assets=tuple(sorted(planned_assets(instance, run))),
     )
 
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 from dagster._core.definitions.run_request import InstigatorType
+from dagster._core.events import AssetMaterializationPlannedData
 from dagster._core.scheduler.instigation import TickStatus
 
 if TYPE_CHECKING:
@@ -34,6 +35,27 @@ def last_fired(instance: dg.DagsterInstance, schedule: str, tick: float) -> floa
             switched_on = getattr(state.instigator_data, "start_timestamp", None) or tick
             return max([switched_on, *(one.timestamp for one in fired)])
     return None
+
+
+def unfinished_runs(instance: dg.DagsterInstance, asset: dg.AssetKey) -> dict[str, str]:
+    """By partition, the last run that was to materialise the asset, if it has not.
+
+    The status "failed" or "in progress" is that run's, and no public call names the run.
+    """
+    storage = instance.event_log_storage
+    found = storage.get_latest_asset_partition_materialization_attempts_without_materializations(
+        asset
+    )
+    return {key: run_id for key, (run_id, _) in found.items()}
+
+
+def plan_again(instance: dg.DagsterInstance, run_id: str, asset: dg.AssetKey, key: str) -> None:
+    """Give a partition that run's status back after a wipe. No runless event can be a failure."""
+    if run := instance.get_run_by_id(run_id):
+        kind = dg.DagsterEventType.ASSET_MATERIALIZATION_PLANNED.value
+        planned = AssetMaterializationPlannedData(asset, key)
+        event = dg.DagsterEvent(kind, run.job_name, event_specific_data=planned)
+        instance.report_dagster_event(event, run_id, logging.DEBUG)
 
 
 @contextmanager

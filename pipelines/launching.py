@@ -16,7 +16,7 @@ from arenalab.experiments.workers import progress_log
 from arenalab.pipelines.attempts import COMMAND_TAG, failures, was_interrupted
 from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.instance import open_instance
-from arenalab.pipelines.mirror import mirror_games
+from arenalab.pipelines.mirror import mirror_games, rename_partitions
 from arenalab.pipelines.partitions import add
 from arenalab.sims.seeds import named_seed
 from arenalab.warehouse.ledger.batches import Partition
@@ -77,6 +77,7 @@ def _execute(
     config: Mapping[str, object],
 ) -> list[str]:
     with open_instance(store.home) as instance:
+        rename_partitions(instance, store)
         mirror_games(instance, store)
         (key,) = add(instance, [partition])
         whole = set(assets) == set(job.asset_layer.executable_asset_keys)

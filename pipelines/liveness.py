@@ -1,12 +1,12 @@
 """Knowing how each run ends, even by a kill, for which Dagster's queue would wait hours."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 
 import dagster as dg
 
 from arenalab._errors import InputError
-from arenalab._files import locked
+from arenalab._files import locked, locked_marker
 from arenalab.experiments.home_settings import HomeSettings, Notify
 from arenalab.experiments.outcomes import make_kills_known
 from arenalab.experiments.partition_keys import partition_key
@@ -17,17 +17,9 @@ from arenalab.warehouse.ledger.run_log import running_folder
 from arenalab.warehouse.store import Warehouse
 
 
-@contextmanager
-def alive(run_id: str) -> Iterator[None]:
-    """Keep a locked folder for the run. A kill frees the lock and leaves the folder."""
-    hidden = running_folder(find_home()) / f".{run_id}"
-    hidden.mkdir(parents=True, exist_ok=True)
-    with locked(hidden):
-        folder = hidden.rename(hidden.with_name(run_id))
-        try:
-            yield
-        finally:
-            folder.rmdir()
+def alive(run_id: str) -> AbstractContextManager[None]:
+    """Mark the run as alive while the block lasts."""
+    return locked_marker(running_folder(find_home()) / run_id)
 
 
 @dg.resource(description="Marks a run as alive while it lasts, and records how it ends.")

@@ -3,24 +3,28 @@
 They part when a batch goes stale or is unpublished, after an import, and in a restored home.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 
 import dagster as dg
+from sqlalchemy.exc import IntegrityError
 
 from arenalab._files import locked
 from arenalab.analysis.report.location import report_path
 from arenalab.assets import recorded
 from arenalab.assets.battlegrounds import battlegrounds_assets
 from arenalab.assets.checks import stored_checks
-from arenalab.assets.keys import asset_name
+from arenalab.assets.keys import asset_name, games_of
 from arenalab.assets.metadata import origin_metadata
 from arenalab.assets.nethack import nethack_assets
 from arenalab.assets.partitions import runs
 from arenalab.assets.provenance import DATA_VERSION, provenance, provenance_of
 from arenalab.assets.reporting import report_metadata
-from arenalab.experiments.partition_keys import partition_key
+from arenalab.experiments.partition_keys import partition_key, read_key
+from arenalab.pipelines.dagster_internals import plan_again, unfinished_runs
 from arenalab.pipelines.instance import open_instance
-from arenalab.pipelines.partitions import add
+from arenalab.pipelines.old_names import new_names
+from arenalab.pipelines.partitions import add, remove
 from arenalab.warehouse.ledger.batches import SHARED, Batch
 from arenalab.warehouse.ledger.database import Ledger
 from arenalab.warehouse.store import Warehouse
@@ -55,39 +59,69 @@ def mirror_runs(
     """
     put_off = set()
     with locked(store.home / "dagster"):
+        renamed = new_names(instance, store)
+        add(instance, filter(None, map(read_key, filter(None, renamed.values()))))
+        only = () if renamed else only
         for asset in (asset for asset in _ASSETS if asset.check_keys or not only):
-            known = _newest_records(instance, asset.key, only)
-            ledger = store.ledger()  # read second, so that it has the batch of every record
-            batches = _published(ledger, [asset.key], only)
-            add(instance, sorted((b.partition for b in batches.values()), key=partition_key))
-            if asset.check_keys:
-                events = _batch_events(asset, ledger, batches, known)
-            else:
-                events = _other_events(instance, store, asset, known)
-            if not only and known.keys() - events.keys():
-                instance.wipe_assets([asset.key])  # Dagster cannot wipe one partition
-                known = {}
-            due = _due(events, known)
-            statuses = (due and instance.get_status_by_partition(asset.key, due, runs)) or {}
-            for key in due:
-                status = getattr(statuses.get(key), "name", "MISSING")
-                if status == "IN_PROGRESS":
-                    put_off.add(key)
-                elif status != "FAILED":
-                    instance.report_runless_asset_event(events[key])
-                    if key in batches and key in due[-_CHECKED:]:
-                        for check in stored_checks(store, batches[key], asset.check_keys, key):
-                            instance.report_runless_asset_event(check)
+            put_off |= _mirror_asset(instance, store, asset, only, renamed)
+        for key in renamed:
+            remove(instance, key)
     return put_off
+
+
+def _mirror_asset(
+    instance: dg.DagsterInstance,
+    store: Warehouse,
+    asset: dg.AssetsDefinition,
+    only: Collection[str],
+    renamed: Mapping[str, str | None],
+) -> set[str]:
+    records = _newest_records(instance, asset.key, only)
+    known = {renamed.get(key) or key: record for key, record in records.items()}
+    ledger = store.ledger()  # read second, so that it has the batch of every record
+    batches, games = _published(ledger, [asset.key], only), games_of([asset.key])
+    add(instance, (batch.partition for batch in batches.values()), games)
+    if asset.check_keys:
+        events = _batch_events(asset, ledger, batches, known)
+    else:
+        events = _other_events(instance, store, asset, known)
+    unfinished: dict[str, str] = {}
+    if renamed or (not only and known.keys() - events.keys()):
+        unfinished = unfinished_runs(instance, asset.key)
+        instance.wipe_assets([asset.key])  # Dagster can neither wipe nor rename one partition
+        known = {}
+    due = _due(events, known)
+    statuses = (due and instance.get_status_by_partition(asset.key, due, runs)) or {}
+    status = {key: getattr(statuses.get(key), "name", "MISSING") for key in due}
+    for key in due:
+        if status[key] not in ("IN_PROGRESS", "FAILED"):
+            instance.report_runless_asset_event(events[key])
+            if key in batches and key in due[-_CHECKED:]:
+                for check in stored_checks(store, batches[key], asset.check_keys, key):
+                    with suppress(IntegrityError):  # Dagster keeps one report of each, which holds
+                        instance.report_runless_asset_event(check)
+    for key, run_id in unfinished.items():
+        name = renamed.get(key) or key
+        if (partition := read_key(name)) and instance.has_dynamic_partition(str(runs.name), name):
+            add(instance, [partition], games)
+            plan_again(instance, run_id, asset.key, name)
+    return {key for key in due if status[key] == "IN_PROGRESS"}
+
+
+def rename_partitions(instance: dg.DagsterInstance, store: Warehouse) -> None:
+    """Give the partitions of an earlier release their present names, with the status they had."""
+    if new_names(instance, store):
+        mirror_runs(instance, store)
 
 
 def show_withdrawal(store: Warehouse, batches: Collection[Batch]) -> None:
     """Take these batches out of the UI and the reports. An emptied partition is not offered."""
     if batches and (store.home / "dagster").exists():
         with open_instance(store.home) as instance:
+            rename_partitions(instance, store)
             for partition in {batch.partition for batch in batches} - {SHARED}:
                 if not store.ledger().published(partition):
-                    instance.delete_dynamic_partition(str(runs.name), partition_key(partition))
+                    remove(instance, partition_key(partition))
             mirror_games(instance, store)
             mirror_runs(instance, store)
     for profile in {batch.partition.profile for batch in batches}:

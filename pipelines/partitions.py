@@ -1,4 +1,8 @@
-"""Asking for runs. A partition exists only once somebody has, so no other day shows as missing."""
+"""Asking for runs. A partition exists only once somebody has, so no other day shows as missing.
+
+Dagster needs one set of partitions for a job of both games. So a further set for each game, which
+no asset uses, records which of them were asked for in that game.
+"""
 
 from collections.abc import Iterable
 from datetime import date, timedelta
@@ -12,6 +16,7 @@ from arenalab.assets.partitions import runs
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.partition_keys import check_day, check_seed, partition_key
 from arenalab.experiments.profiles.by_name import load_and_remember
+from arenalab.sims.games import GAMES
 from arenalab.warehouse.home import find_home
 from arenalab.warehouse.ledger.batches import Partition
 
@@ -23,13 +28,17 @@ class Days(dg.Config):
     last_day: str = Field(default="", description="By default, today.")
     profile: str = Field(default="", description="A name or a full path. By default, the home's.")
     seed: int = Field(default=0, description="The run seed, from which all other seeds derive.")
+    only: str = Field(default="", description="nethack or battlegrounds. By default, both games.")
 
 
 @dg.op
 def add_days(context: dg.OpExecutionContext, config: Days) -> None:
     """Adds one partition a day, which can then be materialised or backfilled."""
     with plain_failures():
-        for key in add(context.instance, chosen_partitions(config)):
+        if config.only not in ("", *GAMES):
+            raise InputError(f'only: "{config.only}" is not one of {", ".join(GAMES)}.')
+        games = [config.only] if config.only else GAMES
+        for key in add(context.instance, chosen_partitions(config), games):
             context.log.info("Added %s.", key)
 
 
@@ -53,11 +62,31 @@ def chosen_partitions(days: Days) -> list[Partition]:
     ]
 
 
-def add(instance: dg.DagsterInstance, partitions: Iterable[Partition]) -> list[str]:
-    """Make the partitions exist, and return their keys."""
+def add(
+    instance: dg.DagsterInstance, partitions: Iterable[Partition], games: Iterable[str] = ()
+) -> list[str]:
+    """Make the partitions exist, as asked for in these games, and return their keys."""
     keys = list(dict.fromkeys(map(partition_key, partitions)))
-    instance.add_dynamic_partitions(str(runs.name), keys)
+    for name in (str(runs.name), *map(_asked_in, games)):
+        instance.add_dynamic_partitions(name, keys)
     return keys
+
+
+def remove(instance: dg.DagsterInstance, key: str) -> None:
+    """Stop offering a partition, and showing its status."""
+    for name in (*map(_asked_in, GAMES), str(runs.name)):
+        instance.delete_dynamic_partition(name, key)
+
+
+def of_other_games(instance: dg.DagsterInstance, game: str) -> set[str]:
+    """The partitions that were asked for in other games, and never in this one."""
+    asked = {one: set(instance.get_dynamic_partitions(_asked_in(one))) for one in GAMES}
+    anywhere = {key for keys in asked.values() for key in keys}
+    return anywhere.intersection(instance.get_dynamic_partitions(str(runs.name))) - asked[game]
+
+
+def _asked_in(game: str) -> str:
+    return f"{game}_runs"
 
 
 def run_tags(partition: Partition) -> dict[str, str]:

@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(given: argparse.Namespace) -> int:
     """Wait for a run of that partition to end, and then take its rows out everywhere."""
-    from arenalab.experiments.partition_keys import partition_key
+    from arenalab.experiments.partition_keys import in_words
     from arenalab.experiments.partition_lock import partition_lock
     from arenalab.warehouse.ledger.batches import Partition
     from arenalab.warehouse.store import Warehouse
@@ -34,7 +34,7 @@ def execute(given: argparse.Namespace) -> int:
         make_room(store)
     with partition_lock(store.home, partition):
         gone = forget(store, partition)
-        print(f"Unpublished {len(gone)} batches of {partition_key(partition)}.", flush=True)
+        print(f"Unpublished {len(gone)} batches of {in_words(partition)}.", flush=True)
         is_deleted = is_full and clean(store)
 
         from arenalab.pipelines.mirror import show_withdrawal

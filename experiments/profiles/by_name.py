@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from arenalab._errors import InputError
+from arenalab._errors import InputError, did_you_mean
 from arenalab._files import replacing
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.plan import Profile
@@ -30,10 +30,17 @@ def load_by_name(home: Path, name: str) -> Profile:
         with suppress(InputError):
             if (profile := load_profile(source)).name == name:
                 return profile
+    known = {*BUILT_IN, *(other.stem for other in link.parent.glob("*.toml"))} - {name}
     raise InputError(
-        f'No file is known for the profile "{name}". Give its full path as `profile` in the '
-        "Launchpad, or run it once with `arenalab run --profile FILE`."
+        f'No file is known for the profile "{name}".{did_you_mean(name, known)} For a file '
+        "that has never run here, launch the job add_partitions with its full path."
     )
+
+
+def check_known(home: Path, name: str) -> None:
+    """Refuse a name that no profile has had. One whose file is broken or gone has been known."""
+    if name not in BUILT_IN and not _link(home, name).is_symlink():
+        load_by_name(home, name)
 
 
 def likely_name(home: Path, source: str) -> str:

@@ -25,7 +25,7 @@ from tests.warehouse.test_faults import BROKEN, holding
 BACKFILL = """mutation {
     launchPartitionBackfill(backfillParams: {
         assetSelection: [{path: ["nethack", "behaviour_episodes"]}],
-        partitionNames: ["2026-02-01 night seed 0"]
+        partitionNames: ["night/2026-02-01/0"]
     }) { __typename }
 }"""
 PREVIEW = """mutation {

@@ -103,7 +103,7 @@ def test_stale_results_stay_flagged_after_another_seed_has_run(ui, today):
     models = ("nethack_behaviour_episodes", "nethack_online_models", "nethack_offline_models")
     assets = (*models, *RESULTS, "nethack_report")
     assert materialise(*assets, day=today, profile=ui.profile, seed=1).success
-    shown = open_partition(ui, "nethack/results", f"{today} clicked seed 0")
+    shown = open_partition(ui, "nethack/results", f"clicked/{today}/0")
     expect(shown).to_contain_text("Unsynced")
     expect(shown).to_contain_text("Materialized (2)")
     ui.page.goto(f"{ui.url}/reports/clicked.html")
@@ -125,7 +125,7 @@ def test_a_failing_policy_is_named_and_turns_only_its_own_partition_red(ui, toda
     expect(ui.page.get_by_text("seed: 0").first).to_be_visible()
     ui.page.get_by_role("link", name="View", exact=True).first.click()
     expect(ui.page.get_by_text(message).first).to_be_visible()
-    shown = open_partition(ui, "nethack/behaviour_episodes", f"{today} clicked seed 0")
+    shown = open_partition(ui, "nethack/behaviour_episodes", f"clicked/{today}/0")
     expect(shown).to_contain_text("Failed (1)")
     expect(shown).to_contain_text("Materialized (2)")
 
@@ -137,8 +137,8 @@ def test_a_failing_policy_is_named_and_turns_only_its_own_partition_red(ui, toda
     assert Warehouse().ledger().batches[-1].partition.profile == "broken"
 
     module.write_text(BROKEN_POLICY.replace("'hp']", "'legal'][-1]"))
-    wait_for(lambda: causes(ui, "behaviour_episodes", f"{today} broken seed 0") == ["CODE"], 120)
-    assert causes(ui, "behaviour_episodes", f"{today} clicked seed 0") == []
+    wait_for(lambda: causes(ui, "behaviour_episodes", f"broken/{today}/0") == ["CODE"], 120)
+    assert causes(ui, "behaviour_episodes", f"clicked/{today}/0") == []
 
 
 def test_an_imported_game_makes_the_comparison_stale(ui, today):
@@ -146,7 +146,7 @@ def test_an_imported_game_makes_the_comparison_stale(ui, today):
     assert materialise(*assets, day=today, profile=ui.profile).success
     (game := ui.profile.with_name("game.csv")).write_text(TYPED)
     assert arenalab("import", game).returncode == 0
-    shown = open_partition(ui, "battlegrounds/turn_results", f"{today} clicked seed 0")
+    shown = open_partition(ui, "battlegrounds/turn_results", f"clicked/{today}/0")
     expect(shown).to_contain_text("Unsynced")
     ledger = Warehouse().ledger()
     assert ledger.is_stale(next(b for b in ledger.batches if b.asset == assets[1]))

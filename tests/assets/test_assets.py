@@ -120,4 +120,4 @@ def test_earlier_nights_and_the_previous_champion_are_dependencies(smoke_home, g
     assert asset_key(champion) in graph.get(asset_key(f"{game}_champions")).parent_keys
     events = materialise(nights, champion, day="2026-03-05").get_asset_materialization_events()
     newest = [event.materialization.metadata["newest"].value for event in events]
-    assert newest == [f"{SMOKE_DAY} smoke seed 0"] * 2
+    assert newest == [f"smoke/{SMOKE_DAY}/0"] * 2

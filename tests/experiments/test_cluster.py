@@ -60,7 +60,7 @@ LAUNCH = """mutation {
             assetSelection: [{path: ["nethack", "behaviour_episodes"]}]
         },
         runConfigData: "resources: {run: {config: {cluster: 'ADDRESS'}}}",
-        executionMetadata: {tags: [{key: "dagster/partition", value: "2026-03-01 smoke seed 0"}]}
+        executionMetadata: {tags: [{key: "dagster/partition", value: "smoke/2026-03-01/0"}]}
     }) { __typename }
 }"""
 SPREAD = (

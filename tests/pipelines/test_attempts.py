@@ -18,11 +18,11 @@ from arenalab.pipelines.resources import RunSettings
 from arenalab.warehouse.store import Warehouse
 from tests.warehouse.batches import ask
 
-KEY = "2026-03-01 smoke seed 0"
+KEY = "smoke/2026-03-01/0"
 ROWS = "SELECT status, assets, error FROM runs ORDER BY started_at"
 
 
-def run(work, **config):
+def run(work, key=KEY, instance=None, **config):
     """Two assets that do not depend on each other. Returns how often the work was begun."""
     begun = []
 
@@ -35,14 +35,14 @@ def run(work, **config):
 
         return materialise
 
-    instance = dg.DagsterInstance.ephemeral()
-    instance.add_dynamic_partitions("runs", [KEY])
+    instance = instance or dg.DagsterInstance.ephemeral()
+    instance.add_dynamic_partitions("runs", [key])
     resources = {"run": RunSettings(**config), "liveness": liveness}
     dg.materialize(
         [asset("a"), asset("b")],
         instance=instance,
         resources=resources,
-        partition_key=KEY,
+        partition_key=key,
         raise_on_error=False,
     )
     return len(begun)
@@ -62,6 +62,20 @@ def test_each_attempt_has_a_row_and_the_report_follows(home):
         ("failed", ["a", "b"], "a: no good\nb: no good"),
         ("succeeded", ["a", "b"], None),
     ]
+
+
+def test_a_learner_that_no_asset_of_the_run_trains_is_refused():
+    assert run(list, learners=["dqn"]) == 0
+    ((_, _, error),) = ask(Warehouse(), ROWS)
+    assert error.startswith('No asset of this run trains "dqn". Materialise ')
+    assert "nethack_online_models" in error
+
+
+@pytest.mark.parametrize("key", ["2026-03-01_smoke", "smoek/2026-03-01/0", "smoke/2999-01-01/0"])
+def test_a_mistyped_partition_starts_no_asset_and_does_not_stay(key):
+    instance = dg.DagsterInstance.ephemeral()
+    assert run(list, key, instance) == 0
+    assert instance.get_dynamic_partitions("runs") == []
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])

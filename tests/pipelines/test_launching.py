@@ -39,7 +39,7 @@ def test_a_partition_is_locked_until_its_results_are_shown_and_a_second_run_wait
     def other_run():
         with locked(*(home / "locks").iterdir()):
             holding.set()
-            wait_for(lambda: "Waiting for another run of 2026-03-01 smoke seed 0" in caplog.text)
+            wait_for(lambda: "Waiting for other runs of smoke with seed 0" in caplog.text)
             meanwhile.extend(attempts(home))
 
     run(NIGHTS[:1], finds_it_locked)

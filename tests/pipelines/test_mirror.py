@@ -4,9 +4,11 @@ from dagster._core.loader import LoadingContextForTest
 
 from arenalab._commands.main import main
 from arenalab.assets.keys import asset_key, asset_name
+from arenalab.assets.partitions import runs
 from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.instance import open_instance
-from arenalab.pipelines.mirror import mirror_runs
+from arenalab.pipelines.mirror import mirror_runs, rename_partitions
+from arenalab.pipelines.partitions import of_other_games
 from arenalab.pipelines.sensors import stale_batches
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
@@ -15,9 +17,9 @@ from tests.commands import SMOKE_DAY
 from tests.warehouse.batches import ask
 from tests.warehouse.damage import unpack_release
 
-FIRST, SECOND = (f"2026-03-0{day} released seed 0" for day in (1, 2))
+FIRST, SECOND = (f"released/2026-03-0{day}/0" for day in (1, 2))
 SMOKE_RUN = Partition(day=SMOKE_DAY, profile="smoke", run_seed=0)
-SMOKE = f"{SMOKE_DAY} smoke seed 0"
+SMOKE = f"smoke/{SMOKE_DAY}/0"
 
 
 def unsynced(instance, key):
@@ -93,3 +95,35 @@ def test_dagster_shows_what_repair_and_forget_unpublished_as_missing(home, capsy
         assert instance.get_dynamic_partitions("runs") == [SECOND]
         assert instance.get_materialized_partitions(models) == {SECOND}
     assert ask(store, "SELECT DISTINCT day(day) FROM episodes") == [(2,)]
+
+
+def test_partitions_with_the_names_of_the_release_keep_their_status(home):
+    unpack_release(home)
+    results, models = asset_key("nethack_results"), asset_key("nethack_online_models")
+    old = [*(f"2026-03-0{day} released seed 0" for day in (1, 2, 3, 4)), "2026-03-01 quik seed 0"]
+    with open_instance(home) as instance:
+        instance.add_dynamic_partitions("runs", old)
+        (batch,) = Warehouse().ledger().find(asset="nethack_results", day="2026-03-01")
+        version = {"dagster/data_version": batch.version}
+        instance.report_runless_asset_event(
+            dg.AssetMaterialization(results, None, {"plot": "kept"}, old[0], version)
+        )
+        job = definitions.resolve_job_def("nethack").get_subset(asset_selection={results})
+        for key in (old[1], old[2], old[4]):
+            tags = {"dagster/partition": key}
+            instance.report_run_failed(instance.create_run_for_job(job, tags=tags))
+
+        rename_partitions(instance, Warehouse())
+        keys = instance.get_dynamic_partitions("runs")
+        assert keys == [f"released/2026-03-0{day}/0" for day in (1, 2, 3, 4)]
+
+        def statuses(asset):
+            found = instance.get_status_by_partition(asset, keys, runs)
+            return [getattr(found[key], "name", None) for key in keys]
+
+        assert statuses(results) == ["MATERIALIZED", "FAILED", "FAILED", None]
+        assert statuses(models) == ["MATERIALIZED", "MATERIALIZED", None, None]
+        first = dg.AssetRecordsFilter(results, asset_partitions=[FIRST])
+        (shown,) = instance.fetch_materializations(first, 9).records
+        assert shown.asset_materialization.metadata["plot"].value == "kept"
+        assert of_other_games(instance, "battlegrounds") == set(keys[1:3])

@@ -7,19 +7,23 @@ from arenalab.pipelines.partitions import Days, chosen_partitions
 from arenalab.warehouse.ledger.batches import Partition
 
 
-def test_a_key_names_its_partition_whatever_the_profile_is_called():
-    partition = Partition(day="2026-03-01", profile="a seed 1", run_seed=2)
-    assert parse_key(partition_key(partition)) == partition
+@pytest.mark.parametrize("name", ["quick", "a seed 1", "wait....", "é_1-2.3"])
+def test_a_key_names_its_partition_and_can_be_typed_whatever_the_profile_is_called(name):
+    partition = Partition(day="2026-03-01", profile=name, run_seed=2)
+    assert parse_key(key := partition_key(partition)) == partition
+    assert not any(refused in key for refused in (" ", ",", "[", "]", "..."))
 
 
 @pytest.mark.parametrize(
     ("key", "message"),
     [
-        ("2026-03-01", "does not name a day, a profile and a seed"),
-        ("20260301 quick seed 0", "does not name a day"),
-        ("2026-03-01 quick seed 01", "does not name a day"),
-        ("2026-03-01 quick seed -1", '"-1" is not a whole number from 0 to 2147483647'),
-        ("2025-03-01 quick seed 0", "is not from 2026-01-01 through today"),
+        ("2026-03-01", 'not of the form PROFILE/DAY/SEED. Did you mean "quick/2026-03-01/0"'),
+        ("2026-03-01_smoke_seed_1", 'Did you mean "smoke/2026-03-01/1"'),
+        ("quick/20260301/0", 'Did you mean "quick/2026-03-01/0"'),
+        ("quick/2026-03-01/01", 'Did you mean "quick/2026-03-01/1"'),
+        ("quick/2026-02-30/0", "not of the form"),
+        ("quick/2026-03-01/-1", '"-1" is not a whole number from 0 to 2147483647'),
+        ("quick/2025-03-01/0", "is not from 2026-01-01 through today"),
     ],
 )
 def test_a_key_that_was_typed_wrongly_is_refused(key, message):

@@ -36,7 +36,7 @@ def fire(home):
                 instance, at_two(day), repository_def=definitions.get_repository_def()
             )
             requests = nightly_schedule("everything", settings)(context)
-            return [int(request.partition_key[8:10]) for request in requests]
+            return [int(request.partition_key[-4:-2]) for request in requests]
 
         yield fire
 

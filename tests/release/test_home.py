@@ -69,7 +69,7 @@ def test_dagster_is_told_of_the_stored_runs_once(home):
     with open_instance(home) as instance:
         for _ in range(2):
             mirror_runs(instance, Warehouse())
-        first, second = (f"2026-03-0{day} released seed 0" for day in (1, 2))
+        first, second = (f"released/2026-03-0{day}/0" for day in (1, 2))
         assert instance.get_dynamic_partitions("runs") == [first, second]
         stored = instance.fetch_materializations(asset_key("nethack_results"), limit=9).records
         assert [record.partition_key for record in stored] == [second, first]

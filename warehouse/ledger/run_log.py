@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from arenalab._errors import InputError
-from arenalab._files import locked
+from arenalab._files import is_locked
 from arenalab.warehouse.ledger.database import Ledger
 from arenalab.warehouse.ledger.opening import open_ledger
 from arenalab.warehouse.ledger.records import (
@@ -45,15 +45,6 @@ def running_folder(home: Path) -> Path:
     return home / "running"
 
 
-def _is_alive(home: Path, run_id: str) -> bool:
-    try:
-        with suppress(FileNotFoundError), locked(running_folder(home) / run_id, wait=False):
-            pass
-    except BlockingIOError:
-        return True
-    return False
-
-
 def _read(source: Path | Ledger) -> tuple[dict[str, Attempt], dict[str, Attempt]]:
     """By path, the attempts as they are recorded, and those among them that were killed."""
     ledger = source if isinstance(source, Ledger) else _any_ledger(source)
@@ -64,7 +55,7 @@ def _read(source: Path | Ledger) -> tuple[dict[str, Attempt], dict[str, Attempt]
     for path in {*stored_runs(home), *logged}:
         if path in logged and logged[path].status != "running":
             continue
-        is_alive = _is_alive(home, Path(path).stem)  # first, as it may be ending in good order
+        is_alive = is_locked(running_folder(home) / Path(path).stem)  # first, as it may be ending
         if text := read_intact(home / path):
             logged[path] = Attempt.model_validate_json(text)
         if path in logged and logged[path].status == "running" and not is_alive:
