@@ -1,6 +1,5 @@
 """A batch of the environment's games. `csrc/include/episode.h` explains words and facts."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -53,7 +52,7 @@ class EpisodeBatch:
         )
         if not lib.bg_observe_episodes(*self._arguments(slots), *map(_at, seen)):
             limits = f"{lib.MAX_FEATURES} features or {lib.MAX_LEGAL} legal actions"
-            warnings.warn(f"An observation was cut to {limits}.", RuntimeWarning, stacklevel=2)
+            raise RuntimeError(f"An observation does not fit in {limits}.")
         return seen
 
     def bot_actions(self, slots: Integers, bot: Bot) -> Integers:

@@ -3,6 +3,8 @@
 
 #include "players/players.h"
 
+enum { SINGLE_FACTS = 24 }; /* the features that are not one of a list of cards or tribes */
+
 typedef struct {
     const int32_t *ids;
     int32_t *features;
@@ -105,7 +107,11 @@ static void put_ongoing(Row *row, const Seat *seat) {
     put_cards(row, FACT_ONGOING, cards, seat->ongoing_count);
 }
 
-/* What matters least comes last, where a full row drops it. Returns whether all fit. */
+_Static_assert(MAX_FEATURES >= SINGLE_FACTS + 4 * MAX_BOARD + MAX_CHOICES + MAX_TAVERN + MAX_HAND +
+                                   MAX_ONGOING + TRIBE_COUNT,
+               "an observation must have room for every feature");
+
+/* Returns whether all fit, which they do while SINGLE_FACTS is right. */
 bool describe_seat(const Setup *setup, const Lobby *lobby, int index,
                    const UnfinishedMove *unfinished, int32_t *features, float *values) {
     const Seat *seat = &lobby->seats[index];

@@ -9,7 +9,7 @@
 enum {
     MAX_PHRASE = 5,
     MAX_LEGAL = 32,
-    MAX_FEATURES = 80,
+    MAX_FEATURES = 96, /* the most that describe_seat can write */
     MAX_TURN_MOVES = 10,
     MAX_TURN_FREEZES = 2,
     SCRIPTED_TURNS = 6,
