@@ -15,7 +15,11 @@ from arenalab._errors import InputError
 # short Windows-1252 files for UTF-16.
 _CANDIDATES = {"utf-8": ["utf-8", "cp1252"], "utf-8-sig": ["utf-8"]}
 _MARKDOWN_FENCE = re.compile(r"^[ \t]*+(```++|~~~++) ?\w*+[ \t]*+$", re.MULTILINE)
-_MAX_TOML_BYTES = 1_000_000
+_MAX_TOML_BYTES = 100_000
+_MAX_KEY_PARTS = 20
+# tomllib's time and memory grow with the square of the number of a key's parts.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{_MAX_KEY_PARTS}}}")
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\xa0\u2212", "''\"\" -")
 _BOOLEAN = re.compile(r"= *(true|false)\b", re.IGNORECASE)
 
@@ -61,11 +65,14 @@ def without_fences(text: str) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file's tables."""
     text = read_text(path, _MAX_TOML_BYTES)
+    plain = _BOOLEAN.sub(lambda word: word[0].lower(), text.translate(_TYPOGRAPHY))
+    if deep := _DEEP_KEY.search(text) or _DEEP_KEY.search(plain):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise InputError(f"{path}: line {line}: a key is nested more than {_MAX_KEY_PARTS} deep.")
     try:
         with suppress(tomllib.TOMLDecodeError):
             return tomllib.loads(text)
         # Only now, as valid text may hold these characters on purpose.
-        plain = _BOOLEAN.sub(lambda word: word[0].lower(), text.translate(_TYPOGRAPHY))
         return tomllib.loads(without_fences(plain))
     except ValueError as error:  # which also covers a number of thousands of digits
         raise InputError(f"{path}: is not valid TOML: {error}.") from None

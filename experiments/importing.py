@@ -15,6 +15,7 @@ from arenalab.analysis.battlegrounds.recorded import (
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import game_row, turn_rows
 from arenalab.sims.battlegrounds.engine.battle import Progress
 from arenalab.sims.battlegrounds.engine.patch import load_patch
+from arenalab.sims.battlegrounds.formats.recorded.identity import identified
 from arenalab.sims.battlegrounds.formats.recorded.patches import build_note, patch_for
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.warehouse.store import Warehouse
@@ -43,10 +44,24 @@ class Imported(NamedTuple):
 def import_games(
     store: Warehouse, games: Iterable[Game], progress: Progress | None = None
 ) -> dict[str, Imported]:
-    """Join each game with what is stored of it. Nothing is published unless that adds something."""
+    """Join each game with what is stored of it. Nothing is published unless that adds something.
+
+    The result is by the ids that the games came with. A mended typed game keeps its stored one.
+    """
+    games = list(games)
     with one_import_at_a_time(store):
         stored, joined = stored_games(store), dict[str, Game]()
-        for game in games:
+        typed, stored_ids = _typed_games(stored), {}
+        arriving = {game.game_id for game in games}
+        for given in games:
+            game = given
+            if given.origin == "typed":
+                # A stored game that arrives under its own id is not also mended by another.
+                free = (typed.keys() - arriving) | (typed.keys() & {given.game_id})
+                game = identified(given, {key: typed[key] for key in sorted(free)})
+                typed[game.game_id] = game
+                arriving.add(game.game_id)
+            stored_ids[given.game_id] = game.game_id
             if game.game_id in stored and game.game_id not in joined:
                 joined[game.game_id] = Game.from_json(stored[game.game_id].game["record"])
             joined[game.game_id] = game.completed_by(joined.get(game.game_id, game))
@@ -62,7 +77,12 @@ def import_games(
                 progress(1)
         if any(outcome.change != "unchanged" for outcome in outcomes.values()):
             _publish(store, stored)
-    return outcomes
+    return {given_id: outcomes[game_id] for given_id, game_id in stored_ids.items()}
+
+
+def _typed_games(stored: dict[str, GameRows]) -> dict[str, Game]:
+    rows = (one.game for one in stored.values() if one.game["origin"] == "typed")
+    return {row["game_id"]: Game.from_json(row["record"]) for row in rows}
 
 
 def remove_games(store: Warehouse, game_ids: Iterable[str]) -> None:

@@ -14,7 +14,7 @@ a fight:
       - Alleycat
   opponent: {tier: 2, board: [Harvest Golem]}    # or `typical`, with `turn: 5`
 
-A fight is of patch 20.0.2. For today's cards, trinkets and Dark Gifts, add `patch: 37.0.0`.
+The cards tell the patch. Where they fit both, add `patch: 20.0.2` or `patch: 37.0.0`.
 """
 
 import argparse

@@ -59,3 +59,26 @@ def test_rows_that_fail_validation_leave_the_earlier_games_as_they_were(bring, c
     monkeypatch.setattr(tabulating, "rates", lambda tally: rates(tally) | {"tie": 2})
     assert (bring(other=Log().play(1).xml()), turns()) == (2, [(3,)])
     assert "win, tie and loss add up to 1" in capsys.readouterr().err
+
+
+HEADER = "turn,tier,tavern,board,opponent_tier,opponent_board\n"
+FIRST = "1,1,Alleycat; Scallywag; Red Whelp,Alleycat,1,Red Whelp\n"
+LATER = "2,1,Wrath Weaver; Scallywag,Alleycat,1,Scallywag\n3,1,Alleycat,Alleycat,1,Wrath Weaver\n"
+
+
+@pytest.mark.parametrize("later", [LATER, ""])
+def test_a_mended_first_row_is_the_same_game(bring, later):
+    ids = []
+    for first in (FIRST, FIRST.replace("Scallywag", "Wrath Weaver"), FIRST):
+        assert bring(game=HEADER + first + later) == 0
+        ids.append(ask(Warehouse(), "SELECT game_id FROM recorded_games"))
+    assert ids[0] == ids[1] == ids[2]
+
+
+def test_another_game_that_opens_alike_replaces_nothing(bring):
+    other = (
+        HEADER + FIRST + "2,1,Alleycat,Alleycat,1,Alleycat\n3,1,Red Whelp,Alleycat,1,Red Whelp\n"
+    )
+    for text in (HEADER + FIRST + LATER, other, other):
+        bring(game=text)
+    assert turns() == [(3,), (3,)]

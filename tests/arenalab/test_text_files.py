@@ -43,3 +43,11 @@ def test_other_files_are_refused(tmp_path, contents, cause):
     (path := tmp_path / "typed").write_bytes(contents)
     with pytest.raises(InputError, match=cause):
         read_text(path, 100)
+
+
+@pytest.mark.parametrize("part", ["a", '"a b"', " 'a' ", "\u201ca\u201d"])
+@pytest.mark.parametrize("line", ["{} = 1", "[{}]", "[[{}]]", "x = {{ {} = 1 }}"])
+def test_a_deeply_dotted_key_is_refused_unparsed(tmp_path, part, line):
+    (tmp_path / "deep.toml").write_text("\n" + line.format(".".join([part] * 10_000)))
+    with pytest.raises(InputError, match="line 2: a key is nested more than 20 deep"):
+        read_toml(tmp_path / "deep.toml")

@@ -68,7 +68,10 @@ def review_battle(
     matchup = Matchup(player, [opponent], tribes)
     tally = matchup.simulate(BATTLES, seed)
     order, reordered = _best_order(matchup, tally, seed)
-    odds, best = (replace(odds_of(t), not_modelled=review.not_modelled) for t in (tally, reordered))
+    odds, best = (
+        replace(odds_of(one, patch.version), not_modelled=review.not_modelled)
+        for one in (tally, reordered)
+    )
     taken = battle.damage if battle.result == "loss" else 0
     return replace(
         review,

@@ -26,7 +26,9 @@ Fields = dict[str, Any]
 FLAG = before(
     lambda value: value.strip() if isinstance(value, str) else value, core_schema.bool_schema()
 )
-_WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}(?=(\.0{1,2})?$)")
+THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3}){1,5}"
+"""The pattern of a number such as 1,008."""
+_WHOLE_NUMBER = re.compile(rf"[+-]?(?:{THOUSANDS}|\d{{1,18}})(?=(\.0{{1,2}})?$)")
 
 
 def spelling(text: str) -> str:
@@ -71,7 +73,7 @@ def as_whole_number(value: Any, place: str, low: int, high: int) -> int:
     """Stricter than pydantic, which reads both `true` and the ambiguous `1.000` as 1."""
     number = value
     if isinstance(value, str) and (digits := _WHOLE_NUMBER.match(value.strip())):
-        number = int(digits[0])
+        number = int(digits[0].replace(",", ""))
     is_number = isinstance(number, Real) and not isinstance(value, bool)
     if not (is_number and low <= number <= high and number == int(number)):
         refuse(place, f"must be a whole number from {low:,} to {high:,}, not {shown(value)}.")

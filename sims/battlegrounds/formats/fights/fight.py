@@ -42,35 +42,57 @@ def read_fights(path: Path) -> list[Fight]:
 
 
 def parse_fight(given: object, source: str) -> Fight:
-    """`source` starts the message of an `InputError`."""
+    """`source` starts the message of an `InputError`.
+
+    Without `patch`, the fight must fit exactly one: the same cards give other odds in another.
+    """
     keys = _unwrap(given, source)
-    names = read_patch(keys, source)
-    try:
-        fight: Fight = fields.validate(_validator(names), keys, source)
-    except InputError as error:
-        other = _other_patch_that_reads(keys, names.patch)
-        if other and other not in str(error):
-            raise InputError(
-                f"{error} The fight is one of patch {other}: write `patch: {other}`."
-            ) from None
-        raise
-    return fight
+    stated = _stated_patch(keys, source)
+    fights: dict[str, Fight] = {}
+    errors: dict[str, str] = {}
+    for version in sorted(known_patches(), key=lambda known: known != (stated or DEFAULT_PATCH)):
+        try:
+            validator = _validator(card_names(load_patch(version)))
+            fights[version] = fields.validate(validator, keys, source)
+        except InputError as error:
+            errors[version] = str(error)
+        if stated in fights:
+            return fights[stated]
+    if stated:
+        other = next((version for version in fights if version not in errors[stated]), None)
+        hint = f" The fight is one of patch {other}: write `patch: {other}`." if other else ""
+        raise InputError(errors[stated] + hint)
+    if len(fights) > 1:
+        choices = " or ".join(f"`patch: {version}`" for version in fights)
+        refuse(source, f"these cards fit more than one patch, and the odds differ. Add {choices}.")
+    if not fights:
+        raise InputError(_likeliest_error(errors))
+    return fights.popitem()[1]
 
 
-def _other_patch_that_reads(keys: object, patch: Patch) -> str | None:
-    others = (version for version in known_patches() if version != patch.version)
-    return next(
-        (v for v in others if _validator(card_names(load_patch(v))).isinstance_python(keys)), None
-    )
+def _likeliest_error(errors: dict[str, str]) -> str:
+    """Of a fight that fits no patch, pass over the errors that only say it is of another."""
+
+    def is_of_another_patch(version: str) -> bool:
+        error = errors[version]
+        lacks_key = "unknown key" in error and len(set(errors.values())) > 1
+        return lacks_key or any(other in error for other in errors if other != version)
+
+    return errors[min(errors, key=is_of_another_patch)]
+
+
+def _stated_patch(given: object, source: str) -> str | None:
+    keys = given.items() if isinstance(given, Mapping) else ()
+    version = next((value for key, value in keys if spelling(str(key)) == "patch"), None)
+    version = version.strip() if isinstance(version, str) else version
+    if version not in (None, *known_patches()):
+        refuse(f"{source}: patch", f"must be one of {', '.join(known_patches())}.")
+    return version
 
 
 def read_patch(given: object, source: str) -> CardNames:
     """It is read before the other keys, as its cards are part of their schemas."""
-    keys = given.items() if isinstance(given, Mapping) else ()
-    version = next((value for key, value in keys if spelling(str(key)) == "patch"), None)
-    if version not in (None, *known_patches()):
-        refuse(f"{source}: patch", f"must be one of {', '.join(known_patches())}.")
-    return card_names(load_patch(version or DEFAULT_PATCH))
+    return card_names(load_patch(_stated_patch(given, source) or DEFAULT_PATCH))
 
 
 def lobby_keys(names: CardNames) -> dict[str, CoreSchema]:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from functools import partial, reduce
+from itertools import product
 from operator import or_
 from typing import Any
 
@@ -25,18 +27,34 @@ _MOST_GIFTS = 4
 _MOST_IMPROVEMENTS = 10_000
 _IMPROVED = re.compile(r"\bimproved\s+(\d{1,9})\b", re.IGNORECASE)
 _MARKS = {spelling(word): word for word in ("golden", *KEYWORDS, *DEATHRATTLES)}
-_STATS = re.compile(r"(?<![^\s(\[,:])(-?[\d.]*\d)\s*/\s*(-?[\d.]*\d)(?![^\s)\],;:])")
+_ABBREVIATIONS = {
+    "ds": "divine_shield",
+    "wf": "windfury",
+    "mwf": "mega_windfury",
+    "megawf": "mega_windfury",
+    "poison": "poisonous",
+    "venom": "venomous",
+    "gold": "golden",
+}
+_MINUS = "-!~\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}"
+_NEGATIONS = ("no", "non", "not", "without", "minus", "lost")
+_STAT = rf"(-?(?:{fields.THOUSANDS}|[\d.]*\d))"
+_STATS = re.compile(rf"(?<![^\s(\[,:]){_STAT}\s*/\s*{_STAT}(?![^\s)\],;:])")
 
 
-def cards_schema(names: CardNames, most: int, *types: str) -> CoreSchema:
+def cards_schema(names: CardNames, most: int, *types: str, nameless: bool = False) -> CoreSchema:
     """The cards of a board, a hand or a tavern."""
-    return fields.after(tuple, fields.list_of(most, card_schema(names, *types), names.rejoin_items))
+    card = card_schema(names, *types, nameless=nameless)
+    return fields.after(tuple, fields.list_of(most, card, names.rejoin_items))
 
 
-def card_schema(names: CardNames, *types: str) -> CoreSchema:
+def card_schema(names: CardNames, *types: str, nameless: bool = False) -> CoreSchema:
+    """With `nameless`, stats without a name stand for a minion with no tribe and no text."""
+    blank = _blank_minion(names.patch) if nameless else None
+
     def read(given: object, read_long: Any) -> Minion:
         is_long = isinstance(given, Mapping)
-        card: Minion = read_long(given) if is_long else _read_short(given, names, types)
+        card: Minion = read_long(given) if is_long else _read_short(given, names, types, blank)
         name, *traits = card
         if names.patch.type_of(name) != "minion" and any(traits):
             raise InputError(
@@ -58,7 +76,7 @@ def card_schema(names: CardNames, *types: str) -> CoreSchema:
         keys["gifts"] = fields.list_of(_MOST_GIFTS, gift)
         keys["improvements"] = fields.whole_number(0, _MOST_IMPROVEMENTS)
     return fields.around(
-        read, fields.group(keys, partial(_read_long, names, types), names.rejoin_keys)
+        read, fields.group(keys, partial(_read_long, names, types, blank), names.rejoin_keys)
     )
 
 
@@ -66,6 +84,12 @@ def read_card(given: object, place: str, names: CardNames) -> Minion:
     """One minion, in either form."""
     card: Minion = fields.validate(SchemaValidator(card_schema(names, "minion")), given, place)
     return card
+
+
+def _blank_minion(patch: Patch) -> str:
+    """A token of tier 1 with no tribe and no text."""
+    minions = (card for card in patch.cards if card.type == "minion" and card.tier == 1)
+    return next(c.name for c in minions if not (c.in_pool or c.tribes or c.has_effect))
 
 
 def _refuse_foreign_traits(card: Minion, patch: Patch) -> None:
@@ -78,13 +102,20 @@ def _refuse_foreign_traits(card: Minion, patch: Patch) -> None:
 
 
 def _words_schema(kind: str, known: Iterable[str]) -> CoreSchema:
-    return fields.after(
-        lambda words: [fields.one_of(w, "", kind, known) for w in words],
-        fields.list_of(_MOST_WORDS),
-    )
+    def read(given: object) -> str:
+        word = fields.as_text(given)
+        if word.startswith(tuple(_MINUS)):
+            raise InputError(f"this is the whole list, so leave out {fields.shown(word)}.")
+        return fields.one_of(_ABBREVIATIONS.get(spelling(word), word), "", kind, known)
+
+    return fields.after(lambda words: list(map(read, words)), fields.list_of(_MOST_WORDS))
 
 
-def _read_long(names: CardNames, types: tuple[str, ...], values: Fields) -> Minion:
+def _read_long(
+    names: CardNames, types: tuple[str, ...], blank: str | None, values: Fields
+) -> Minion:
+    if None not in (values.get("attack"), values.get("health")) and values.get("name") is None:
+        values["name"] = blank
     card = names.find(require(values, "name"), *types)
     golden = bool(values.get("golden")) or _is_golden_id(card, values["name"])
     if golden and values.get("golden") is False:
@@ -99,7 +130,9 @@ def _read_long(names: CardNames, types: tuple[str, ...], values: Fields) -> Mini
     return minion._replace(gifts=gifts, improvements=values.get("improvements") or 0)
 
 
-def _read_short(given: object, names: CardNames, types: tuple[str, ...]) -> Minion:
+def _read_short(
+    given: object, names: CardNames, types: tuple[str, ...], blank: str | None
+) -> Minion:
     text, attack, health = fields.as_text(given), None, None
     if stats := _STATS.search(text):
         attack = fields.as_whole_number(stats[1], "attack", 0, sizes.MAX_STAT)
@@ -111,14 +144,24 @@ def _read_short(given: object, names: CardNames, types: tuple[str, ...]) -> Mini
     if names.patch.rules.phased_combat and (improved := _IMPROVED.search(text)):
         improvements = fields.as_whole_number(improved[1], "improved", 0, _MOST_IMPROVEMENTS)
         text = _IMPROVED.sub(" ", text, count=1)
-    marks, words = _split_marks(text)
+    marks, removed, words = _split_marks(text, names)
     words, gifts = _split_gifts(words, names)
+    if not words and stats and blank:
+        words = blank.split()
     if not words:
         raise InputError("the name is missing. Keywords follow it with no comma in between.")
     _refuse_stray_words(words, names, types)
     card = names.find(" ".join(words), *types)
     golden = "golden" in marks or _is_golden_id(card, " ".join(words))
     keywords = _printed_keywords(card, golden) | _given_keywords(gifts, names.patch)
+    for mark in removed:
+        word = mark.replace("_", " ")
+        if mark in marks:
+            raise InputError(f"{word} is both given and taken away.")
+        if not keywords & KEYWORDS.get(mark, NO_KEYWORDS):
+            raise InputError(f"{card.name} has no {word} to take away.")
+    for mark in removed:
+        keywords &= ~KEYWORDS[mark]
     for mark in marks:
         keywords |= KEYWORDS.get(mark, NO_KEYWORDS)
     deathrattles = tuple(mark for mark in marks if mark in DEATHRATTLES)
@@ -133,24 +176,50 @@ def _split_gifts(words: list[str], names: CardNames) -> tuple[list[str], tuple[s
     if "with" not in spelt or not names.patch.names("gift"):
         return words, ()
     start = spelt.index("with")
-    gifts = re.split(r"(?i) and ", " ".join(words[start + 1 :]))
+    gifts = []
+    for part in re.split(r"(?i) and ", " ".join(words[start + 1 :])):
+        rest = part.split()  # its commas are gone, so the names themselves show where each ends
+        while length := names.leading(rest, "gift"):
+            gifts.append(" ".join(rest[:length]))
+            del rest[:length]
+        gifts += [" ".join(rest)] if rest or not part else []
     if len(gifts) > _MOST_GIFTS:
         raise InputError(f"a minion has room for {_MOST_GIFTS} gifts, not {len(gifts)}.")
     return words[:start], tuple(names.find(gift, "gift").name for gift in gifts)
 
 
-def _split_marks(text: str) -> tuple[list[str], list[str]]:
-    """`golden`, the keywords and the deathrattles, and the words that are none of those."""
+def _split_marks(text: str, names: CardNames) -> tuple[list[str], list[str], list[str]]:
+    """The marks that are given, those that are taken away, and the other words.
+
+    A mark is `golden`, a keyword or a deathrattle. `-reborn` and `no reborn` take one away.
+    """
+    text = re.sub(r"(?i)\b(non?)-", r"\1 ", text)
     words = [word for word in re.split(r"[\s,;]+", text) if spelling(word)]
-    marks, others = [], []
-    while words:
-        length = 2 if spelling("".join(words[:2])) in _MARKS else 1
-        if mark := _MARKS.get(spelling("".join(words[:length]))):
-            marks.append(mark)
+    known = _MARKS | _ABBREVIATIONS
+    marks, removed, others, at = list[str](), list[str](), list[str](), 0
+    while at < len(words):
+        length = 2 if spelling("".join(words[at : at + 2])) in known else 1
+        spelt = spelling("".join(words[at : at + length]))
+        if spelt not in known or (spelt in _ABBREVIATIONS and _is_in_a_name(words, at, names)):
+            others.append(words[at])
+        elif words[at].lstrip("([").startswith(tuple(_MINUS)):
+            removed.append(known[spelt])
+        elif at and spelling(words[at - 1]) in _NEGATIONS:
+            removed.append(known[spelt])
+            others.pop()
         else:
-            others.append(words[0])
-        del words[:length]
-    return marks, others
+            marks.append(known[spelt])
+        at += length
+    return marks, removed, others
+
+
+def _is_in_a_name(words: list[str], at: int, names: CardNames) -> bool:
+    """As `Gold` is in `Gold Coin`, even with a slip of the finger."""
+    spells = map(spelling, names.patch.names("spell"))
+    if get_close_matches(spelling("".join(words[at : at + 2])), list(spells), cutoff=0.9):
+        return True
+    spans = product(range(max(0, at - 3), at + 1), range(at + 1, at + 5))
+    return any(names.has(" ".join(words[start:end])) for start, end in spans)
 
 
 def _refuse_stray_words(words: list[str], names: CardNames, types: tuple[str, ...]) -> None:

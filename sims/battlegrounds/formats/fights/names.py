@@ -1,7 +1,7 @@
 """Finding the card that a player means."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,7 +12,11 @@ from arenalab.sims.battlegrounds.formats.fights.fields import as_text, shown, sp
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_TEXT
 
 _NICKNAMES = {"afk": "Kay", "kael": "Kael'thas", "kalec": "Kalecgos", "rag": "Ragnaros"}
+_LONGEST_NAME = 6  # words
 _SIZE = re.compile(r"(.+) \((Lesser|Greater)\)$")  # which players say first
+# The two sides of a comma inside stats. After a health, `200/200` starts a nameless minion.
+_CUT_ATTACK = re.compile(r"(?:[^/]*[\s(:])?[1-9]\d{0,2}(?:,\d{3})*\n\d{3}(?:\s*/.*)?")
+_CUT_HEALTH = re.compile(r".*/\s*[1-9]\d{0,2}(?:,\d{3})*\n\d{3}(?!\d|\s*/).*")
 
 
 def name_words(text: str) -> list[str]:
@@ -40,6 +44,15 @@ class CardNames:
     def get(self, text: str, types: Collection[str]) -> Facts | None:
         found = (self._by_type.get((card_type, spelling(text))) for card_type in types)
         return next(filter(None, found), None)
+
+    def has(self, text: str) -> bool:
+        """Whether this is the whole name of a card of any type."""
+        return spelling(text) in self._cards
+
+    def leading(self, words: Sequence[str], *types: str) -> int:
+        """How many of the first words are the whole name of a card. The longest name counts."""
+        lengths = range(min(len(words), _LONGEST_NAME), 0, -1)
+        return next((n for n in lengths if self.get(" ".join(words[:n]), types)), 0)
 
     def find(self, value: object, *types: str) -> Facts:
         text = as_text(value)
@@ -79,11 +92,11 @@ class CardNames:
         return " Did you mean " + " or ".join(f'"{name}"' for name in holding) + "?"
 
     def rejoin_items(self, items: list[Any]) -> list[Any]:
-        """Mends `[Bolvar, Fireblood]`, which YAML reads as two items."""
+        """Mends `[Bolvar, Fireblood]` and `[Alleycat 1,008/5]`, which YAML reads as two items."""
         mended: list[Any] = []
         for item in items:
-            if mended and self._is_cut(mended[-1], item):
-                mended[-1] += f", {item}"
+            if mended and (joined := self._rejoined(mended[-1], item)):
+                mended[-1] = joined
             else:
                 mended.append(item)
         return mended
@@ -93,17 +106,29 @@ class CardNames:
         mended: dict[Any, Any] = {}
         previous = None
         for key, value in given.items():
-            if value is None and self._is_cut(mended.get(previous), key):
-                mended[previous] += f", {key}"
+            if value is None and (joined := self._rejoined(mended.get(previous), key)):
+                mended[previous] = joined
             else:
                 mended[previous := key] = value
         return mended
 
-    def _is_cut(self, first: object, second: object) -> bool:
+    def _rejoined(self, first: object, second: object) -> str | None:
+        """The two as one, if the comma between them is part of a name, a number or the gifts."""
         if not (isinstance(first, str) and isinstance(second, str)):
+            return None
+        if max(len(first), len(second)) > MAX_TEXT:
+            return None
+        if any(cut.fullmatch(f"{first}\n{second}") for cut in (_CUT_ATTACK, _CUT_HEALTH)):
+            return f"{first},{second}"
+        before, after = spelling(first), spelling(second)
+        in_name = any(before.endswith(a) and after.startswith(b) for a, b in self._halves)
+        return f"{first}, {second}" if in_name or self._lists_gifts(first, second) else None
+
+    def _lists_gifts(self, first: str, second: str) -> bool:
+        if "with" not in first.lower().split():
             return False
-        before, after = spelling(first[-MAX_TEXT:]), spelling(second[:MAX_TEXT])
-        return any(before.endswith(head) and after.startswith(tail) for head, tail in self._halves)
+        words = second.lower().strip().removeprefix("and ").split()
+        return self.leading(words, "gift") > self.leading(words, "minion", "spell")
 
 
 @cache

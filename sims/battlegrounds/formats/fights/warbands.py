@@ -90,4 +90,5 @@ def side_schema(names: CardNames) -> CoreSchema:
         american = [key for key in keys if spelling(str(key)) == "armor" and "armour" not in keys]
         return {"armour" if key in american else key: value for key, value in keys.items()}
 
-    return fields.group(warband_keys(names), read, mend)
+    board = cards_schema(names, sizes.MAX_BOARD, "minion", nameless=True)
+    return fields.group(warband_keys(names) | {"board": board}, read, mend)

@@ -25,7 +25,7 @@ def advised(position, **options):
 
 def odds_with_no_minions(turn):
     given = {"player": {"tier": 1, "board": []}, "opponent": "typical", "turn": turn}
-    return fight_odds(parse_fight(given, "f"))
+    return fight_odds(parse_fight({"patch": "20.0.2"} | given, "f"))
 
 
 def test_on_the_first_turn_it_buys_and_plays_a_minion():

@@ -12,7 +12,7 @@ SEEDS = range(40)
 def duel(ours, theirs, tribes=(), **player):
     sides = {"player": {"tier": 1, "board": ours, **player}}
     sides["opponent"] = {"tier": 1, "board": theirs}
-    return parse_fight(sides | {"tribes": tribes}, "test")
+    return parse_fight(sides | {"tribes": tribes, "patch": "20.0.2"}, "test")
 
 
 def fight(ours, theirs, battles=2000, **player):

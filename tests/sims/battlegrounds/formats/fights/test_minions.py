@@ -74,7 +74,7 @@ def test_every_minion_is_read_back_from_its_short_form():
         ({"name": "Rat", "attack": float("nan")}, "whole number"),
         ({"name": "Rat", "attack": 10**5000}, "so long a number"),
         ({"name": "Rat", "golden": "maybe"}, "true or false"),
-        ({"name": "Rat", "keywords": ["poison"]}, 'Did you mean "poisonous"?'),
+        ({"name": "Rat", "keywords": ["poisonus"]}, 'Did you mean "poisonous"?'),
         ({"name": "TB_BaconUps_093", "golden": False}, "but golden is false"),
         ({"attack": 1}, '"name" is missing'),
     ],

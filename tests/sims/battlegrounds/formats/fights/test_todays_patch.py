@@ -23,7 +23,6 @@ def player(**side):
     "side",
     [
         {"board": ["Wolf Pup"]},
-        {"board": ["golden Glim Guardian 4/4 taunt", "Wolf Pupp"]},
         {"board": [{"name": "BG36_207"}]},
         {"board": ["Deadly Spore venomous"]},
         {"hero": "Rokara"},
@@ -31,9 +30,17 @@ def player(**side):
         {"counters": {"beetle_attack": 1}},
     ],
 )
-def test_a_fight_without_its_patch_is_told_what_to_add(side):
+def test_a_fight_without_its_patch_is_known_by_its_cards(side):
+    assert parse_fight(fight(None, **side), "fight").patch.version == "37.0.0"
     with pytest.raises(InputError, match=r"write `patch: 37\.0\.0`"):
-        parse_fight(fight(None, **side), "fight")
+        parse_fight(fight("20.0.2", **side), "fight")
+
+
+@pytest.mark.parametrize("side", [{"board": ["Tad"]}, {"trinkets": ["Holy Mallet"]}])
+def test_a_mistake_is_told_in_the_patch_that_the_rest_fits(side):
+    keys = fight(None, **side) | {"opponent": EMPTY | {"board": ["Wolf Pupp"]}}
+    with pytest.raises(InputError, match='Did you mean "Wolf Pup"'):
+        parse_fight(keys, "fight")
 
 
 @pytest.mark.parametrize(
