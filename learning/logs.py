@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from arenalab._errors import InputError
 from arenalab.learning.transitions import Transitions
 from arenalab.sims.episodes import Episodes
-from arenalab.sims.simulator import ENGINE_ERROR, Integers
+from arenalab.sims.simulator import ENGINE_ERROR, Flags, Integers
 from arenalab.sims.spec import Spec
 
 _COLUMNS = ("features", "values", "legal", "choices", "rewards", "terminated")
@@ -34,7 +34,11 @@ def read_logs(spec: Spec, episodes: Iterable[Episodes]) -> Transitions:
 
 def without_engine_errors(chunk: Episodes) -> Episodes:
     """The episodes that have a result."""
-    kept = pc.not_equal(chunk.summaries["outcome"], ENGINE_ERROR).to_numpy()
+    return only(chunk, pc.not_equal(chunk.summaries["outcome"], ENGINE_ERROR).to_numpy())
+
+
+def only(chunk: Episodes, kept: Flags) -> Episodes:
+    """The episodes whose flag is set."""
     if kept.all():
         return chunk
     rows = np.repeat(kept, _row_counts(chunk))

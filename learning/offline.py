@@ -16,8 +16,9 @@ from arenalab.learning.masked.algorithms import (
     build_evaluator,
     build_learner,
     optimizer_of,
+    update,
 )
-from arenalab.learning.masked.buffer import MaskedDataset, mini_batch
+from arenalab.learning.masked.buffer import MaskedDataset
 from arenalab.learning.model import BCQ_KEY, Model
 from arenalab.learning.runtime import training_on
 from arenalab.learning.settings import OfflineSettings
@@ -37,6 +38,7 @@ from arenalab.sims.episodes import Episodes
 from arenalab.sims.spec import Spec
 
 _MOST_FIRST_OBSERVATIONS = 20_000
+_LOSSES = ("loss", "td_loss", "conservative_loss", "value_loss", "critic_loss", "actor_loss")
 
 
 def train_offline(
@@ -54,7 +56,7 @@ def train_offline(
 
     `start` gives the first weights and the architecture, and may be of another scenario.
     A `checkpoint` of the same settings, seed, start and data is resumed; fitted-Q evaluation
-    restarts.
+    restarts. The caller applies `settings.best_share`, as it records what was learned from.
     """
     warm = WarmStart(start, spec) if start else None
     if warm:
@@ -67,7 +69,7 @@ def train_offline(
     with training_on(settings, seed) as device:
         dataset = build_dataset(spec, episodes, seed=seed)
         learner = _Trainer(build_learner(dataset, settings, device), settings, settings.updates)
-        config = {"learner": "offline", "seed": seed, **settings.model_dump(mode="json")}
+        config = {"learner": "offline", "seed": seed, **settings.in_use()}
         identity: dict[str, Any]
         identity = {"config": config, "data": checkpoint and dataset.table.checksum()}
         if warm:
@@ -119,15 +121,11 @@ class _Trainer(nn.Module):
         self._updates = updates
 
     def update(self, batch: Batch) -> dict[str, float]:
-        losses = self.algorithm.update(mini_batch(batch))
+        losses = update(self.algorithm, batch)
         done = self.algorithm.grad_step
         shrink_features(self.parts, self.optimizer, self._settings, done)
         self.annealing.after_update(self.parts, self.optimizer, done, done / self._updates)
-        return {
-            name: losses[name]
-            for name in ("loss", "td_loss", "conservative_loss", "critic_loss", "actor_loss")
-            if name in losses
-        }
+        return {name: losses[name] for name in _LOSSES if name in losses}
 
     def finish(self) -> None:
         self.annealing.finish(self.parts)

@@ -181,8 +181,8 @@ PAPER_DQN = OnlineSettings(
 class OfflineSettings(LearnerSettings):
     """Masked learning from logs with d3rlpy."""
 
-    algorithm: Literal["bc", "dqn", "cql", "bcq", "sac"] = "cql"
-    """Behaviour cloning, double DQN, conservative or batch-constrained Q-learning, or SAC."""
+    algorithm: Literal["bc", "dqn", "cql", "bcq", "iql", "sac"] = "cql"
+    """Cloning, double DQN, conservative, batch-constrained or implicit Q-learning, or SAC."""
     updates: int = Field(default=4000, ge=1)
     """Gradient steps."""
     learning_rate: float = Field(default=0.004, gt=0)
@@ -195,3 +195,29 @@ class OfflineSettings(LearnerSettings):
     """Learn as if every reward were 0: the control that tells learning from imitation."""
     fqe_updates: int = Field(default=0, ge=0)
     """Gradient steps of fitted-Q evaluation, which uses the true rewards; 0 makes no estimate."""
+
+    # As online, a checkpoint's name and identity leave these out where they are not used.
+    best_share: float = Field(default=1, gt=0, le=1, repr=False)
+    """Learn only from this share of the episodes: those of highest return against each opponent."""
+    expectile: float = Field(default=0.7, ge=0.5, lt=1, repr=False)
+    """IQL: at 0.5 a state is worth the logged actions' mean, and near 1 the best of them."""
+    beta: float = Field(default=3, ge=0, repr=False)
+    """IQL: the policy copies an action with the weight exp(beta * advantage). 0 is cloning."""
+
+    def in_use(self) -> dict[str, Any]:
+        """The keys that decide a training."""
+        used = dict.fromkeys(("expectile", "beta"), self.algorithm == "iql")
+        used["best_share"] = self.best_share < 1
+        return self.model_dump(mode="json", exclude={key for key in used if not used[key]})
+
+
+_CLONING = {"algorithm": "bc", "feature_decay": 0, "feature_sparsity": 0}
+OFFLINE_PRESETS: dict[str, dict[str, Any]] = {
+    "offline_bc": _CLONING,
+    "offline_filtered_bc": _CLONING | {"best_share": 0.25},
+    "offline_dqn": {"algorithm": "dqn"},
+    "offline_cql": {"algorithm": "cql"},
+    "offline_bcq": {"algorithm": "bcq"},
+    "offline_iql": {"algorithm": "iql"},
+}
+"""The keys that these learners' names imply."""

@@ -17,7 +17,7 @@ GUIDED_KEY = "guided"
 """With this in its config, a model's networks are a policy and Q / `imitation`: see `DoubleDQN`."""
 
 # The gaps between CQL's scores come from its penalty, which is an imitation's loss.
-_POLICY_LEARNERS = {"bc", "arenalab_masked_bc", "cql", "ppo"}
+_POLICY_LEARNERS = {"bc", "arenalab_masked_bc", "cql", "iql", "sac", "ppo"}
 
 
 class WarmStart:

@@ -23,7 +23,7 @@ from arenalab.experiments.plan import (
 from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Name, Place
 from arenalab.experiments.profiles.sweeps import MAX_GRID, sweep
 from arenalab.experiments.user_code import UserCode
-from arenalab.learning.settings import PAPER_DQN, OfflineSettings, OnlineSettings
+from arenalab.learning.settings import OFFLINE_PRESETS, PAPER_DQN, OfflineSettings, OnlineSettings
 from arenalab.sims.simulator import Scenario
 from arenalab.warehouse.reading.selection import EpisodeFilter
 from arenalab.warehouse.writing.staging import Player
@@ -34,9 +34,7 @@ Kind = TypeVar("Kind", bound=Settings)
 PRESETS: dict[str, Keys] = {
     "dqn": {},
     "dqn_paper": PAPER_DQN.model_dump(),
-    "offline_bc": {"algorithm": "bc", "feature_decay": 0, "feature_sparsity": 0},
-    "offline_dqn": {"algorithm": "dqn"},
-    "offline_cql": {"algorithm": "cql"},
+    **OFFLINE_PRESETS,
 }
 
 

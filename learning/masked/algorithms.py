@@ -8,14 +8,18 @@ import torch
 from d3rlpy.algos import DiscreteCQLConfig, DoubleDQNConfig, QLearningAlgoBase
 from d3rlpy.ope import DiscreteFQE, FQEConfig
 from d3rlpy.optimizers import OptimizerWrapper
+from d3rlpy.torch_utility import TorchMiniBatch
 
 from arenalab.learning.masked.buffer import MaskedDataset
 from arenalab.learning.masked.factories import (
     FusedAdamFactory,
     MaskedQFunctionFactory,
 )
+from arenalab.learning.masked.iql import MaskedIQLConfig
 from arenalab.learning.masked.policies import MaskedBCConfig, MaskedBCQConfig, MaskedSACConfig
+from arenalab.learning.masked.scorer import SharedObservations
 from arenalab.learning.settings import OfflineSettings
+from arenalab.learning.transitions import Batch
 
 Algorithm: TypeAlias = QLearningAlgoBase[Any, Any]
 
@@ -44,9 +48,37 @@ def build_learner(dataset: MaskedDataset, settings: OfflineSettings, device: str
         case "bcq":
             config = MaskedBCQConfig(**shared, **q_learning, beta=_BCQ_LOGIT_PENALTY)
             learner = config.create(device)
+        case "iql":
+            # Widened gaps between Q's scores would distort the expectile that V is fitted to.
+            q_learning["q_func_factory"] = MaskedQFunctionFactory(huber_delta=settings.huber_delta)
+            weighting = {"expectile": settings.expectile, "weight_temp": settings.beta}
+            learner = MaskedIQLConfig(**shared, **q_learning, **weighting).create(device)
         case "sac":
             return _build_sac(dataset, settings, q_learning, device)
     return _built(learner, dataset)
+
+
+def update(algorithm: Algorithm, batch: Batch) -> dict[str, float]:
+    """`algorithm.update`, less its copies of the observations and its repeated passes over them."""
+    impl: Any = algorithm.impl
+
+    def column(array: Any) -> torch.Tensor:
+        return torch.as_tensor(array, dtype=torch.float32, device=impl.device)[:, None]
+
+    tensors = TorchMiniBatch(
+        observations=SharedObservations(batch.observations),
+        actions=column(batch.choices),
+        rewards=(rewards := column(batch.returns)),
+        next_observations=SharedObservations(batch.next_observations),
+        next_actions=column(batch.next_choices),
+        returns_to_go=torch.zeros_like(rewards),
+        terminals=column(batch.terminated),
+        intervals=column(batch.lengths),
+        device=impl.device,
+    )
+    losses: dict[str, float] = impl.update(tensors, algorithm.grad_step)
+    algorithm.set_grad_step(algorithm.grad_step + 1)
+    return losses
 
 
 def optimizer_of(algorithm: Algorithm) -> torch.optim.Optimizer:

@@ -11,6 +11,7 @@ from d3rlpy.algos import (
     DiscreteBCQConfig,
     DiscreteSAC,
     DiscreteSACConfig,
+    DQNConfig,
 )
 from d3rlpy.algos.qlearning.torch.bc_impl import DiscreteBCImpl, DiscreteBCModules
 from d3rlpy.algos.qlearning.torch.bcq_impl import DiscreteBCQImpl, DiscreteBCQLoss
@@ -139,7 +140,7 @@ class _MaskedBCQ(DiscreteBCQ):
         _mask(stock.modules.imitator)
         config = self._config
         self._impl = _MaskedBCQImpl(
-            **_shared_parts(stock, config),
+            **shared_parts(stock, config),
             action_flexibility=config.action_flexibility,
             beta=config.beta,
         )
@@ -165,10 +166,12 @@ class _MaskedSAC(DiscreteSAC):
         super().inner_create_impl(observation_shape, action_size)
         stock: Any = self._impl
         _mask(stock.modules.policy)
-        self._impl = _MaskedSACImpl(**_shared_parts(stock, self._config))
+        self._impl = _MaskedSACImpl(**shared_parts(stock, self._config))
 
 
-def _shared_parts(stock: Any, config: DiscreteBCQConfig | DiscreteSACConfig) -> dict[str, Any]:
+def shared_parts(
+    stock: Any, config: DQNConfig | DiscreteBCQConfig | DiscreteSACConfig
+) -> dict[str, Any]:
     """The arguments that make another implementation around the networks of d3rlpy's own."""
     return {
         "observation_shape": stock.observation_shape,

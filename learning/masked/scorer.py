@@ -11,6 +11,29 @@ from torch import Tensor, nn
 from arenalab._errors import InputError
 from arenalab.learning.frozen import FrozenNetwork
 from arenalab.learning.network import QNetwork
+from arenalab.learning.transitions import ObservationArrays
+
+
+class SharedObservations(list[Tensor]):
+    """The observations of one update, for networks that index them alike.
+
+    d3rlpy has every network read them anew, and CQL scores them once for each of its two losses.
+    Here each is done once.
+    """
+
+    def __init__(self, arrays: ObservationArrays) -> None:
+        super().__init__(map(torch.from_numpy, arrays))
+        self._arrays = arrays
+        self._indexed: Any = None
+        self._scores: dict[tuple[nn.Module, bool], Tensor] = {}
+
+    def scored_by(self, network: QNetwork) -> Tensor:
+        """The network's scores."""
+        if self._indexed is None:
+            self._indexed = network.read(*self._arrays)
+        if (key := (network, torch.is_grad_enabled())) not in self._scores:
+            self._scores[key] = network(self._indexed)
+        return self._scores[key]
 
 
 class Scorer(nn.Module):
@@ -30,6 +53,8 @@ class Scorer(nn.Module):
 
     def score(self, observations: Tensor | Sequence[Tensor]) -> Tensor:
         """As calling the module, which a subclass may restrict."""
+        if isinstance(observations, SharedObservations):
+            return observations.scored_by(self.network)
         if not isinstance(observations, Tensor):
             return self._score_parts(observations)
         if not torch.jit.is_tracing() and observations.shape[1] != sum(self.widths):  # type: ignore[attr-defined,no-untyped-call]
