@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from arenalab.analysis.evaluated import evaluated
+from arenalab.analysis.offline_results import offline_results
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.tables.queries import Parameters, fetch, read_sql
 from arenalab.warehouse.tables.schema import tables_read
@@ -19,8 +20,11 @@ def derive(store: Warehouse, part: Part, table: str) -> None:
 
 
 def score_models(store: Warehouse, part: Part, game: str) -> None:
-    """Stage one game's rows of `model_scores`."""
+    """Stage one game's rows of `model_scores` and `offline_results`."""
     _derive_from_steps(store, part, game, "model_scores", dict(part.partition) | {"game": game})
+    with evaluated(store, part.partition, game) as connection:
+        if rows := list(offline_results(connection, game)):
+            part.write_rows("offline_results", rows)
 
 
 def count_actions(store: Warehouse, part: Part) -> None:

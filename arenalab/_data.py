@@ -1,6 +1,5 @@
 """The public calls that read the warehouse."""
 
-import json
 import os
 import re
 from collections.abc import Iterable
@@ -8,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arenalab._errors import InputError
+from arenalab.experiments.named_data import NamedData
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.spec import Spec
-from arenalab.warehouse.reading.export import read_parquet
+from arenalab.warehouse.reading.sampled import sampled_seeds
 from arenalab.warehouse.reading.selection import EpisodeFilter, select
 from arenalab.warehouse.store import Connection, Warehouse
 
@@ -19,9 +19,6 @@ if TYPE_CHECKING:
 
 Folder = str | os.PathLike[str]
 _Logs = tuple[Spec, Iterable[Episodes], dict[str, Any]]
-
-EXPORT_RECORD = "export.json"
-"""Beside a Parquet export's tables: its filter and reference scores."""
 
 
 def connect(home: Folder | None = None) -> Connection:
@@ -38,7 +35,7 @@ def load_dataset(
     home: Folder | None = None,
     **filters: Any,
 ) -> "MaskedDataset":
-    """A scenario's published episodes, or an export by its path or Minari id, as a data set.
+    """A scenario's published episodes, a standard set, or an export by its path or Minari id.
 
     Its `factories()` are the arguments that make a d3rlpy config respect the legal actions, and
     its `model(algorithm)` turns the trained algorithm into a model for `load_policy`. `filters`
@@ -64,22 +61,9 @@ def _published_or_exported(source: Folder, filters: dict[str, Any], home: Folder
             if filters or not folder.is_dir():
                 raise
         else:
-            return selection.spec, selection.chunks(), selection.lineage()
+            sampled = {"sampled": sampled_seeds(selection.summaries())}
+            return selection.spec, selection.chunks(), selection.lineage() | sampled
     if filters:
         raise InputError(f"An export is read whole. Give {', '.join(filters)} when you export.")
-    return _exported(folder)
-
-
-def _exported(folder: Path) -> _Logs:
-    if (folder / "episodes.parquet").exists():
-        episodes, record = read_parquet(folder), folder / EXPORT_RECORD
-        lineage = json.loads(record.read_text()) if record.exists() else {}
-        return episodes.spec, [episodes], {"export": folder.resolve().name} | lineage
-
-    from arenalab.learning.export import minari_folder
-    from arenalab.learning.export_reading import read_minari
-
-    for found in (folder, minari_folder() / folder):
-        if (found / "data" / "metadata.json").exists():
-            return read_minari(found)
-    raise InputError(f"{folder} is no export: it has no data/metadata.json or episodes.parquet.")
+    data = NamedData.find(os.fspath(source), [Path.cwd()]).load()
+    return data.spec, data.chunks(), dict(data.lineage)

@@ -10,10 +10,11 @@ from typing import Any, Literal
 import pyarrow as pa
 from gymnasium.envs.registration import EnvSpec
 
-from arenalab._data import EXPORT_RECORD, Folder
+from arenalab._data import Folder
 from arenalab._environments import environment_spec
 from arenalab._errors import InputError
-from arenalab.learning.graded_sets import KINDS, graded_sets, reference_scores
+from arenalab.experiments.named_data import EXPORT_RECORD
+from arenalab.learning.graded_sets import EPISODES, KINDS, graded_sets, reference_scores
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.folders import new_folder, require_unused
 from arenalab.sims.games import named_scenario
@@ -93,7 +94,7 @@ def make_datasets(
     destination: Folder,
     scenario: str = "weapons",
     *,
-    episodes: int = 1200,
+    episodes: int = EPISODES,
     seed: int = 0,
     dense: bool = False,
     **settings: Any,

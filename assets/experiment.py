@@ -95,9 +95,14 @@ def experiment(game: Literal["nethack", "battlegrounds"]) -> Experiment:
         models = model_matches(run, stage, plan(run), "evaluation")
         play_matches(run, stage, [*plan(run).rivals, *models], "evaluation")
 
-    @published(game, ["model_scores"], after=[selection, evaluation], name=f"{game}_model_scores")
+    @published(
+        game,
+        ["model_scores", "offline_results"],
+        after=[selection, evaluation],
+        name=f"{game}_model_scores",
+    )
     def scores(run: Lab, stage: Stage) -> None:
-        """One row per model: its selection return, and its fitted-Q estimate beside the real."""
+        """One row per model: its returns, and how an offline one compares with its data."""
         score_models(run.store, stage.part(), game)
 
     return Experiment(

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from arenalab._errors import InputError
+from arenalab.experiments.named_data import NamedData
 from arenalab.experiments.plan import GamePlan, OfflineLearner, Profile
 from arenalab.learning.transitions import Transitions
 from arenalab.sims.games import scenario_from_json
@@ -57,6 +58,8 @@ def check_rows(policy: str, scenario: Scenario, rows: int, key: str) -> None:
 def _played_tonight(plan: GamePlan, learner: OfflineLearner) -> int:
     """The fewest steps of this run that its filter lets through."""
     data = learner.data
+    if isinstance(data, NamedData):
+        return 0
     if data.profiles or data.run_seeds or data.last_day or data.opponents:
         return 0
     logs = [(m.scenario, m.player, "behaviour", m.episodes) for m in plan.behaviour] + [

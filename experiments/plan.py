@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from typing import Any, Literal
 
 from arenalab._settings import Settings
+from arenalab.experiments.named_data import NamedData
 from arenalab.experiments.user_code import UserCode
 from arenalab.experiments.value_loop import ValueLoop
 from arenalab.learning.settings import OfflineSettings, OnlineSettings
@@ -118,10 +119,10 @@ class OwnAlgorithm:
 
 @dataclass(frozen=True, kw_only=True)
 class OfflineLearner(Learner):
-    """One model to train from published episodes."""
+    """One model to train from published episodes, a standard set or an export."""
 
     settings: OfflineSettings
-    data: EpisodeFilter
+    data: EpisodeFilter | NamedData
 
     @property
     def asset(self) -> str:

@@ -70,7 +70,8 @@ def _prepare(lab: Lab, stage: Stage, learner: AnyLearner) -> TrainingTask:
     if start:
         lineage["parent"] = start.stem
     selection = None
-    if wanted := (learner.data if isinstance(learner, OfflineLearner) else learner.replay):
+    wanted = learner.data if isinstance(learner, OfflineLearner) else learner.replay
+    if isinstance(wanted, EpisodeFilter):
         wanted = _within_run(lab, wanted)
         if selection := _episodes(lab, stage, learner, wanted):
             if isinstance(learner, OfflineLearner):

@@ -1,7 +1,7 @@
 """One training, from its inputs to its staged rows. Only this, in a worker, imports torch."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +12,14 @@ from arenalab._provenance import package_version
 from arenalab.experiments import players
 from arenalab.experiments.loop import stage_model
 from arenalab.experiments.monitoring import TrainingMonitor
+from arenalab.experiments.offline_data import offline_data
 from arenalab.experiments.plan import OfflineLearner, OnlineLearner
 from arenalab.experiments.workers import Progress
+from arenalab.sims.episodes import Episodes
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import episode_seeds, named_seed
+from arenalab.sims.spec import Spec
+from arenalab.warehouse.reading.sampled import sampled_seeds
 from arenalab.warehouse.reading.selection import Selection
 from arenalab.warehouse.writing.staging import Part
 
@@ -68,12 +72,14 @@ def run_training(task: TrainingTask, part: Part, progress: Progress) -> None:
         }
         try:
             if isinstance(learner, OnlineLearner):
-                training, scenario_id, facts = _online(task, learner, part, shared)
+                training, facts = _online(task, learner, part, shared)
             else:
-                assert task.episodes is not None
-                training = _offline(learner, task.episodes, shared)
-                scenario_id, facts = task.episodes.scenario_id, dict(task.lineage)
-            _try_out(training, learner)
+                spec, episodes, facts = offline_data(learner, task.episodes)
+                training, facts = (
+                    _offline(learner, spec, episodes, shared),
+                    {**task.lineage, **facts},
+                )
+            scenario_id = _try_out(training, learner)
         except DivergedError as error:
             who = f"{learner.player.policy} in {learner.scenario.name}"
             raise InputError(f"Learner {who}: {error}") from None
@@ -82,7 +88,7 @@ def run_training(task: TrainingTask, part: Part, progress: Progress) -> None:
 
 def _online(
     task: TrainingTask, learner: OnlineLearner, part: Part, shared: dict[str, Any]
-) -> tuple["Training", str, dict[str, Any]]:
+) -> tuple["Training", dict[str, Any]]:
     from arenalab.learning.online import train_online
 
     partition, player, settings = part.partition, learner.player, learner.settings
@@ -91,6 +97,7 @@ def _online(
     lineage = dict(task.lineage)
     if task.episodes:
         lineage["replayed_steps"] = task.episodes.steps
+        lineage["sampled"] = sampled_seeds(task.episodes.summaries())
     lineage |= {"first_seed": seeds[0], "steps": settings.steps}
     with learner.scenario.open(settings.actors) as simulator, ExitStack() as stack:
         log = None
@@ -98,21 +105,23 @@ def _online(
             log = stack.enter_context(part.episode_log(simulator, player, "online"))
         replay = task.episodes.chunks() if task.episodes else ()
         training = train_online(simulator, settings, seeds=seeds, replay=replay, log=log, **shared)
-        return training, simulator.scenario_id, lineage
+        return training, lineage
 
 
-def _offline(learner: OfflineLearner, episodes: Selection, shared: dict[str, Any]) -> "Training":
+def _offline(
+    learner: OfflineLearner, spec: Spec, episodes: Iterable[Episodes], shared: dict[str, Any]
+) -> "Training":
     from arenalab.learning.offline import train_offline
     from arenalab.learning.own_algorithm import train_own
 
     if (own := learner.own) is None:
-        return train_offline(episodes.spec, episodes.chunks(), learner.settings, **shared)
+        return train_offline(spec, episodes, learner.settings, **shared)
     algorithm = players.user_code(own.code.target.partition(":")[0])(own.code.load())
     try:
         return train_own(
             algorithm,
-            episodes.spec,
-            episodes.chunks(),
+            spec,
+            episodes,
             learner.settings,
             {"algorithm": own.code.target, **own.options},
             seed=shared["seed"],
@@ -123,11 +132,15 @@ def _offline(learner: OfflineLearner, episodes: Selection, shared: dict[str, Any
         raise InputError(f"Learner {learner.player.policy} {error}") from None
 
 
-def _try_out(training: "Training", learner: OnlineLearner | OfflineLearner) -> None:
-    """Finite weights can still overflow, and a model that scores no number raises as it plays."""
+def _try_out(training: "Training", learner: OnlineLearner | OfflineLearner) -> str:
+    """Finite weights can still overflow, and a model that scores no number raises as it plays.
+
+    Returns the id of the scenario that it played.
+    """
     with learner.scenario.open(_TRIAL_EPISODES) as simulator:
         policy = training.model.policy(simulator.spec)
         play(simulator, policy, range(_TRIAL_EPISODES), lambda _: None)
+        return simulator.scenario_id
 
 
 def _stage_model(

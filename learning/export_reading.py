@@ -17,6 +17,7 @@ from arenalab.sims.recorder import step_table
 from arenalab.sims.spec import Spec, Term, Vocabulary
 
 _EPISODES_PER_CHUNK = 1000
+_PLAYER = [(name, pa.string()) for name in ("policy", "variant", "model_id", "purpose", "kind")]
 
 
 def read_minari(folder: Path) -> tuple[Spec, Iterator[Episodes], dict[str, Any]]:
@@ -53,7 +54,9 @@ def _chunks(spec: Spec, storage: MinariStorage) -> Iterator[Episodes]:
         summaries = [facts | {"steps": len(episode["actions"])} for episode, facts in some]
         rows = [_rows(episode, dense) for episode, _ in some]
         steps = step_table({name: np.concatenate([one[name] for one in rows]) for name in rows[0]})
-        yield Episodes(spec, pa.Table.from_pylist(summaries, SUMMARY_SCHEMA), steps)
+        yield Episodes(
+            spec, pa.Table.from_pylist(summaries, pa.schema([*SUMMARY_SCHEMA, *_PLAYER])), steps
+        )
 
 
 def _rows(episode: Mapping[str, Any], dense: bool) -> dict[str, Any]:

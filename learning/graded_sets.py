@@ -1,14 +1,13 @@
 """The episodes of D4RL's four kinds of data set, and the scores that normalise a return."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-import pyarrow as pa
-
 from arenalab._errors import InputError
 from arenalab.learning.linear_imitator import LinearImitator
+from arenalab.learning.logs import labelled
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import scenario_from_json
 from arenalab.sims.rollout import play
@@ -16,6 +15,8 @@ from arenalab.sims.seeds import episode_seeds
 from arenalab.sims.simulator import ENGINE_ERROR, Policy, Scenario, Simulator
 
 KINDS = ("random", "medium", "expert", "replay")
+EPISODES = 1200
+"""The standard size of each set but `replay`."""
 MEDIUM_SCORE = 0.5
 """The normalised score at which the learner stops."""
 
@@ -55,13 +56,14 @@ def _reference_scores(game: str, settings: str) -> ReferenceScores:
 
 
 def graded_sets(
-    scenario: Scenario, episodes: int, seed: int
+    scenario: Scenario, episodes: int, seed: int, kinds: Collection[str] = KINDS
 ) -> Iterator[tuple[str, list[Episodes]]]:
-    """Each of `KINDS` with its episodes. The learner trains first, as that alone can fail."""
+    """Each kind with its episodes. The learner trains first, as that alone can fail."""
     with scenario.open(_SLOTS) as simulator:
         learner = LinearImitator(simulator.spec.vocabulary)
-        yield "replay", _train_to_medium(simulator, learner, seed)
-        for kind in ("random", "medium", "expert"):
+        if "replay" in kinds or "medium" in kinds:
+            yield "replay", _train_to_medium(simulator, learner, seed)
+        for kind in (kind for kind in kinds if kind != "replay"):
             policy = learner.act if kind == "medium" else simulator.scripted_policy(kind)
             seeds = episode_seeds("behaviour", seed, day="", stream=kind)[:episodes]
             yield kind, _played(simulator, policy, seeds, kind)
@@ -92,14 +94,7 @@ def _train_to_medium(simulator: Simulator, learner: LinearImitator, seed: int) -
 
 def _played(simulator: Simulator, policy: Policy, seeds: range, name: str) -> list[Episodes]:
     chunks: list[Episodes] = []
-
-    def keep(chunk: Episodes) -> None:
-        names = pa.repeat(name, len(chunk.summaries))
-        chunks.append(
-            Episodes(chunk.spec, chunk.summaries.append_column("policy", names), chunk.steps)
-        )
-
-    play(simulator, policy, seeds, keep)
+    play(simulator, policy, seeds, lambda chunk: chunks.append(labelled(chunk, policy=name)))
     return chunks
 
 

@@ -1,5 +1,6 @@
 """Reading logged episodes into padded arrays."""
 
+import hashlib
 from collections.abc import Iterable
 
 import numpy as np
@@ -43,6 +44,28 @@ def only(chunk: Episodes, kept: Flags) -> Episodes:
         return chunk
     rows = np.repeat(kept, _row_counts(chunk))
     return Episodes(chunk.spec, chunk.summaries.filter(kept), chunk.steps.filter(rows))
+
+
+def labelled(chunk: Episodes, **labels: str) -> Episodes:
+    """The episodes with these columns added to their summaries."""
+    summaries = chunk.summaries
+    for name, label in labels.items():
+        summaries = summaries.append_column(name, pa.repeat(label, len(summaries)))
+    return Episodes(chunk.spec, summaries, chunk.steps)
+
+
+def episodes_checksum(chunks: Iterable[Episodes]) -> str:
+    """The SHA-256 of the seeds, actions, rewards and observations, whatever their order."""
+    digests = []
+    for chunk in chunks:
+        ends, steps = np.cumsum(_row_counts(chunk)), chunk.steps
+        columns = [np.split(steps[n].fill_null(0).to_numpy(), ends) for n in ("action", "reward")]
+        for name in ("features", "feature_values", "legal"):
+            offsets = pc.list_value_length(steps[name]).to_numpy().cumsum()
+            columns.append(np.split(pc.list_flatten(steps[name]).to_numpy(), offsets[ends - 1]))
+        for seed, *parts in zip(chunk.summaries["seed"].to_numpy(), *columns, strict=False):
+            digests.append(hashlib.sha256(b"".join(p.tobytes() for p in (seed, *parts))).digest())
+    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
 
 
 def read_chunk(spec: Spec, chunk: Episodes) -> Transitions:

@@ -35,6 +35,12 @@ def episode_seeds(purpose: Purpose, run_seed: int, day: str, stream: str = "") -
     return range(first, first + MAX_EPISODES)
 
 
+def purpose_of(seed: int) -> Purpose | None:
+    """The purpose whose range holds this seed."""
+    purposes: dict[int, Purpose] = dict(enumerate(get_args(Purpose), 1))
+    return purposes.get(seed // FREE_SEEDS)
+
+
 def mix(numbers: ArrayLike, salt: ArrayLike = 0) -> NDArray[np.uint64]:
     """Hash each number with its salt to 64 random-looking bits (the SplitMix64 finaliser)."""
     step = np.atleast_1d(salt).astype(np.uint64) + np.uint64(1)

@@ -14,6 +14,7 @@ from pydantic import Field
 
 from arenalab._errors import IllegalActionError, InputError
 from arenalab._settings import Settings
+from arenalab.sims.measures import MEAN_RETURN, Measure
 from arenalab.sims.seeds import mix
 from arenalab.sims.spec import Spec
 
@@ -119,6 +120,8 @@ class Scenario(Settings):
     """The settings of one way to play a game. With a seed they determine an episode."""
 
     game: ClassVar[str]
+    measure: ClassVar[Measure] = MEAN_RETURN
+    """What a policy's score is here."""
 
     name: str = Field(pattern=r"^[a-z][a-z0-9_]{0,39}$")
     """The value of the `scenario` column in every table."""

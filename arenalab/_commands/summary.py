@@ -10,7 +10,8 @@ from arenalab.warehouse.store import Warehouse
 def print_summary(store: Warehouse, partition: Partition, only: str | None) -> None:
     """Print the run's results, and where to find the rest."""
     for table, note in NOTES.items():
-        if table.startswith(only or "") and (summary := summary_table(store, partition, table)):
+        shown = table.startswith((only or "", "offline"))
+        if shown and (summary := summary_table(store, partition, table)):
             print(f"\n{table} ({note})")
             write_table(*summary)
     print(f"\nWarehouse: {store.path}")

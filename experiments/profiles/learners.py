@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 
 from arenalab._errors import InputError
 from arenalab._settings import Settings, overlay
+from arenalab.experiments.named_data import NamedData
 from arenalab.experiments.plan import (
     CHAMPION,
     LAST_CHALLENGER,
@@ -86,9 +87,10 @@ def online_learners(
 def offline_learners(
     section: GameSection, scenarios: Mapping[str, Scenario], place: Place
 ) -> Iterator[OfflineLearner]:
-    """The section's offline learners. The table `data` of each is its filter."""
+    """The section's offline learners. The `data` of each is a filter, or the name of a set."""
     for common, keys, here in _unfold(section, "offline", scenarios, place):
-        data, own = _filter(keys.pop("data", {}), section, here / "data"), None
+        given, own = keys.pop("data", {}), None
+        data = _data(given, section, common["scenario"], here / "data")
         if ":" in str(keys.get("algorithm")):
             own = _own_algorithm(keys.pop("algorithm"), keys.pop("options", {}), here)
             if common["start"]:
@@ -132,6 +134,28 @@ def _own_algorithm(target: str, options: object, place: Place) -> OwnAlgorithm:
     if not isinstance(options, dict):
         raise InputError(f"{place / 'options'}: give a table, as in options.beta = 3.")
     return OwnAlgorithm(code, options)
+
+
+def _data(
+    given: object, section: GameSection, scenario: Scenario, place: Place
+) -> EpisodeFilter | NamedData:
+    if isinstance(given, dict):
+        return _filter(given, section, place)
+    if not (isinstance(given, str) and given):
+        raise InputError(
+            f"{place}: give a table that filters the stored episodes, or in quotes a standard "
+            f"set's id or an export's path, not {given!r}."
+        )
+    try:
+        data = NamedData.find(given, place.import_folders)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    if not data.fits(scenario):
+        raise InputError(
+            f'{place}: "{given}" has other features and actions than the scenario {scenario.name}. '
+            'Name the scenario that it was played in, as in only = ["weapons"].'
+        )
+    return data
 
 
 def _filter(keys: Keys, section: GameSection, place: Place) -> EpisodeFilter:

@@ -26,7 +26,7 @@ def respelt(keys: dict[str, Any], ours: Collection[str], place: str) -> dict[str
             return value  # the settings of a user's own algorithm
         if isinstance(value, str):
             is_callable = path[-2:-1] == ("policies",) or (under == "algorithm" and ":" in value)
-            return value.strip() if is_callable else word(value, under)
+            return value.strip() if is_callable or under == "data" else word(value, under)
         if isinstance(value, list):
             return [walk(item, path, depth + 1) for item in value]
         if not isinstance(value, dict):

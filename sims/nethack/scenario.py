@@ -1,5 +1,6 @@
 """Arena scenarios, which open a simulator, and the two of the paper."""
 
+from arenalab.sims.measures import WIN_RATE
 from arenalab.sims.nethack import paper
 from arenalab.sims.nethack.settings import ArenaSettings, ItemPool
 from arenalab.sims.simulator import Simulator
@@ -7,6 +8,8 @@ from arenalab.sims.simulator import Simulator
 
 class ArenaScenario(ArenaSettings):
     """The settings of an arena fight, ready to be played."""
+
+    measure = WIN_RATE
 
     def open(self, size: int) -> Simulator:
         # Imported late, so that reading a profile loads neither ZMQ nor the C parser.

@@ -3,9 +3,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from arenalab._errors import InputError
+from arenalab.learning.best_episodes import are_best, flagged
 from arenalab.learning.offline import train_offline
 from arenalab.learning.settings import OfflineSettings
 
@@ -15,7 +17,7 @@ def small(**changes):
     return OfflineSettings(**sizes | {"discount": 0.9, "device": "cpu"} | changes)
 
 
-@pytest.mark.parametrize("algorithm", ["dqn", "cql"])
+@pytest.mark.parametrize("algorithm", ["dqn", "cql", "iql"])
 def test_q_learning_finds_the_best_play_in_random_logs(spec, logged, win_rate, algorithm):
     assert win_rate(train_offline(spec, logged(), small(algorithm=algorithm), seed=0).model) == 1
 
@@ -30,6 +32,19 @@ def test_cloning_copies_an_expert(spec, logged, win_rate):
     assert training.estimated_return is None
 
 
+def test_cloning_the_best_episodes_finds_the_best_play_in_random_logs(spec, logged, win_rate):
+    (chunk,) = logged()
+    best = flagged([chunk], are_best(chunk.summaries, 0.25))
+    settings = small(algorithm="bc", updates=60)
+    assert win_rate(train_offline(spec, best, settings, seed=0).model) == 1
+    assert win_rate(train_offline(spec, [chunk], settings, seed=0).model) < 1
+
+
+def test_the_best_episodes_are_chosen_against_each_opponent_apart():
+    returns = pa.table({"opponent": list("aaaabbbb"), "total_reward": [9, 8, 7, 6, 1, 3, 3, 0]})
+    assert np.flatnonzero(are_best(returns, 0.25)).tolist() == [0, 5, 6]
+
+
 def test_the_fitted_q_estimate_is_near_the_real_discounted_return(spec, logged):
     training = train_offline(spec, logged(), small(discount=0.8, fqe_updates=300), seed=0)
     (played,) = logged(training.model.policy(spec), episodes=30)
@@ -39,7 +54,7 @@ def test_the_fitted_q_estimate_is_near_the_real_discounted_return(spec, logged):
     assert training.estimated_return == pytest.approx(real, abs=0.2)
 
 
-@pytest.mark.parametrize("algorithm", ["bc", "cql"])
+@pytest.mark.parametrize("algorithm", ["bc", "cql", "iql"])
 def test_a_killed_training_resumes_to_the_same_weights_and_curve(
     spec, logged, same_weights, killed_at, tmp_path, algorithm
 ):

@@ -1,5 +1,6 @@
 """A selection of episodes as a folder of Parquet files that stands alone."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -36,10 +37,13 @@ def export_parquet(selection: Selection, destination: Path) -> int:
 
 
 def read_parquet(folder: Path) -> Episodes:
-    """Undo `export_parquet`."""
+    """Undo `export_parquet`. The summaries keep the columns that say who played."""
     scenarios, vocabulary, summaries, steps = (
         pq.read_table(folder / f"{table}.parquet")
         for table in ("scenarios", "vocabulary", "episodes", "steps")
     )
     _, spec = stored_scenario(scenarios.to_pylist()[0], vocabulary)
-    return as_record(spec, summaries, steps)
+    record = as_record(spec, summaries, steps)
+    for label in ("policy", "variant", "model_id", "purpose"):
+        record = replace(record, summaries=record.summaries.append_column(label, summaries[label]))
+    return record

@@ -112,6 +112,16 @@ class Selection:
         for file, ids in self.ids_by_file.items():
             yield from _read_log(self.home, self.digests, file, pc.field("episode_id").isin(ids))
 
+    def summaries(self) -> pa.Table:
+        """Their rows of `episodes` alone, in the same order."""
+        verify(self.home, self.digests, self.ids_by_file)
+        return pa.concat_tables(
+            pq.read_table(self.home / file, partitioning=None).filter(
+                pc.field("episode_id").isin(ids)
+            )
+            for file, ids in self.ids_by_file.items()
+        )
+
     def chunks(self) -> Iterator[Episodes]:
         """The same, as episode records."""
         return (as_record(self.spec, *rows) for rows in self.rows())

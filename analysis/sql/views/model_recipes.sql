@@ -8,6 +8,7 @@ SELECT
     model_id, models.day, models.profile, models.run_seed, policy,
     json_merge_patch(settings, json_object(
         'data', json_merge_patch(lineage -> 'filter', '{"run_seeds": null}'),
+        'data_set', lineage -> '$.data_set.episodes_checksum',
         'user_code', lineage -> 'user_code',
         'code_of_data', CASE WHEN (lineage ->> 'filter') IS NOT NULL OR (lineage ->> 'parent') IS NOT NULL THEN logs.hashes END,
         'code_of_parent', CASE WHEN (lineage ->> 'parent') IS NOT NULL THEN parents.hashes END

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field, StrictBool
 
 from arenalab._errors import did_you_mean
 from arenalab._settings import Settings
+from arenalab.sims.measures import MEAN_PLACE
 from arenalab.sims.simulator import Scenario, Simulator
 
 BOTS = ("random", "greedy", "expert")
@@ -35,6 +36,7 @@ class LobbyScenario(Scenario):
     """One seat of a whole eight-player game."""
 
     game: ClassVar[str] = "battlegrounds"
+    measure = MEAN_PLACE
 
     field: _Bot = "greedy"
     """The bot in the other seven seats."""
