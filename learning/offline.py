@@ -115,6 +115,8 @@ class _Trainer(nn.Module):
         modules = algorithm.impl.modules  # type: ignore[union-attr]
         self.algorithm = algorithm
         self.parts = nn.ModuleDict(modules.get_torch_modules())
+        # Shrinking keeps values from fitting luck. A cloned policy has none to fit, and only loses.
+        self._shrunk = [part for name, part in self.parts.items() if name not in _cloned(settings)]
         self.annealing = Annealing(self.parts, settings)
         self.optimizer = optimizer_of(algorithm)
         self._settings = settings
@@ -123,12 +125,17 @@ class _Trainer(nn.Module):
     def update(self, batch: Batch) -> dict[str, float]:
         losses = update(self.algorithm, batch)
         done = self.algorithm.grad_step
-        shrink_features(self.parts, self.optimizer, self._settings, done)
+        shrink_features(nn.ModuleList(self._shrunk), self.optimizer, self._settings, done)
         self.annealing.after_update(self.parts, self.optimizer, done, done / self._updates)
         return {name: losses[name] for name in _LOSSES if name in losses}
 
     def finish(self) -> None:
         self.annealing.finish(self.parts)
+
+
+def _cloned(settings: OfflineSettings) -> set[str]:
+    """The names of the algorithm's parts that clone the logs beside a Q-network."""
+    return {"iql": {"policy"}, "bcq": {"imitator"}}.get(settings.algorithm, set())
 
 
 def _estimate_return(

@@ -9,7 +9,7 @@ import pytest
 from arenalab._errors import InputError
 from arenalab.learning.best_episodes import are_best, flagged
 from arenalab.learning.offline import train_offline
-from arenalab.learning.settings import OfflineSettings
+from arenalab.learning.settings import OFFLINE_PRESETS, OfflineSettings
 
 
 def small(**changes):
@@ -35,7 +35,7 @@ def test_cloning_copies_an_expert(spec, logged, win_rate):
 def test_cloning_the_best_episodes_finds_the_best_play_in_random_logs(spec, logged, win_rate):
     (chunk,) = logged()
     best = flagged([chunk], are_best(chunk.summaries, 0.25))
-    settings = small(algorithm="bc", updates=60)
+    settings = small(**OFFLINE_PRESETS["offline_bc"])
     assert win_rate(train_offline(spec, best, settings, seed=0).model) == 1
     assert win_rate(train_offline(spec, [chunk], settings, seed=0).model) < 1
 
