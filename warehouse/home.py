@@ -14,6 +14,7 @@ _OWN = (
     *("ledger.sqlite", "ledger.sqlite-journal", "manifest.json", DATA_FOLDER, "catalogues"),
     *("warehouse.duckdb", "settings.toml", "dagster", "profile_links", "quarantine", "lost+found"),
     *("staging", "checkpoints", "running", "unfinished", "locks", "reserve", "disk_warning"),
+    "own_tables",
 )
 
 

@@ -24,9 +24,8 @@ from arenalab.warehouse.ledger.integrity import (
     LOGS,
     NAMED_BY_ID,
     UNWRITABLE,
-    DamageError,
     damage,
-    digest,
+    digest_with_footer,
     table_of,
 )
 from arenalab.warehouse.ledger.opening import held_ledger, open_ledger
@@ -119,16 +118,12 @@ class Warehouse:
 
     def connect(self) -> Connection:
         """A read-only connection to what is published now. Later publishes do not change it."""
-        self.published()
+        ledger = self.published()
         # By its own name and not the link's, as DuckDB reuses a database that has the same path.
         catalogue = self.relink()
-        try:
+        with suppress(duckdb.Error):  # a client has it open for writing, or it is damaged
             return duckdb.connect(catalogue, read_only=True)
-        except duckdb.IOException as error:
-            raise DamageError(
-                f"{catalogue} cannot be opened: {error} If no other program is writing to it, "
-                "`arenalab doctor --repair` builds it again."
-            ) from None
+        return duckdb.connect(built(ledger, spare_folder() / catalogue.name), read_only=True)
 
     @contextmanager
     def connect_to(
@@ -197,7 +192,7 @@ class Warehouse:
             known = ledger.digests(staged)
             moves = {name: file for name, file in staged.items() if damage(self.home, known, name)}
             unnamed = (name for name in moves if table_of(name) in (*LOGS, *NAMED_BY_ID))
-            digests = known | {name: digest(moves[name]) for name in unnamed}
+            digests = known | {name: digest_with_footer(moves[name]) for name in unnamed}
             batch = Batch(
                 batch_id=stage.folder.name,
                 asset=stage.asset,

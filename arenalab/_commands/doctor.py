@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from arenalab.warehouse.ledger.database import Ledger
+    from arenalab.warehouse.store import Warehouse
     from arenalab.warehouse.upkeep.doctor import Diagnosis
     from arenalab.warehouse.upkeep.repair import Repair
 
@@ -53,7 +54,8 @@ def execute(given: argparse.Namespace) -> int:
 
         _print_repair(done)
         _print_reruns(store.home, store.ledger(), done)
-        show_withdrawal(store, done.unpublished)
+        _mend_games(store, done)
+        show_withdrawal(store, [*done.unpublished, *done.reduced])
         print("The home is sound now.")
     return 0
 
@@ -91,6 +93,24 @@ def _print_repair(done: "Repair") -> None:
         print(f"Files moved to {done.folder}: {len(done.set_aside):,}.")
 
 
+def _mend_games(store: "Warehouse", done: "Repair") -> None:
+    """A game's row holds its whole record, from which its turns are worked out again."""
+    from arenalab.analysis.battlegrounds.recorded import ASSET, REVIEWS, lost_games, stored_games
+    from arenalab.experiments.importing import import_games, remove_games
+    from arenalab.sims.battlegrounds.formats.recorded.record import Game
+
+    hurt = {batch.asset for batch in (*done.unpublished, *done.reduced)}
+    if ASSET in hurt:
+        lost, games = sorted(lost_games(store)), stored_games(store).values()
+        import_games(store, [Game.from_json(own.game["record"]) for own in games if not own.turns])
+        remove_games(store, [])  # which publishes them without the turns and reviews of lost games
+        print(f"Imported games that are whole: {len(games):,}.")
+        if any(file.startswith(f"data/{ASSET}/") for file in done.diagnosis.faults):
+            print("Import the damaged ones again with `arenalab import`.", *lost)
+    if REVIEWS in hurt:
+        print("Some reviews were damaged. Materialise recorded_reviews to make them again.")
+
+
 def _print_reruns(home: Path, ledger: "Ledger", done: "Repair") -> None:
     """The assets that lost rows, and those that were computed from them."""
     assets = defaultdict(list)
@@ -99,7 +119,6 @@ def _print_reruns(home: Path, ledger: "Ledger", done: "Repair") -> None:
     for partition in sorted(assets, key=lambda partition: partition.key):
         day, profile, seed = partition.key
         if not profile:
-            print("The imported games were unpublished. Import them again with `arenalab import`.")
             continue
         stale = [a for a, b in ledger.published(partition).items() if ledger.is_stale(b)]
         link = home / "profile_links" / f"{profile}.toml"

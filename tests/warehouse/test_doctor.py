@@ -10,6 +10,8 @@ import pytest
 from arenalab._commands.main import main
 from arenalab._errors import InputError
 from arenalab.analysis.results import derive
+from arenalab.experiments.importing import import_games
+from arenalab.sims.battlegrounds.advice.recorded.scripted import scripted_game
 from arenalab.warehouse.ledger import opening
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.integrity import DamageError
@@ -20,6 +22,7 @@ from arenalab.warehouse.upkeep.doctor import check
 from arenalab.warehouse.upkeep.housekeeping import tidy
 from arenalab.warehouse.upkeep.repair import forget, repair
 from arenalab.warehouse.writing import catalogue
+from tests.release.homes import unpack
 from tests.warehouse.batches import ask, publish
 from tests.warehouse.damage import commit, data_files, flip, unpack_release
 
@@ -146,3 +149,41 @@ def test_after_nights_of_mishaps_every_row_is_intact_or_named(store, sized, monk
     repair(store)
     shutil.rmtree(store.home / "catalogues")
     assert len(ask(store, DAYS)) > nights - seen["flips"] - 1
+
+
+def test_damage_to_a_duels_episodes_dethrones_nobody(store):
+    unpack_release(store.home)
+    kept = ("FROM latest_champions ORDER BY ALL", "SELECT batch_id, stale FROM batches ORDER BY 1")
+    before = [ask(store, query) for query in kept]
+    duel = store.ledger().published(RELEASED)["nethack_champions"]
+    flip(store.home / duel.files_of("episodes")[0], random.Random(0))
+    assert repair(store).reduced == [duel]
+    assert ([ask(store, query) for query in kept], check(store.home).faults) == (before, {})
+
+
+def test_a_damaged_model_costs_no_other_and_its_batch_must_run_again(store):
+    unpack(2, store.home)
+    batch = store.ledger().published(RELEASED)["nethack_online_models"]
+    models = {path for (path,) in ask(store, "SELECT path FROM models")}
+    flip(store.home / (lost := min(models.intersection(batch.files))), random.Random(0))
+    repair(store)
+    assert {path for (path,) in ask(store, "SELECT path FROM models")} == models - {lost}
+    stale = {asset for (asset,) in ask(store, "SELECT asset FROM batches WHERE stale")}
+    assert {batch.asset, "nethack_results"} <= stale
+    assert store.ledger().input(batch.asset, RELEASED) is None
+    assert check(store.home).faults == {}
+
+
+def test_damaged_turns_are_worked_out_again_and_a_damaged_game_costs_no_other(store, capsys):
+    labels = [{"game_id": f"{seed}" * 16, "origin": "typed"} for seed in range(3)]
+    import_games(store, [scripted_game(n).model_copy(update=own) for n, own in enumerate(labels)])
+    turns = "FROM recorded_turns ORDER BY game_id, turn"
+    before = ask(store, turns)
+    flip(min(store.home.glob("data/recorded_turns/*")), random.Random(0))
+    assert (main(["doctor", "--repair"]), ask(store, turns)) == (0, before)
+    (lost,) = store.ledger().read(file := store.ledger().files_of("recorded_games")[0])["game_id"]
+    flip(store.home / file, random.Random(0))
+    assert main(["doctor", "--repair"]) == 0
+    assert lost.as_py() in capsys.readouterr().out
+    assert ask(store, turns) == [row for row in before if lost.as_py() not in row]
+    assert len(ask(store, "FROM recorded_games")) == 2

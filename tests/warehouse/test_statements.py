@@ -2,11 +2,12 @@ import os
 import random
 import signal
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from arenalab._errors import InputError
+from arenalab.warehouse.ledger import integrity
 from arenalab.warehouse.ledger.integrity import DamageError
 from arenalab.warehouse.reading.statements import Session
 from tests.warehouse.damage import commit, data_files, flip
@@ -77,3 +78,36 @@ def test_a_query_refuses_a_damaged_table_and_no_other(run, store):
 def test_wilson_of_nothing_is_null(run):
     nothing = "SELECT wilson(NULL, 0, 1), wilson(0.5, 0, -1), wilson(0.5, NULL, 1)"
     assert run(nothing) == [[(None, None, None)]]
+
+
+@pytest.mark.parametrize("table", ["episodes", "steps"])
+def test_a_flipped_bit_in_a_log_is_refused_or_changes_no_answer(store, table, sized):
+    (file,) = commit(store).files_of(table)
+    intact, dice, refused = (path := store.home / file).read_bytes(), random.Random(0), 0
+    queries = [f"SELECT count(*) FROM {table}", f"SELECT sum(hash(own)) FROM {table} AS own"]
+
+    def answer(query):
+        with closing(Session(store)) as session:
+            return [list(answer.rows) for answer in session.answers(query)]
+
+    expected = answer(queries[0])
+    for _ in range(sized(5, 200)):
+        flip(path, dice)
+        with suppress(DamageError):
+            assert answer(queries[0]) == expected
+            refused -= 1
+        with pytest.raises(DamageError, match=path.name):
+            answer(queries[1])
+        refused += 1
+        path.write_bytes(intact)
+    assert refused
+
+
+def test_only_the_files_whose_rows_a_query_reads_are_read_whole(store, monkeypatch):
+    wanted = [commit(store, day=day) for day in (1, 2, 3)][1].files_of("episodes")
+    digest, hashed = integrity.digest, []
+    monkeypatch.setattr(integrity, "digest", lambda path: hashed.append(path) or digest(path))
+    with closing(Session(store)) as session:
+        query = "SELECT count(DISTINCT seed) FROM episodes WHERE day = '2026-01-02'"
+        assert [list(answer.rows) for answer in session.answers(query)] == [[(6,)]]
+    assert hashed == [store.home / file for file in wanted]

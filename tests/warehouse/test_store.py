@@ -67,17 +67,18 @@ def test_no_view_uses_a_form_that_duckdb_warns_of(store):
 
 
 def test_every_table_and_column_has_a_comment_and_can_be_read(store):
-    publish(store)
+    publish(store, purpose="evaluation")
+    publish(store, "training", purpose="online")
     columns = ask(store, "SELECT table_name, comment FROM duckdb_columns() WHERE NOT internal")
     views = ask(store, "SELECT view_name, comment FROM duckdb_views() WHERE NOT internal")
     assert all(comment for _, comment in columns)
     assert all(comment.startswith(("One row per", "One row:")) for _, comment in views)
     rows = {name: len(ask(store, f"FROM {name}")) for name, _ in views}
-    assert (rows["episodes"], rows["nethack_fights"], rows["models"]) == (6, 6, 0)
+    assert (rows["episodes"], rows["nethack_fights"], rows["models"]) == (12, 6, 0)
 
 
 def test_users_can_attach_it_beside_tables_of_their_own(store):
-    publish(store)
+    publish(store, purpose="evaluation")
     with duckdb.connect() as own:
         own.execute(f"ATTACH '{store.path}' AS lab (READ_ONLY)")
         query = "SELECT sum(episodes) FROM lab.nethack_win_rate_by_weapon WHERE monster = 'all'"

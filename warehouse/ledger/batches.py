@@ -48,7 +48,9 @@ class Batch(BaseModel):
     lost: tuple[str, ...] = ()
     """Its shared files that were damaged. The next batch that writes one gives it back."""
     expired: tuple[str, ...] = ()
-    """Its files, other than steps, that were dropped for their age."""
+    """Its files, other than steps, that were dropped with no effect on its version."""
+    incomplete: bool = False
+    """Whether a repair took out rows that its readers need. It is stale until it is run again."""
     package_version: str = ""
     package_commit: str = ""
     user_code: dict[str, str] = {}

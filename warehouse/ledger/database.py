@@ -119,7 +119,7 @@ class Ledger:
     def input(self, asset: str, partition: Partition) -> Batch | None:
         """The asset's batch that a run of this partition reads."""
         runs = (self.find(asset=asset, **dict(p), status="published") for p in (partition, SHARED))
-        return next((found[0] for found in runs if found), None)
+        return next((batch for found in runs for batch in found if not batch.incomplete), None)
 
     def version(self, asset: str, partition: Partition) -> str:
         """The version of that batch, or nothing if there is none."""
@@ -243,7 +243,8 @@ class Ledger:
         places = ", ".join("?" * len(row))
         self.rows(f"INSERT INTO batches ({', '.join(row)}) VALUES ({places})", *row.values())
         code = [(hashed, *batch.code_files.get(n, ())) for n, hashed in batch.user_code.items()]
-        sources = batch.batch_id, batch.version, json.dumps(batch.inputs), json.dumps(code)
+        inputs = batch.inputs | ({"its own rows": "lost"} if batch.incomplete else {})  # never met
+        sources = batch.batch_id, batch.version, json.dumps(inputs), json.dumps(code)
         self.rows("INSERT INTO sources VALUES (?, ?, ?, ?)", *sources)
 
     def _mark_stale(self, run: tuple[str, ...]) -> None:

@@ -7,7 +7,9 @@ files share the digest of both, and a scenario or a vocabulary, which is named b
 import errno
 import hashlib
 import os
+import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from arenalab._errors import InputError
@@ -39,6 +41,25 @@ def digest(*files: Path) -> str:
         with path.open("rb") as file:
             digests.update(hashlib.file_digest(file, "sha256").digest())
     return digests.hexdigest()[:16]
+
+
+def digest_with_footer(path: Path) -> str:
+    """A Parquet file's digest, and after a dash that of its footer alone."""
+    return f"{digest(path)}-{_footer_digest(path)}"
+
+
+def has_intact_footer(home: Path, digests: Digests, file: str) -> bool:
+    """Whether the file has a digest of its footer, and that still fits."""
+    with suppress(OSError):
+        return digests.get(file, "").endswith(f"-{_footer_digest(home / file)}")
+    return False
+
+
+def _footer_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        file.seek(-8, os.SEEK_END)
+        file.seek(-8 - int.from_bytes(file.read(4), "little"), os.SEEK_END)
+        return f"{zlib.crc32(file.read()):08x}"
 
 
 def table_of(file: str) -> str:
@@ -75,7 +96,7 @@ def verify(home: Path, digests: Digests, files: Iterable[str]) -> None:
 def damage(home: Path, digests: Digests, file: str) -> str | None:
     """What is wrong with the file, as words to follow its name, if anything is."""
     try:
-        intact = digest(home / file) == digests.get(file, Path(file).stem)
+        intact = digest(home / file) == digests.get(file, Path(file).stem).partition("-")[0]
     except FileNotFoundError:
         return MISSING
     except OSError:

@@ -10,10 +10,10 @@ import duckdb
 
 from arenalab._errors import InputError
 from arenalab.warehouse.home import DATA_FOLDER
-from arenalab.warehouse.ledger.integrity import LOGS
-from arenalab.warehouse.reading.write_guard import lock_path_settings, refuse_writes_to
+from arenalab.warehouse.reading.read_check import ReadCheck
+from arenalab.warehouse.reading.write_guard import lock_settings, refuse_writes_to
 from arenalab.warehouse.store import Warehouse
-from arenalab.warehouse.tables.schema import tables_read
+from arenalab.warehouse.writing import own_tables
 
 T = TypeVar("T")
 
@@ -33,22 +33,22 @@ class Session:
     """One connection, so that temporary views and settings last from statement to statement."""
 
     def __init__(self, store: Warehouse) -> None:
-        self._home, self._ledger = store.home, store.published()
-        self._connection = store.connect()
-        lock_path_settings(self._connection)
+        self._home, self._connection = store.home, store.connect()
+        self._reads = ReadCheck(store.ledger(), self._connection)
+        lock_settings(self._connection)
         self._thread = ThreadPoolExecutor(1)
 
     def close(self) -> None:
         """Release the connection."""
         self._thread.shutdown()
+        self._reads.log.close()
         self._connection.close()
 
     def answers(self, statements: str) -> Iterator[Answer]:
         """The result of each statement that has one. A mistake raises `InputError`."""
         connection = self._connection
         for statement in self._call(partial(connection.extract_statements, statements)):
-            for table in tables_read(statement.query) - set(LOGS):
-                self._ledger.verified(self._ledger.files_of(table))
+            self._reads.restart()
             self._call(partial(refuse_writes_to, self._home, connection, statement.query))
             described = self._call(partial(connection.execute, statement)).description or []
             if statement.type not in _SILENT:
@@ -67,6 +67,7 @@ class Session:
         try:
             while not wait([future], 0.1).done:  # the signal may have woken one of its threads
                 pass
+            self._reads.verify()  # before any row is shown, and as the cause of any error
             return future.result()
         except KeyboardInterrupt:
             while not wait([future], 0.05).done:
@@ -75,6 +76,7 @@ class Session:
         except duckdb.Error as error:
             names_a_file = str(self._home / DATA_FOLDER) in str(error)
             hint = "\n`arenalab doctor` checks the warehouse's files." * names_a_file
+            hint += own_tables.hint(self._home) * isinstance(error, duckdb.CatalogException)
             raise InputError(f"{error}{hint}") from None
 
 

@@ -14,15 +14,18 @@ import duckdb
 
 from arenalab.warehouse.home import refuse_own_path
 
-_PATH_SETTINGS = ("home_directory", "log_query_path", "profile_output", "profiling_output")
+_LOCKED = (
+    *("home_directory", "log_query_path", "profile_output", "profiling_output"),
+    *("enable_external_file_cache", "allowed_configs", "lock_configuration"),
+)
 
 
-def lock_path_settings(connection: duckdb.DuckDBPyConnection) -> None:
-    """Have DuckDB refuse the settings that say where it writes. All others can still be set."""
+def lock_settings(connection: duckdb.DuckDBPyConnection) -> None:
+    """Lock the settings that say where DuckDB writes, and the cache that would hide its reads."""
     settings = dict(connection.execute("SELECT name, value FROM duckdb_settings()").fetchall())
     if settings["lock_configuration"] == "false":  # connections to one catalogue share it
-        free = settings.keys() - {*_PATH_SETTINGS, "allowed_configs", "lock_configuration"}
-        connection.execute("SET allowed_configs = ?", [sorted(free)])
+        connection.execute("SET enable_external_file_cache = false")
+        connection.execute("SET allowed_configs = ?", [sorted(settings.keys() - _LOCKED)])
         connection.execute("SET lock_configuration = true")
 
 

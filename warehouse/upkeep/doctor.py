@@ -17,6 +17,7 @@ from arenalab.warehouse.ledger.migration import migrate
 from arenalab.warehouse.ledger.opening import from_records, unexplained
 from arenalab.warehouse.ledger.records import RECORDS_FOLDER, Head, is_intact, read_head
 from arenalab.warehouse.writing.catalogue import catalogue_path, template_path
+from arenalab.warehouse.writing.own_tables import is_in_use
 
 _COMPARED = (
     "PRAGMA user_version",
@@ -104,5 +105,5 @@ def _opens(catalogue: Path) -> bool:
         with duckdb.connect(catalogue, read_only=True) as connection:
             connection.execute("FROM batches").fetchall()
     except duckdb.Error as error:
-        return "Conflicting lock" in str(error)  # a client has it open for writing
+        return is_in_use(error)
     return True

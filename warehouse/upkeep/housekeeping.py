@@ -22,6 +22,7 @@ from arenalab.warehouse.ledger.run_log import attempts
 from arenalab.warehouse.store import Warehouse, remove_abandoned
 from arenalab.warehouse.tables.schema import expiring_tables
 from arenalab.warehouse.upkeep.space import FULL_BYTES
+from arenalab.warehouse.writing import own_tables
 from arenalab.warehouse.writing.catalogue import LINK_NAME, publish, relink, template_path
 
 GRACE_SECONDS = 24 * 3600
@@ -92,6 +93,9 @@ def _collect_catalogues(home: Path, current: Path, grace: float) -> int:
         for catalogue in home.glob("catalogues/*.duckdb")
         if catalogue == current or _is_recent(catalogue, grace) or _is_open(catalogue)
     }
+    for catalogue in home.glob("catalogues/*.duckdb"):
+        if catalogue.stem not in kept:
+            own_tables.keep(home, catalogue)
     for path in home.glob("catalogues/*"):
         # A query that spills has a folder `NAME.duckdb.tmp`, which goes with its catalogue.
         if path.name.partition(".")[0] not in kept and path != template_path(home):

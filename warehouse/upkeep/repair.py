@@ -1,15 +1,15 @@
 """Taking rows out of the warehouse: those that are damaged, and those of a run to forget."""
 
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from arenalab._errors import InputError, did_you_mean
 from arenalab._files import locked, unique_name
-from arenalab.warehouse.ledger.batches import Batch, Partition
+from arenalab.warehouse.ledger.batches import SHARED, Batch, Partition
 from arenalab.warehouse.ledger.database import LEDGER_NAME, Ledger
-from arenalab.warehouse.ledger.integrity import NAMED_BY_ID, table_of
+from arenalab.warehouse.ledger.integrity import NAMED_BY_ID, log_file, table_of
 from arenalab.warehouse.ledger.migration import migrate
 from arenalab.warehouse.ledger.opening import held_ledger, unexplained
 from arenalab.warehouse.ledger.records import Record
@@ -46,11 +46,9 @@ def repair(store: Warehouse) -> Repair:
         if old:
             raise InputError(f"{home} cannot be repaired, as it is read-only or out of space.")
         ledger, folder = found.ledger, home / LOST_AND_FOUND / unique_name()
-        records = _without(ledger, found.faults, done)
-        others = set(ledger.batches).difference(done.unpublished)
-        withdrawn = {file for batch in done.unpublished for file in batch.files}
-        kept = {file for batch in others for file in batch.files + batch.uses}
-        gone = {*found.faults, *unexplained(ledger), *(withdrawn - kept)}
+        damaged = {*found.faults, *_useless_without(ledger, found.faults.keys() & ledger.needed)}
+        records = _without(ledger, damaged, done)
+        gone = {*damaged, *unexplained(ledger)}
         # First, so that a crash leaves missing files, which the next repair unpublishes.
         for file in sorted(file for file in gone if (home / file).exists()):
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
@@ -72,18 +70,36 @@ def forget(store: Warehouse, partition: Partition) -> list[Batch]:
     return gone
 
 
+def _useless_without(ledger: Ledger, damaged: Collection[str]) -> Iterator[str]:
+    """The steps of damaged episodes, and the row of a damaged model."""
+    yield from (log_file(file, "steps") for file in damaged if table_of(file) == "episodes")
+    for batch in ledger.batches:
+        weights = [file for file in batch.files if file in damaged and "safetensors" in file]
+        for file in set(batch.files_of("models")).difference(damaged) if weights else ():
+            if ledger.read(file)["path"][0].as_py() in weights:
+                yield file
+
+
 def _without(ledger: Ledger, damaged: Collection[str], done: Repair) -> list[Record]:
     """The records that unpublish the damaged files. There is always one, for a new catalogue."""
     records, shared = [], dict[str, Batch]()
     for batch in ledger.batches:
         hit = [file for file in batch.files if file in damaged]
-        if any(table_of(file) not in _DISPENSABLE for file in hit):
+        rows = {file for file in batch.files if table_of(file) not in _DISPENSABLE}
+        if rows and rows.issubset(hit):
             done.unpublished.append(batch)
         elif hit or any(file in damaged for file in batch.uses):
             lost = tuple(file for file in hit if table_of(file) in NAMED_BY_ID)
             shared |= dict.fromkeys(lost, batch)  # any one batch writes it again for all
-            done.reduced += [batch] * any(table_of(file) == "steps" for file in hit)
-            records.append(ledger.revised(batch, without=damaged, lost=batch.lost + lost))
+            if any(table_of(file) == "steps" or file in rows for file in hit):
+                done.reduced.append(batch)
+            # Episodes beside other rows are the by-product of a duel or a training.
+            logs = set(batch.files_of("episodes"))
+            by_products = logs.intersection(hit) if rows - logs else set()
+            is_hurt = bool(rows.intersection(hit) - by_products) and batch.partition != SHARED
+            changes = {"lost": batch.lost + lost, "expired": (*batch.expired, *sorted(by_products))}
+            incomplete = batch.incomplete or is_hurt
+            records.append(ledger.revised(batch, damaged, incomplete=incomplete, **changes))
     done.reduced = list(dict.fromkeys([*done.reduced, *shared.values()]))
     return [*records, Record(withdrawn=tuple(batch.batch_id for batch in done.unpublished))]
 

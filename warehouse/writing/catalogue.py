@@ -12,7 +12,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,6 +35,7 @@ from arenalab.warehouse.tables.queries import (
     sql_files,
 )
 from arenalab.warehouse.tables.schema import column_comments, declarations, tables
+from arenalab.warehouse.writing import own_tables
 
 LINK_NAME = "warehouse.duckdb"
 
@@ -99,6 +100,7 @@ def built(ledger: Ledger, path: Path, files: Iterable[str] | None = None, **run:
             scratch.write_bytes(template.read_bytes() if template.exists() else _empty_catalogue())
             with _writing(scratch) as connection:
                 _fill(connection, ledger, files, run)
+            own_tables.stamp(scratch)
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
         code = errno.ENOSPC if os.strerror(errno.ENOSPC) in str(error) else errno.EIO
         raise OSError(code, f"The catalogue of {ledger.home} cannot be built: {error}") from error
@@ -139,7 +141,9 @@ def _link(home: Path, catalogue: Path) -> None:
         with replacing(home / LINK_NAME) as scratch:
             scratch.symlink_to(catalogue.relative_to(home))
         if previous.parent == catalogue.parent and previous.exists():
-            previous.touch()  # its grace period starts now
+            with suppress(OSError):  # housekeeping tries again before it deletes the catalogue
+                own_tables.keep(home, previous)
+                own_tables.stamp(previous)  # its grace period starts now
 
 
 @contextmanager

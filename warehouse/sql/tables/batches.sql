@@ -8,7 +8,7 @@ CREATE TABLE batches (
     profile_hash VARCHAR NOT NULL,  -- A hash of all the profile's settings.
     status VARCHAR NOT NULL,  -- published, or quarantined if the asset's last attempt failed validation.
     written_at TIMESTAMP NOT NULL,  -- When, in UTC.
-    stale BOOLEAN NOT NULL,  -- Whether the rows or the code of yours that it was computed from have changed since.
+    stale BOOLEAN NOT NULL,  -- Whether the rows or the code of yours that it was computed from have changed since, or it lost rows to damage.
     scenario_ids VARCHAR[] NOT NULL,  -- The versions of scenarios that its episodes were played in.
     package_version VARCHAR NOT NULL,  -- The version of ArenaLab that wrote it. Empty before 0.2.0.
     package_commit VARCHAR NOT NULL,  -- The commit of that ArenaLab, if it is known.

@@ -1,4 +1,5 @@
--- One row per seat that a policy played in a whole eight-player game, with its details as columns.
+-- One row per seat that a policy played in a whole evaluation game, with its details as columns.
+-- The games of training and selection are in episodes.
 CREATE VIEW battlegrounds_games AS
 SELECT
     episode_id, day, profile, run_seed, policy, variant, model_id, purpose, seed,
@@ -10,4 +11,4 @@ SELECT
     (details -> 'tribes')::VARCHAR[] AS tribes,  -- The tribes in the game's pool.
     (details -> 'board')::VARCHAR[] AS board  -- The minions of its last board, from the left.
 FROM episodes
-WHERE game = 'battlegrounds' AND scenario = 'lobby' AND outcome <> 'engine_error';
+WHERE game = 'battlegrounds' AND scenario = 'lobby' AND purpose = 'evaluation' AND outcome <> 'engine_error';

@@ -1,4 +1,5 @@
--- One row per arena fight that the engine finished, with its details as columns.
+-- One row per evaluation fight that the engine finished, with its details as columns.
+-- The fights of training and selection are in episodes.
 CREATE VIEW nethack_fights AS
 SELECT
     episode_id, day, profile, run_seed, scenario, policy, variant, model_id, purpose, seed,
@@ -10,4 +11,4 @@ SELECT
     (details -> 'carried')::VARCHAR[] AS carried,  -- The hero's starting items.
     details ->> 'killer' AS cause_of_death  -- In the game's words. NULL if the hero lived.
 FROM episodes
-WHERE game = 'nethack' AND outcome <> 'engine_error';
+WHERE game = 'nethack' AND purpose = 'evaluation' AND outcome <> 'engine_error';
