@@ -26,7 +26,7 @@ from arenalab.sims.simulator import (
 )
 from arenalab.sims.spec import Spec, Vocabulary
 
-_REVISION = "r2"
+_REVISION = "r3"
 """Change it when a seed and its actions give another episode, which the golden replays detect."""
 
 

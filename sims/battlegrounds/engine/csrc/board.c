@@ -135,10 +135,13 @@ static Minion *summon_one(Game *game, Side *side, const Minion *minion, const Mi
 }
 
 /* Summons by a card's effect: to the right of `beside`, in its place if it is dead, or at the far
- * right if it is NULL. Writes up to MAX_BOARD minions, as summons can be multiplied. */
+ * right if it is NULL. Writes up to MAX_BOARD minions, as summons can be multiplied. The extra ones
+ * copy the first as its summon buffs left it, and are then buffed again. */
 int summon(Game *game, Side *side, const Minion *minion, const Minion *beside, Minion **summoned) {
     int wanted = min_int(times_under(game, side, ON_SUMMON_TIMES), MAX_BOARD), count = 0;
-    while (count < wanted && (summoned[count] = summon_one(game, side, minion, beside))) count++;
+    while (count < wanted &&
+           (summoned[count] = summon_one(game, side, count ? summoned[0] : minion, beside)))
+        count++;
     return count;
 }
 

@@ -103,6 +103,13 @@ def test_khadgar_multiplies_what_cards_summon_and_not_what_is_played(this, rank)
     assert names(playing(BEAST, this).board) == ["Khadgar", BEAST]
 
 
+def test_khadgar_copies_a_token_after_its_summon_buffs_and_the_copy_is_buffed_again(this, rank):
+    cats = playing("Alleycat", this, "Mama Bear")
+    stats = [(cat.attack, cat.health) for cat in cats.board + cats.hand if "Tabby" in cat.name]
+    # Three Tabbycats make a golden 2/2, which keeps their buffs of 4, 8 and 8.
+    assert sorted(stats) == ([(5, 5), (9, 9)] if rank == 1 else [(22, 22)])
+
+
 def test_khadgar_multiplies_reborn(this, rank):
     assert first_attack(["Rat 5/5 reborn", this]).summons == ["Rat 1/1"] * (rank + 1)
 
