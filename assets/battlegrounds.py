@@ -25,12 +25,12 @@ def battlegrounds_self_play(run: Lab, stage: Stage) -> None:
 
 @published(
     "battlegrounds",
-    (*MODELS, night.SELF_PLAY),
+    (*MODELS, night.SELF_PLAY, night.LADDER),
     after=[battlegrounds_self_play],
     reads=[earlier_self_play, reigning_network],
 )
 def battlegrounds_value_models(run: Lab, stage: Stage) -> None:
-    """One row per value network that went on from the last, with the games that it played."""
+    """One row per value network that went on from the last, with its games and its ladder."""
     night.train(run, stage)
 
 

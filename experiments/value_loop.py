@@ -11,7 +11,7 @@ from arenalab.sims.battlegrounds.environment.scenario import BOTS
 from arenalab.sims.battlegrounds.players.search.settings import SelfPlaySettings
 from arenalab.sims.seeds import MAX_EPISODES
 
-OPPONENTS = (*BOTS, "champion", "earlier_champion", "packaged")
+OPPONENTS = (*BOTS, "champion", "earlier_champion", "packaged", "anchor", "exploiter")
 
 
 class ValueLoop(Settings):
@@ -20,7 +20,10 @@ class ValueLoop(Settings):
     lobbies: int = Field(strict=True, ge=1, le=MAX_EPISODES)
     """Lobbies that the champion plays before the training, on any number of workers."""
     practice_lobbies: int = Field(default=0, strict=True, ge=0, le=MAX_EPISODES)
-    """Lobbies that the network plays while it trains, in rounds of 50."""
+    """Lobbies that the network plays while it trains, in rounds of 25."""
+    exploiter_lobbies: int = Field(default=0, strict=True, ge=0, le=MAX_EPISODES)
+    """Lobbies in which a copy of the champion first learns to beat the champion alone. It is then
+    the `exploiter` of the practice. Without them, that name stands for the champion."""
     start: Literal["last_challenger", "champion", "nothing"] = "last_challenger"
     """As a learner's `start`. `nothing` is the control: every night is a first night."""
     first_weights: Literal["packaged", "random"] = "packaged"
@@ -29,6 +32,8 @@ class ValueLoop(Settings):
     """The window: training reads the games of this many runs, tonight's included."""
     duel_lobbies: int = Field(default=1000, strict=True, ge=2, le=MAX_EPISODES)
     """Lobbies in which the new network and the champion have four seats each."""
+    ladder_lobbies: int = Field(default=100, strict=True, ge=2, le=MAX_EPISODES)
+    """Lobbies that rate the new network beside the champion, an earlier one and the anchor."""
     evaluation_games: int = Field(default=200, strict=True, ge=2, le=MAX_EPISODES)
     """Games of the new network, as `mcts`, among seven scripted experts."""
     evaluation_battles: int = Field(default=300, strict=True, ge=1, le=10**12)

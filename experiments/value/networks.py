@@ -22,9 +22,9 @@ from arenalab.warehouse.tables.queries import fetch_rows
 def scenario_id() -> str:
     """Networks of one `scenario_id` can meet in a duel, and go on from one another."""
     from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH
-    from arenalab.sims.battlegrounds.engine.value.network import INPUTS_REVISION
+    from arenalab.sims.battlegrounds.engine.value.network import FIRST_REVISION
 
-    return f"value-{DEFAULT_PATCH}-{INPUTS_REVISION}"
+    return f"value-{DEFAULT_PATCH}-{FIRST_REVISION}"
 
 
 def value_title(store: Warehouse, partition: Partition) -> Title:

@@ -25,16 +25,17 @@ from arenalab.experiments.value_loop import ValueLoop
 from arenalab.experiments.workers import Progress, Task
 from arenalab.sims.battlegrounds.environment.scenario import BOTS, LobbyScenario
 from arenalab.sims.battlegrounds.players.search.settings import LoadedSearch, SelfPlaySettings
-from arenalab.sims.seeds import episode_seeds, named_seed
+from arenalab.sims.seeds import episode_seeds
+from arenalab.warehouse.ledger.integrity import digest
 from arenalab.warehouse.store import Stage
 from arenalab.warehouse.tables.queries import parquet_files
 from arenalab.warehouse.writing.staging import Part, staged_files
 
-SELF_PLAY, DUELS = "battlegrounds_self_play", "battlegrounds_duels"
+SELF_PLAY, DUELS, LADDER = "battlegrounds_self_play", "battlegrounds_duels", "battlegrounds_ladder"
 GAME_ASSETS = (SELF_PLAY, "battlegrounds_value_models")
 """The assets that publish rows of the table SELF_PLAY."""
 
-_LOBBIES_PER_TASK, _SEARCHED_GAMES_PER_TASK = 250, 50
+_LOBBIES_PER_TASK, _SEARCHED_GAMES_PER_TASK = 100, 50
 _EARLIER_CHAMPIONS = 4
 
 
@@ -78,7 +79,8 @@ def train(lab: Lab, stage: Stage) -> None:
     }
     stage.uses.update(lineage["files"])
     start = _file(lab, stage, parent) if parent else None
-    fill = partial(_train, loop, home, start, _opponents(lab, stage, loop), lineage)
+    league, rungs = _opponents(lab, stage, loop), _rungs(lab, stage, loop)
+    fill = partial(_train, loop, home, start, league, rungs, lineage)
     lab.workers.run(stage, [Task(fill, 1, "the value network")])
 
 
@@ -137,11 +139,28 @@ def _holders(lab: Lab, loop: ValueLoop) -> list[str]:
 def _opponents(lab: Lab, stage: Stage, loop: ValueLoop) -> dict[str, list[bytes]]:
     """The files of the networks that each opponent's name stands for."""
     held, packaged = _holders(lab, loop), [_packaged()]
-    by_name = {"champion": held[:1], "earlier_champion": held[1:] or packaged, PACKAGED: packaged}
+    by_name = {"earlier_champion": held[1:] or packaged, PACKAGED: packaged}
     return {
-        name: [_file(lab, stage, model_id) for model_id in by_name[name]]
+        name: [_anchor()[1]]
+        if name == "anchor"
+        else [_file(lab, stage, model_id) for model_id in by_name.get(name, held[:1])]
         for name in loop.self_play.opponents
         if name not in BOTS
+    }
+
+
+def _anchor() -> tuple[str, bytes]:
+    from arenalab.sims.battlegrounds.engine.value.network import ANCHOR_WEIGHTS
+
+    return digest(ANCHOR_WEIGHTS), ANCHOR_WEIGHTS.read_bytes()
+
+
+def _rungs(lab: Lab, stage: Stage, loop: ValueLoop) -> dict[str, tuple[str, bytes]]:
+    """The id and the file of each network that tonight's is rated beside."""
+    held = _holders(lab, loop)
+    ids = {"champion": held[0], "earlier_champion": held[-1]}
+    return {"anchor": _anchor()} | {
+        rung: (model_id, _file(lab, stage, model_id)) for rung, model_id in ids.items()
     }
 
 
@@ -203,24 +222,18 @@ def _train(
     loop: ValueLoop,
     home: Path,
     start: bytes | None,
-    opponents: Mapping[str, Sequence[bytes]],
+    league: Mapping[str, Sequence[bytes]],
+    rungs: Mapping[str, tuple[str, bytes]],
     lineage: Mapping[str, Any],
     part: Part,
     progress: Progress,
 ) -> None:
     from arenalab.experiments.value.games import read_games
-    from arenalab.experiments.value.practice import Practice
-    from arenalab.learning.value.training import train_value
-    from arenalab.sims.battlegrounds.engine.value.network import loaded_network
+    from arenalab.experiments.value.league import ladder_rows, train_in_league
 
     started, partition = time.monotonic(), part.partition
-    seed = named_seed("weights", partition.run_seed, partition.day, VALUE_NETWORK)
-    first = loaded_network(start) if start else None
     shards = [partial(read_games, home / file) for file in lineage["files"]]
-    practice = Practice(part, loop, opponents)
-    network, curve = train_value(
-        first, shards, loop.training, seed, practice, practice.rounds, progress
-    )
+    network, curve, practised = train_in_league(part, loop, start, shards, league, progress)
     network.lineage = {**partition.model_dump(mode="json"), **lineage}
     file = part.folder / "network.safetensors"
     file.write_bytes(network.to_bytes())
@@ -233,7 +246,9 @@ def _train(
         "scenario_id": scenario_id(),
         "settings": loop.model_dump(mode="json"),
         "lineage": lineage,
-        "training_steps": lineage["steps"] + practice.states,
+        "training_steps": lineage["steps"] + practised,
         "training_seconds": time.monotonic() - started,
     }
+    rungs = {**rungs, "trained": (digest(file), file.read_bytes())}
+    part.write_rows(LADDER, ladder_rows(part, loop.ladder_lobbies, rungs))
     stage_model(part, file, row, curve)

@@ -7,15 +7,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from arenalab.experiments.stored_models import VALUE_NETWORK
 from arenalab.experiments.value.games import TABLE, examples_of, tabulate
-from arenalab.experiments.value_loop import ValueLoop
-from arenalab.sims.battlegrounds.engine.value.network import Network, loaded_network
+from arenalab.sims.battlegrounds.engine.value.network import Network
+from arenalab.sims.battlegrounds.players.search.settings import SelfPlaySettings
 from arenalab.sims.battlegrounds.players.self_play import learners_games
-from arenalab.sims.seeds import episode_seeds
 from arenalab.warehouse.writing.staging import Part
 
-_LOBBIES_PER_ROUND, _ROUNDS_PER_FILE = 50, 12
+_LOBBIES_PER_ROUND, _ROUNDS_PER_FILE = 25, 12
 _ROUNDS_AHEAD = 2
 
 
@@ -27,18 +25,17 @@ class Practice:
     """
 
     def __init__(
-        self, part: Part, loop: ValueLoop, opponents: Mapping[str, Sequence[bytes]]
+        self,
+        part: Part,
+        settings: SelfPlaySettings,
+        opponents: Mapping[str, Sequence[Network]],
+        seeds: range,
     ) -> None:
-        self._part, self._settings = part, loop.self_play
-        self._opponents = {name: [*map(loaded_network, files)] for name, files in opponents.items()}
-        seeds = episode_seeds(
-            "online", part.partition.run_seed, str(part.partition.day), VALUE_NETWORK
-        )
-        self._seeds = seeds[: loop.practice_lobbies]
+        self._part, self._settings, self._opponents, self._seeds = part, settings, opponents, seeds
         self._unwritten: list[pa.Table] = []
         self._threads = ThreadPoolExecutor(_ROUNDS_AHEAD)
         self._under_way: dict[int, Future[pa.Table]] = {}
-        self.rounds = -(-loop.practice_lobbies // _LOBBIES_PER_ROUND)
+        self.rounds = -(-len(seeds) // _LOBBIES_PER_ROUND)
         self.states = 0
         """How many it has recorded."""
 

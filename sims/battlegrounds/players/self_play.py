@@ -18,6 +18,7 @@ from arenalab.sims.battlegrounds.players.search.settings import SelfPlaySettings
 _LAST_TURN = 30
 _UNUSUAL_LOBBIES = 0.08  # each without heroes, and with every tribe, as typed positions often are
 _LATEST_TAKEOVER, _LOW_HEALTH = 12, 12
+_BUILD_TURNS, _MOST_TRIBE_BIAS = range(5, 13), 0.05
 
 
 class LearnersGame(NamedTuple):
@@ -48,14 +49,6 @@ def learners_games(
         names[:learners] = learners * ["learner"]
         # The seats shop in order, and the later ones see the earlier ones' new tiers.
         dice.shuffle(names)
-        entrants = [
-            _learner(network, settings, dice)
-            if name == "learner"
-            else Entrant(dice.choice(opponents[name]))
-            if name in opponents
-            else Entrant(bot=Bot[name.upper()])
-            for name in names
-        ]
         lobby = Lobby(
             seed,
             hero_choices=0 if dice.random() < _UNUSUAL_LOBBIES else 4,
@@ -63,6 +56,14 @@ def learners_games(
             last_turn=_LAST_TURN,
             patch=patch,
         )
+        entrants = [
+            _learner(network, settings, lobby.tribes, dice)
+            if name == "learner"
+            else Entrant(dice.choice(opponents[name]))
+            if name in opponents
+            else Entrant(bot=Bot[name.upper()])
+            for name in names
+        ]
         played = table.play(lobby, entrants, seed)
         for seat, entrant, examples in zip(lobby.seats, entrants, played, strict=True):
             if len(examples):
@@ -80,13 +81,22 @@ def duel(first: Network, second: Network, seeds: range) -> Iterator[tuple[float,
         yield place, MAX_SEATS + 1 - place
 
 
-def _learner(network: Network, settings: SelfPlaySettings, dice: random.Random) -> Entrant:
+def _learner(
+    network: Network, settings: SelfPlaySettings, tribes: Tribe, dice: random.Random
+) -> Entrant:
     learner = Entrant(
         network,
         learning=True,
-        tier_bias=settings.tier_bias * max(0, dice.uniform(-0.5, 1)),
+        tier_bias=settings.tier_bias * max(0, dice.uniform(-0.7, 1)),
+        power_bias=settings.power_bias * dice.choice([-1, 0, 1, 1]) * dice.random(),
         card_bias=settings.card_bias * dice.random(),
     )
+    if dice.random() < settings.builds:
+        return learner._replace(
+            tribe=dice.choice([0, *tribes]),
+            tribe_bias=_MOST_TRIBE_BIAS * dice.random(),
+            build_turn=dice.choice(_BUILD_TURNS),
+        )
     if dice.random() >= settings.odd_positions:
         return learner
     bot = dice.choice([Bot.EXPERT, Bot.EXPERT, Bot.EXPERT, Bot.GREEDY, Bot.RANDOM])

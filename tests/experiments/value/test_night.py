@@ -19,7 +19,7 @@ from arenalab.experiments.stored_models import packaged_models
 from arenalab.experiments.value import night
 from arenalab.experiments.value.games import read_games
 from arenalab.experiments.value.networks import network_file, value_title, with_network
-from arenalab.sims.battlegrounds.engine.value.network import loaded_network
+from arenalab.sims.battlegrounds.engine.value.network import ANCHOR_WEIGHTS, loaded_network
 from arenalab.sims.battlegrounds.players.search.settings import BattleSearch
 from arenalab.sims.battlegrounds.players.self_play import learners_games
 from arenalab.sims.seeds import episode_seeds
@@ -86,6 +86,20 @@ def test_the_packaged_network_keeps_the_title_until_it_is_beaten(store):
     )
 
 
+def test_each_night_is_rated_above_or_below_the_anchor(store, models):
+    query = "SELECT rung, model_id, elo FROM battlegrounds_ladder WHERE day(day) = 1"
+    rungs = {rung: rest for rung, *rest in ask(store, query)}
+    assert rungs["anchor"][1] == 0
+    assert rungs["trained"][0] == models[0]
+    assert rungs["trained"][1] < -200
+
+
+def test_an_exploiter_learns_against_the_champion_alone(store):
+    query = """SELECT DISTINCT list_sort(lobby) FROM battlegrounds_self_play
+        WHERE list_contains(lobby, 'champion')"""
+    assert ask(store, query) == [(4 * ["champion"] + 4 * ["learner"],)]
+
+
 def test_a_night_goes_on_from_the_last_challenger_and_a_window_of_games(store, models):
     lineages = [json.loads(row) for (row,) in ask(store, "SELECT lineage FROM models ORDER BY day")]
     assert [(row["parent"], row["days"]) for row in lineages] == [
@@ -124,7 +138,9 @@ def test_stored_games_read_back_as_they_were_played(store):
     examples, places = read_games(store.home / json.loads(lineage)["files"][0])
     packaged, loop = loaded_network(network_file(store, None)), load_profile("smoke").value
     seeds = episode_seeds("behaviour", 0, "2026-01-01", "value_network")[: loop.lobbies]
-    games = learners_games(packaged, {"earlier_champion": [packaged]}, loop.self_play, seeds)
+    league = {"earlier_champion": [packaged], "exploiter": [packaged]}
+    league["anchor"] = [loaded_network(ANCHOR_WEIGHTS.read_bytes())]
+    games = learners_games(packaged, league, loop.self_play, seeds)
     played = [(game.examples.tobytes(), game.seat.place) for game in games]
     assert examples.tobytes() == b"".join(record for record, _ in played)
     assert places[places > 0].tolist() == [place for _, place in played]

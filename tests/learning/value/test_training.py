@@ -11,7 +11,7 @@ from arenalab.sims.battlegrounds.engine.value.self_play import EXAMPLE
 from arenalab.sims.battlegrounds.players.search.settings import SelfPlaySettings
 from arenalab.sims.battlegrounds.players.self_play import learners_games
 
-AMONG_EXPERTS = SelfPlaySettings(opponents={"expert": 1})
+AMONG_EXPERTS = SelfPlaySettings(learners=(2,), opponents={"expert": 1})
 
 
 def play(network, seeds):

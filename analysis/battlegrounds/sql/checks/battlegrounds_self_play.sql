@@ -1,6 +1,6 @@
 SELECT
     day, profile, run_seed, purpose, seed, seat, first_turn, place, states, examples_version,
-    octet_length(inputs) = 560 * states
+    octet_length(inputs) % (2 * states) = 0
         AND list_distinct([len(turns), len(healths), len(players_left), len(ends_turn),
             len(adjustments), len(battle_scores), len(death_chances), len(victory_chances)]) = [states]
         AS "has each state once in every list",

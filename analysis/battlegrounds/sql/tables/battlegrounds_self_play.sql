@@ -21,7 +21,7 @@ CREATE TABLE battlegrounds_self_play (
     battle_scores FLOAT[] NOT NULL,  -- How replays of that turn's battle went, in tens of health.
     death_chances FLOAT[] NOT NULL,  -- The share of those replays that killed the seat.
     victory_chances FLOAT[] NOT NULL,  -- The share that killed the last opponent.
-    inputs BLOB NOT NULL,  -- The network's inputs for each state, as 280 little-endian 16-bit integers.
+    inputs BLOB NOT NULL,  -- The network's inputs for each state, as little-endian 16-bit integers.
     examples_version VARCHAR NOT NULL,  -- Changes with the meaning of inputs. Training leaves other versions out.
     PRIMARY KEY (day, profile, run_seed, seed, seat)
 );

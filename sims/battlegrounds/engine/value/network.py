@@ -16,10 +16,14 @@ from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
 from arenalab.sims.battlegrounds.engine.patch import DEFAULT_PATCH, Patch, load_patch
 
-INPUTS_REVISION = 2
-"""Raise it when the inputs or the layers change, which outdates stored weights and examples."""
+INPUTS_REVISION = 3
+"""Raise it when inputs are added, which outdates stored examples. Older weights get zeros."""
+FIRST_REVISION = 2
+"""Of the oldest weights that still play."""
 
 WEIGHTS = Path(__file__).with_name("value.safetensors")
+ANCHOR_WEIGHTS = Path(__file__).with_name("anchor.safetensors")
+"""The network of commit 2b498fb, which is the ladder's fixed rung. It is never replaced."""
 
 INPUT_UNIT: int = lib.INPUT_UNIT
 FRIENDS_INPUT: int = lib.FRIENDS_INPUT
@@ -93,20 +97,21 @@ class Network:
             version, content = envelope["version"], envelope["content"]
         except (safetensors.SafetensorError, KeyError, ValueError):
             raise InputError(f"{source} is not a value network, or it is damaged.") from None
-        if version != INPUTS_REVISION:
+        if not FIRST_REVISION <= version <= INPUTS_REVISION:
             raise InputError(
-                f"{source} is a value network of format {version}, and this ArenaLab reads format "
-                f"{INPUTS_REVISION}."
+                f"{source} is a value network of format {version}, and this ArenaLab reads formats "
+                f"{FIRST_REVISION} to {INPUTS_REVISION}."
             )
         network = cls(patch)
         network.lineage = content["lineage"]
         then = {card: row for row, card in enumerate(content["cards"])}
         now = [row for row, card in enumerate(patch.cards) if card.id in then]
         for name, layer in network.layers.items():
+            stored = arrays[name]
             if name in CARD_LAYERS:
-                layer[:, now] = arrays[name][:, [then[patch.cards[row].id] for row in now]]
+                layer[: len(stored), now] = stored[:, [then[patch.cards[row].id] for row in now]]
             else:
-                layer[:] = arrays[name]
+                layer[: len(stored)] = stored
         return network
 
 

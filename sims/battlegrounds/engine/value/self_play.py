@@ -50,8 +50,15 @@ class Entrant(NamedTuple):
     """Whether it is dealt its hero, explores, and leaves examples."""
     tier_bias: float = 0
     """What a learner adds to the logit of an upgrade."""
+    power_bias: float = 0
+    """What a learner adds to the logit of using its hero power."""
     card_bias: float = 0
     """The most that a learner adds to a logit for a card on its board."""
+    tribe_bias: float = 0
+    """What a learner adds to a logit for each minion of its `tribe` on its board."""
+    tribe: int = 0
+    build_turn: int = 0
+    """Unless 0, the turn on which its warband is rebuilt around its `tribe`, or around none."""
 
 
 class Table:

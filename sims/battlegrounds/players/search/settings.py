@@ -52,20 +52,28 @@ class SelfPlaySettings(Settings):
     """The lobbies that the value network learns from."""
 
     learners: tuple[Annotated[int, Field(strict=True, ge=1, le=8)], ...] = Field(
-        default=(1, 2, 2, 3), min_length=1
+        default=(4, 6, 7, 8, 8), min_length=1
     )
     """How many seats of a lobby learn. Each lobby draws one of these numbers."""
     opponents: dict[str, Annotated[float, Field(gt=0, le=1e6)]] = Field(
-        default={"expert": 24, "earlier_champion": 1}, min_length=1
+        default={"expert": 4, "earlier_champion": 2, "anchor": 1, "exploiter": 1}, min_length=1
     )
-    """Who takes the other seats, each with the weight of being drawn."""
-    odd_positions: float = Field(default=0.1, ge=0, le=1)
+    """The league: who takes the other seats, each with the weight of being drawn. The names are
+    `random`, `greedy`, `expert`, `champion`, `earlier_champion` (one of the four before it),
+    `packaged`, `anchor` (the ladder's fixed rung) and `exploiter` (see `exploiter_lobbies`)."""
+    builds: float = Field(default=0.25, ge=0, le=1)
+    """The share of learners whose warband is rebuilt around one tribe in mid-game, as people's are.
+    They then favour that tribe."""
+    odd_positions: float = Field(default=0.05, ge=0, le=1)
     """The share of learners that take over from a bot in mid-game, half of them at low health."""
     noise: float = Field(default=0.02, ge=0, le=10)
     """The most that chance adds to the logit of a learner's step, so that near ties vary."""
-    tier_bias: float = Field(default=0.24, ge=0, le=10)
+    tier_bias: float = Field(default=0.2, ge=0, le=10)
     """The most that a learner adds, for a whole game, to the logit of an upgrade."""
-    card_bias: float = Field(default=0.1, ge=0, le=10)
+    power_bias: float = Field(default=0.15, ge=0, le=10)
+    """The most that a learner adds, for a whole game, to the logit of using its hero power. Some
+    take away as much, and so save the power for later."""
+    card_bias: float = Field(default=0.08, ge=0, le=10)
     """The most that a learner adds, for a whole game, to a logit for a card on its board."""
     random_steps: float = Field(default=0.003, ge=0, le=1)
     """The share of a learner's steps that are drawn uniformly."""

@@ -1,11 +1,14 @@
 from statistics import fmean
 
 import numpy as np
+import pytest
 
+from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine.lobby import Bot, Lobby
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.engine.value.network import Network, fitted_network
 from arenalab.sims.battlegrounds.engine.value.self_play import Entrant, Table
+from arenalab.sims.battlegrounds.players.ladder import elo_ratings, rate
 from arenalab.sims.battlegrounds.players.search.settings import SelfPlaySettings
 from arenalab.sims.battlegrounds.players.self_play import duel, learners_games
 
@@ -34,7 +37,7 @@ def test_each_seat_is_played_by_its_own_policy():
 
 
 def test_learners_take_over_odd_positions_and_low_health():
-    settings = SelfPlaySettings(odd_positions=1, opponents={"greedy": 1})
+    settings = SelfPlaySettings(odd_positions=1, builds=0, learners=(2,), opponents={"greedy": 1})
     games = learners_games(fitted_network(load_patch()), {}, settings, range(30))
     starts = [(game.entrant, game.examples[0].copy()) for game in games]
     assert all(first["turn"] == entrant.first_turn >= 2 for entrant, first in starts)
@@ -44,7 +47,9 @@ def test_learners_take_over_odd_positions_and_low_health():
 
 def test_the_adjustment_for_luck_averages_out():
     settings = SelfPlaySettings(
-        noise=0, random_steps=0, tier_bias=0, card_bias=0, opponents={"expert": 1}
+        **dict.fromkeys(("noise", "random_steps", "builds"), 0),
+        **dict.fromkeys(("tier_bias", "power_bias", "card_bias"), 0),
+        opponents={"expert": 1},
     )
     games = learners_games(fitted_network(load_patch()), {}, settings, range(30))
     luck = np.concatenate([g.examples["adjustment"][g.examples["ended"] == 1] for g in games])
@@ -71,6 +76,32 @@ def test_a_bias_changes_the_play_and_its_cost_is_given_back():
     assert levelling[0] > plain[0] + 0.5
     assert min(levelling[1], choosy[1]) > plain[1] + 1
     assert sum(ours != theirs for ours, theirs in zip(plain[2], choosy[2], strict=True)) > 15
+
+
+def test_a_rebuilt_warband_is_mostly_of_its_tribe():
+    network, tribe = fitted_network(load_patch()), Tribe.DRAGON
+
+    def members(**build):
+        lobbies = [Lobby(seed, tribes=Tribe.ALL, last_turn=8) for seed in range(8)]
+        for lobby in lobbies:
+            Table(network.patch).play(lobby, [Entrant(network, **build), *7 * [Entrant()]], 0)
+        boards = (lobby.c.seats[0].board[0 : lobby.c.seats[0].board_count] for lobby in lobbies)
+        return fmean(sum(bool(minion.tribes & tribe) for minion in board) for board in boards)
+
+    assert members(tribe=tribe, build_turn=8) > members() + 1.5
+
+
+def test_the_ladder_ranks_the_rungs_from_the_first():
+    strong, blank = fitted_network(load_patch()), Network(load_patch())
+    first, better, equal = rate([blank, strong, blank], range(12))
+    assert (first.elo, first.elo_margin) == (0, 0)
+    assert better.elo > 400 > abs(equal.elo) + equal.elo_margin
+    assert better.mean_place < 2.5
+
+
+def test_a_rating_goes_on_rising_where_the_first_rung_never_wins():
+    wins = 1e6 * np.array([[0, 1, 0, 0], [10, 0, 1, 0], [0, 10, 0, 1], [0, 0, 10, 0]])
+    assert elo_ratings(wins) == pytest.approx([0, 400, 800, 1200], abs=1)
 
 
 def test_no_turn_ends_with_gold_to_buy_a_minion():

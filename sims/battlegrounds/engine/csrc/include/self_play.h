@@ -11,8 +11,11 @@ typedef struct {
     uint8_t first_turn;
     uint8_t health; /* unless 0, the most that the seat has when the network takes over */
     bool learning;  /* it is dealt its hero, explores, and leaves examples */
-    /* Exploration, in logits: what it adds for an upgrade, and the most for a card on its board. */
-    float tier_bias, card_bias;
+    /* Exploration, in logits: what it adds for an upgrade and for using its hero power, the most
+     * for a card on its board, and what it adds for each minion of its `tribe` there. */
+    float tier_bias, power_bias, card_bias, tribe_bias;
+    uint8_t tribe;      /* one bit, or 0 for a mix */
+    uint8_t build_turn; /* unless 0, the turn on which its warband is rebuilt around `tribe` */
 } Entrant;
 
 /* The state after one step of a learning seat. */

@@ -13,15 +13,22 @@ enum {
     SECOND_WIDTH = 32,
     SEAT_WIDTH = 192, /* FIRST_WIDTH, and then MINION_WIDTH for the context */
     MAX_VALUED_CARDS = 384,
-    MINION_INPUTS = 16,
-    SEAT_INPUTS = 128,
+    MINION_INPUTS = 22,
+    SEAT_INPUTS = 160,
     MAX_CARD_INPUTS = 16,
     FRIENDS_INPUT = 14, /* the minion's input that scales its ROLE_WITH_FRIENDS */
     INPUT_UNIT = 1024
 };
 
 enum MinionRole { ROLE_ITSELF, ROLE_WITH_FRIENDS, ROLE_COMPANY, MINION_ROLES };
-enum SeatRole { ROLE_HELD, ROLE_KEPT_OR_SPENT, ROLE_USED_FOR_BATTLE, ROLE_COUNTED, SEAT_ROLES };
+enum SeatRole {
+    ROLE_HELD,
+    ROLE_KEPT_OR_SPENT,
+    ROLE_USED_FOR_BATTLE,
+    ROLE_COUNTED,
+    ROLE_UNDER_WAY, /* a power's progress to its reward, or a dormant minion's to the hand */
+    SEAT_ROLES
+};
 
 /* A place is a logit: of the share of the other players left that the seat will outlast. */
 enum Output {

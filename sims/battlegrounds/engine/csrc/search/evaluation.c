@@ -32,7 +32,9 @@ static Standings read_standings(const Lobby *lobby, int index) {
     standings.next_is_ghost = next->place;
     standings.next_was_seen = seat->opponent == seat->last_opponent;
     standings.next_tier = next->tier;
-    if (!next->place) standings.next_health = next->health;
+    if (next->place) return standings;
+    standings.next_health = next->health;
+    standings.next_last_battle = (float)(next->last_result * next->last_damage);
     return standings;
 }
 
@@ -80,6 +82,12 @@ Evaluator evaluator_for(const Lobby *real, int seat, const Network *network, con
     gather_lobby_inputs(standings, real, seat, evaluator.lobby_inputs);
     rebase_evaluator(&evaluator, real, seat);
     return evaluator;
+}
+
+/* Tells the network how many of the others are bots, so that it expects less of a lobby of peers. */
+void count_scripts(Evaluator *evaluator, const Lobby *lobby, int seat, int scripts) {
+    evaluator->standings.scripts = (float)scripts / (float)(evaluator->standings.players - 1);
+    gather_lobby_inputs(&evaluator->standings, lobby, seat, evaluator->lobby_inputs);
 }
 
 /* Makes states near this one the cheapest to value. */

@@ -7,7 +7,7 @@ enum { MAX_STEP_MOVES = 3, MAX_STEPS = 160 };
 /* Turns the network's OUTPUT_BATTLE into a battle_score. */
 static const float SCORE_PER_UNIT = 10;
 
-/* The network does not see the offers or the options on show. It values a state before chance. */
+/* The network sees neither new offers nor the options on show. It values a state before chance. */
 enum Phase { PHASE_SHOPPING, PHASE_REFRESHED, PHASE_DISCOVERING, PHASE_ENDED };
 
 /* What a player knows of the others who are left. */
@@ -15,6 +15,8 @@ typedef struct {
     int players; /* the player included */
     float mean_health, least_health, most_health, mean_tier;
     float next_health, next_tier; /* of the coming opponent */
+    float next_last_battle;       /* the damage that it dealt, or minus what it took */
+    float scripts; /* in self-play, the share of the others that are bots; elsewhere all are peers */
     bool next_is_ghost, next_was_seen;
     float seen_worth; /* of the warband that the player saw last */
 } Standings;
@@ -32,6 +34,7 @@ typedef struct {
     int16_t healths[MAX_SEATS];
     int16_t lobby_inputs[SEAT_INPUTS];
     Baseline baseline;
+    bool is_thorough; /* in a tree, which has time for steps that a rollout leaves out */
     /* Unless NULL, values the steps in the network's place. */
     float (*judge)(void *context, const Lobby *imagined);
     void *context;
@@ -60,6 +63,7 @@ void gather_inputs(const Evaluator *evaluator, const Lobby *lobby, int seat, int
 
 /* evaluation.c */
 Evaluator evaluator_for(const Lobby *real, int seat, const Network *network, const Search *search);
+void count_scripts(Evaluator *evaluator, const Lobby *lobby, int seat, int scripts);
 void rebase_evaluator(Evaluator *evaluator, const Lobby *lobby, int seat);
 float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phase);
 float evaluate_battles(const Evaluator *evaluator, const Lobby *ended, const Tally *tally);
@@ -67,9 +71,13 @@ float battle_score(const Tally *tally);
 
 /* steps.c */
 int list_steps(const Evaluator *evaluator, const Lobby *imagined, int sellers, Step *steps);
+bool is_refresh_idle(const Seat *seat);
 const Step *best_step(const Step *steps, int count);
 void line_up(Seat *seat, const int *order);
 bool take_moves(Lobby *lobby, int seat, const CardRating *ratings, const Action *moves, int count);
+
+/* builds.c */
+void rebuild_warband(Lobby *lobby, int seat, const CardRating *ratings, int tribe, Rng *rng);
 
 /* rollout.c */
 void finish_turn(const Evaluator *evaluator, Lobby *imagined);

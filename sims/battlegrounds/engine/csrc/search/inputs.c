@@ -1,115 +1,7 @@
-/* A seat's state as the network's inputs. After a change here, raise INPUTS_REVISION in
- * value/network.py and train the network again. */
+/* A seat's state as the network's inputs. prospects.c adds what pays in later turns. */
+#include "inputs.h"
+
 #include <math.h>
-
-#include "evaluation.h"
-
-enum { VALUED_TRIBES = 7, VALUED_TIERS = 6, MOST_GOLD = 10, LOW_HEALTH = 15 };
-
-enum MinionRow {
-    ROW_MINION,
-    ROW_ATTACK,
-    ROW_MINION_HEALTH,
-    ROW_BODY,
-    ROW_TEXT,
-    ROW_GROWTH,
-    ROW_GOLDEN,
-    ROW_PAIRED,
-    ROW_GAINED,
-    ROW_TAUNT,
-    ROW_DIVINE_SHIELD,
-    ROW_POISONOUS,
-    ROW_REBORN,
-    ROW_WINDFURY,
-    ROW_FRIENDS,
-    ROW_TRIBE_MATES
-};
-
-enum SeatRow {
-    ROW_SEAT,
-    ROW_TURN,
-    ROW_TIER,
-    ROW_GOLD,
-    ROW_UPGRADE_COST,
-    ROW_CAN_UPGRADE,
-    ROW_HEALTH,
-    ROW_LOW_HEALTH,
-    ROW_PLAYERS,
-    ROW_OTHERS_HEALTH,
-    ROW_STRENGTH,
-    ROW_WEAKEST,
-    ROW_PAIRS,
-    ROW_HAND_STATS,
-    ROW_HAND_GOLDEN,
-    ROW_HAND_COUNT,
-    ROW_FREE_REFRESHES,
-    ROW_OFFER_BUFFS,
-    ROW_FROZEN,
-    ROW_FROZEN_TRIPLE,
-    ROW_FROZEN_WORTH,
-    ROW_DORMANT,
-    ROW_DISCOVERY_TIER,
-    ROW_TRIBE_KINDS,
-    ROW_EACH_TRIBE,
-    ROW_EACH_TURN = ROW_EACH_TRIBE + VALUED_TRIBES,
-    ROW_EACH_TIER = ROW_EACH_TURN + OPPONENT_TURNS + 1,
-    ROW_EACH_COUNT = ROW_EACH_TIER + VALUED_TIERS + 1,
-    ROW_EACH_PHASE = ROW_EACH_COUNT + MAX_BOARD + 1,
-    ROW_EACH_GOLD = ROW_EACH_PHASE + PHASE_ENDED + 1, /* while shopping, and then after a refresh */
-    ROW_LOG_HEALTH = ROW_EACH_GOLD + 2 * (MOST_GOLD + 1),
-    ROW_LEAST_HEALTH,
-    ROW_MOST_HEALTH,
-    ROW_OTHERS_TIER,
-    ROW_NEXT_HEALTH,
-    ROW_NEXT_TIER,
-    ROW_NEXT_IS_GHOST,
-    ROW_NEXT_WAS_SEEN,
-    ROW_SEEN_STRENGTH,
-    ROW_LAST_BATTLE,
-    ROW_STRONGEST,
-    ROW_CAN_USE_POWER,
-    ROW_SPARE_GOLD,
-    ROW_EACH_ABSENT_TRIBE,
-    ROW_EACH_PLAYERS = ROW_EACH_ABSENT_TRIBE + VALUED_TRIBES,
-    SEAT_ROW_COUNT = ROW_EACH_PLAYERS + MAX_SEATS + 1
-};
-
-_Static_assert((int)SEAT_ROW_COUNT <= SEAT_INPUTS, "the seat's inputs must fit");
-_Static_assert((int)ROW_FRIENDS == FRIENDS_INPUT, "network.c reads this input");
-
-static inline int16_t in_units(float value) {
-    return (int16_t)clamp((int)(value * INPUT_UNIT), -INT16_MAX, INT16_MAX);
-}
-
-static inline void put(int16_t *list, int row, float value) { list[row] = in_units(value); }
-
-/* Python refuses a patch with more than MAX_VALUED_CARDS cards. */
-static inline void put_card(Inputs *inputs, int role, int card, float value) {
-    if (value == 0 || inputs->card_count == MAX_CARD_INPUTS) return;
-    inputs->card_rows[inputs->card_count] = (int16_t)(role * MAX_VALUED_CARDS + card);
-    inputs->card_values[inputs->card_count++] = in_units(value);
-}
-
-/* Close to log2(1 + amount), and the same on every machine. */
-static inline float magnitude(float amount) {
-    union {
-        float number;
-        int32_t bits;
-    } of = {1 + (amount > 0 ? amount : 0)};
-    float fraction = (float)(of.bits & 0x7FFFFF) / 0x800000;
-    return (float)((of.bits >> 23) - 127) + fraction + 0.346f * fraction * (1 - fraction);
-}
-
-/* Warbands grow about as the square of the turn. */
-static float strength_for_turn(float worth, int turn) {
-    return 2 * (magnitude(worth) - magnitude(1.3f * turn * turn + 4));
-}
-
-static float tier_for_turn(float tier, int turn) {
-    return tier - 1 - 0.4f * (float)min_int(turn, 12);
-}
-
-static float centred_health(float health) { return ((health < 60 ? health : 60) - 25) / 15; }
 
 /* Returns its worth in battle. */
 static float put_minion(int16_t *list, const Evaluator *evaluator, const Lobby *lobby,
@@ -128,23 +20,27 @@ static float put_minion(int16_t *list, const Evaluator *evaluator, const Lobby *
     put(list, ROW_GOLDEN, is_golden(minion));
     put(list, ROW_PAIRED, paired);
     put(list, ROW_GAINED, minion->gained[0].times != 0);
+    put(list, ROW_ATTACK_FOR_TURN, share_for_turn(minion->attack, lobby->turn));
+    put(list, ROW_HEALTH_FOR_TURN, share_for_turn(minion->health, lobby->turn));
+    if (minion->keywords & KW_DIVINE_SHIELD) list[ROW_SHIELDED_ATTACK] = list[ROW_ATTACK_FOR_TURN];
     for (unsigned bits = minion->keywords & (2 * KW_WINDFURY - 1); bits; bits &= bits - 1)
         put(list, ROW_TAUNT + __builtin_ctz(bits), 1);
     return body + text;
 }
 
-static void put_board(Inputs *inputs, const Evaluator *evaluator, const Lobby *lobby,
-                      const Seat *seat) {
+/* Returns the worth of the minion that a newcomer would replace, which is 0 where there is room. */
+static float put_board(Inputs *inputs, const Evaluator *evaluator, const Lobby *lobby,
+                       const Seat *seat) {
     int16_t *list = inputs->seat;
     float total = 0, weakest = 0, strongest = 0;
-    int members[TRIBE_COUNT] = {0}, kinds = 0, pairs = 0;
+    int members[TRIBE_COUNT] = {0}, kinds = 0, pairs = 0, weakest_at = 0;
     for (int i = 0; i < seat->board_count; i++) {
         const Minion *minion = &seat->board[i];
         bool paired = !is_golden(minion) && copies_held(seat, minion->card) > 1;
         float worth = put_minion(inputs->minions[i], evaluator, lobby, seat, minion, paired);
         inputs->board[i] = (int16_t)minion->card;
         total += worth;
-        if (i == 0 || worth < weakest) weakest = worth;
+        if (i == 0 || worth < weakest) weakest = worth, weakest_at = i;
         if (worth > strongest) strongest = worth;
         pairs += paired;
         if (minion->tribes == ALL_TRIBES) kinds++;
@@ -164,6 +60,12 @@ static void put_board(Inputs *inputs, const Evaluator *evaluator, const Lobby *l
     put(list, ROW_TRIBE_KINDS, (float)kinds / 3);
     for (int tribe = 0; tribe < VALUED_TRIBES; tribe++)
         put(list, ROW_EACH_TRIBE + tribe, (float)members[tribe] / 3);
+    const Standings *standings = &evaluator->standings;
+    if (standings->next_was_seen)
+        put(list, ROW_LEAD_OVER_SEEN, magnitude(total) - magnitude(standings->seen_worth));
+    if (seat->board_count < MAX_BOARD) return 0;
+    put(inputs->minions[weakest_at], ROW_IS_WEAKEST, 1);
+    return weakest;
 }
 
 static void put_hand(Inputs *inputs, const Seat *seat) {
@@ -177,28 +79,6 @@ static void put_hand(Inputs *inputs, const Seat *seat) {
     put(list, ROW_HAND_COUNT, (float)seat->hand_count / 3);
     put(list, ROW_HAND_STATS, magnitude((float)stats) / 4);
     put(list, ROW_HAND_GOLDEN, (float)golden);
-}
-
-/* Of the frozen offers it takes only the one that the expert likes best. */
-static void put_kept_offers(Inputs *inputs, const Evaluator *evaluator, const Lobby *lobby,
-                            const Seat *seat, int phase) {
-    int16_t *list = inputs->seat;
-    int dormant = 0, triples = 0, best = NO_CARD;
-    float most = 0;
-    for (const Minion *offer = seat->tavern; offer < seat->tavern + seat->tavern_count; offer++) {
-        if (!is_for_sale(offer)) dormant += stats_of(offer);
-        if (phase != PHASE_ENDED || !(offer->keywords & KW_FROZEN)) continue;
-        float worth = keeping_worth(lobby, seat, evaluator->ratings, offer, 0) +
-                      playing_worth(lobby, seat, evaluator->ratings, offer);
-        triples += copies_held(seat, offer->card) == 2;
-        if (best == NO_CARD || worth > most) best = offer->card, most = worth;
-    }
-    put(list, ROW_DORMANT, magnitude((float)dormant) / 4);
-    if (best == NO_CARD) return;
-    put(list, ROW_FROZEN, 1);
-    put(list, ROW_FROZEN_TRIPLE, triples > 0);
-    put(list, ROW_FROZEN_WORTH, magnitude(most) - magnitude(4.0f + 4 * seat->tier));
-    put_card(inputs, ROLE_KEPT_OR_SPENT, best, 1);
 }
 
 static void put_power(Inputs *inputs, const Seat *seat, int phase) {
@@ -244,6 +124,8 @@ static void put_standings(int16_t *list, const Standings *standings, int turn) {
     put(list, ROW_NEXT_WAS_SEEN, standings->next_was_seen);
     put(list, ROW_NEXT_HEALTH, centred_health(standings->next_health));
     put(list, ROW_NEXT_TIER, tier_for_turn(standings->next_tier, turn));
+    put(list, ROW_NEXT_LAST_BATTLE, standings->next_last_battle / 15);
+    put(list, ROW_SCRIPTS, 2 * standings->scripts);
     if (turn > 1)
         put(list, ROW_SEEN_STRENGTH, strength_for_turn(standings->seen_worth, turn - 1) / 2);
 }
@@ -275,8 +157,8 @@ void gather_inputs(const Evaluator *evaluator, const Lobby *lobby, int index, in
     put(list, ROW_LOG_HEALTH, magnitude(seat->health) / 2 - 2.5f);
     put_purse(list, lobby, seat, phase);
     put_power(inputs, seat, phase);
-    put_board(inputs, evaluator, lobby, seat);
-    put_kept_offers(inputs, evaluator, lobby, seat, phase);
+    float weakest = put_board(inputs, evaluator, lobby, seat);
+    put_prospects(inputs, evaluator, lobby, seat, phase, weakest);
     put_hand(inputs, seat);
     for (int i = 0; i < seat->ongoing_count; i++)
         put_card(inputs, ROLE_KEPT_OR_SPENT, seat->ongoing[i], 1);

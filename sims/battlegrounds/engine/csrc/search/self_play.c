@@ -38,7 +38,10 @@ static float bias(const Table *table, int index, const Step *step) {
     const Entrant *entrant = &table->play->entrants[index];
     uint64_t seed = table->lobby->seats[index].seed;
     float logits = entrant->tier_bias * (step->moves[0].kind == ACT_UPGRADE);
+    if (step->moves[0].kind == ACT_POWER) logits += entrant->power_bias;
     for (int i = 0; i < MAX_BOARD && step->board[i]; i++) {
+        const Card *card = &table->lobby->patch->cards[step->board[i]];
+        if (card->lobby_tribes & entrant->tribe) logits += entrant->tribe_bias;
         Rng of_card = rng_stream(seed, FIRST_CARD_STREAM + step->board[i]);
         float luck = uniform(&of_card);
         logits += entrant->card_bias * luck * luck * luck * luck;
@@ -76,6 +79,36 @@ static void add_example(Table *table, const Evaluator *evaluator, int index, int
     gather_inputs(evaluator, lobby, index, seat->ready ? PHASE_ENDED : phase, &example->inputs);
 }
 
+static bool is_scripted(const Table *table, int index) {
+    return !table->play->entrants[index].network;
+}
+
+static Evaluator evaluator_at(const Table *table, int index) {
+    const Lobby *lobby = table->lobby;
+    Evaluator evaluator = evaluator_for(lobby, index, table->play->entrants[index].network,
+                                        &(Search){.ratings = table->play->ratings});
+    int scripts = 0;
+    for (int other = 0; other < lobby->seat_count; other++)
+        scripts += !lobby->seats[other].place && is_scripted(table, other);
+    count_scripts(&evaluator, lobby, index, scripts);
+    return evaluator;
+}
+
+static float value_now(const Table *table, const Evaluator *evaluator, int index) {
+    Lobby imagined;
+    imagine(&imagined, table->lobby, index, 0);
+    return evaluate_state(evaluator, &imagined, PHASE_REFRESHED);
+}
+
+/* The turns before must neither gain nor lose by it. */
+static void change_build(Table *table, const Evaluator *evaluator, int index) {
+    SelfPlay *play = table->play;
+    float before = value_now(table, evaluator, index);
+    rebuild_warband(table->lobby, index, play->ratings, play->entrants[index].tribe, &table->rng);
+    if (play->counts[index])
+        last_example(play, index)->adjustment += before - value_now(table, evaluator, index);
+}
+
 static void play_turn(Table *table, int index) {
     Lobby *lobby = table->lobby;
     Seat *seat = &lobby->seats[index];
@@ -88,12 +121,14 @@ static void play_turn(Table *table, int index) {
     }
     if (entrant->health && lobby->turn == entrant->first_turn)
         seat->health = (int16_t)min_int(seat->health, entrant->health);
-    Evaluator evaluator =
-        evaluator_for(lobby, index, entrant->network, &(Search){.ratings = ratings});
+    Evaluator evaluator = evaluator_at(table, index);
+    if (entrant->build_turn && lobby->turn == entrant->build_turn)
+        change_build(table, &evaluator, index);
     while (!seat->ready) {
         Lobby imagined;
         Step steps[MAX_STEPS];
         imagine(&imagined, lobby, index, rng_next(&table->rng));
+        rebase_evaluator(&evaluator, &imagined, 0);
         int count = list_steps(&evaluator, &imagined, SELLERS, steps);
         const Step *best = best_step(steps, count);
         const Step *step = entrant->learning ? explore(table, index, steps, count, best) : best;
@@ -122,8 +157,7 @@ static const Seat *any_opponent(Table *table, int index) {
 static void look_ahead(Table *table, int index, Forecast *forecast) {
     Lobby *lobby = table->lobby, *next = &forecast->next;
     lobby->turn++;
-    forecast->evaluator = evaluator_for(lobby, index, table->play->entrants[index].network,
-                                        &(Search){.ratings = table->play->ratings});
+    forecast->evaluator = evaluator_at(table, index);
     memcpy(next, lobby, offsetof(Lobby, seats));
     lobby->turn--;
     next->seats[0] = lobby->seats[index];

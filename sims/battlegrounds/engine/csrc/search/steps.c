@@ -2,6 +2,10 @@
 #include "evaluation.h"
 
 enum { LAST_FREE_ACTION = MAX_TURN_ACTIONS - MAX_STEP_MOVES - MAX_BOARD };
+/* The outcomes over which a random hero power is valued. One alone would reward a lucky draw. */
+enum { POWER_DRAWS = 4 };
+/* Text that the expert rates below this, in points of stats, is no reason to take a minion. */
+static const float NOTABLE_TEXT = 4;
 
 typedef struct {
     const Evaluator *evaluator;
@@ -9,6 +13,8 @@ typedef struct {
     int count;
     uint16_t sellers[MAX_BOARD]; /* board positions to try selling, least valuable first */
     int seller_count;
+    float least_worth; /* of a minion on a full board, to the expert; otherwise 0 */
+    bool hears_trade;  /* something happens when a minion is bought or sold */
 } StepList;
 
 /* order[k] is the present position of the minion that goes to k. */
@@ -31,6 +37,11 @@ bool take_moves(Lobby *lobby, int seat, const CardRating *ratings, const Action 
     return true;
 }
 
+static bool is_refreshing(const Patch *patch, int power) {
+    const Ability *ability = &patch->abilities[patch->cards[power].forms[0].first_ability];
+    return patch->effects[ability->first_effect].op == OP_REFRESH;
+}
+
 /* Makes `to` the state after one more move of the step. */
 static bool extend(const StepList *list, Lobby *to, const Lobby *from, Step *step, Action move) {
     if (!bg_is_legal(from, 0, move)) return false;
@@ -38,12 +49,14 @@ static bool extend(const StepList *list, Lobby *to, const Lobby *from, Step *ste
     take_moves(to, 0, list->evaluator->ratings, &move, 1);
     const Seat *before = from->seats, *after = to->seats;
     step->moves[step->count++] = move;
-    step->chance |= before->effect_rng.state != after->effect_rng.state ||
+    bool refreshes = move.kind == ACT_REFRESH ||
+                     (move.kind == ACT_POWER && is_refreshing(from->patch, before->power));
+    step->chance |= refreshes || before->effect_rng.state != after->effect_rng.state ||
                     before->tavern_rng.state != after->tavern_rng.state;
-    step->phase = after->ready               ? PHASE_ENDED
-                  : after->choice_count      ? PHASE_DISCOVERING
-                  : move.kind == ACT_REFRESH ? PHASE_REFRESHED
-                                             : PHASE_SHOPPING;
+    step->phase = after->ready          ? PHASE_ENDED
+                  : after->choice_count ? PHASE_DISCOVERING
+                  : refreshes           ? PHASE_REFRESHED
+                                        : PHASE_SHOPPING;
     return true;
 }
 
@@ -97,11 +110,57 @@ static void try_making_room(StepList *list, const Lobby *state, Step step, int h
     }
 }
 
+static void try_power(StepList *list, const Lobby *state) {
+    int first = list->count;
+    try_targets(list, state, (Step){0}, act_on(ACT_POWER, 0), state->seats[0].power);
+    for (Step *step = list->steps + first; step < list->steps + list->count; step++) {
+        if (!step->chance || step->phase != PHASE_SHOPPING || list->evaluator->judge) continue;
+        for (int draw = 1; draw < POWER_DRAWS; draw++) {
+            Lobby again;
+            memcpy(&again, state, SOLO_SIZE);
+            bg_reseed(&again, state->seats[0].effect_rng.state + (uint64_t)draw);
+            bg_apply(&again, 0, step->moves[0]);
+            step->value += evaluate_state(list->evaluator, &again, PHASE_SHOPPING);
+        }
+        step->value /= POWER_DRAWS;
+    }
+}
+
+enum Use { OF_NO_USE, TO_PLAY, TO_PLAY_OR_HOLD };
+
+/* Junk is left out, as the network's errors are as large as the gold that it wastes. A minion is
+ * junk if it is from well below the tavern's tier, makes no pair, and has nothing to set off. It is
+ * not held, and not bought at all unless it comes near the worth of the minion that it replaces. */
+static int use_of(const StepList *list, const Lobby *state, const Minion *offer) {
+    const Seat *seat = state->seats;
+    const CardRating *ratings = list->evaluator->ratings;
+    if (list->hears_trade || copies_held(seat, offer->card)) return TO_PLAY_OR_HOLD;
+    if (list->evaluator->judge) return TO_PLAY;
+    if (state->patch->cards[offer->card].tier >= seat->tier - 1) return TO_PLAY_OR_HOLD;
+    float played = playing_worth(state, seat, ratings, offer);
+    if (played >= NOTABLE_TEXT) return TO_PLAY_OR_HOLD;
+    float kept = keeping_worth(state, seat, ratings, offer, 0);
+    bool has_text = played > 0 || kept - body_worth(state, offer) >= NOTABLE_TEXT;
+    return has_text || 2 * kept >= list->least_worth ? TO_PLAY : OF_NO_USE;
+}
+
+static void look_over_board(StepList *list, const Lobby *state) {
+    const Seat *seat = state->seats;
+    uint64_t hooks = state->patch->cards[seat->power].forms[0].hooks;
+    for (int i = 0; i < seat->board_count; i++) {
+        hooks |= seat->board[i].hooks;
+        if (seat->board_count < MAX_BOARD) continue;
+        float worth = keeping_worth(state, seat, list->evaluator->ratings, &seat->board[i], 0);
+        if (i == 0 || worth < list->least_worth) list->least_worth = worth;
+    }
+    list->hears_trade = hooks & (HOOK(ON_BUY) | HOOK(ON_SELL));
+}
+
 /* Buying or choosing a card, and then holding it or playing it. */
-static bool try_taking(StepList *list, const Lobby *state, Step step, Action move) {
+static bool try_taking(StepList *list, const Lobby *state, Step step, Action move, int use) {
     Lobby taken;
     if (!extend(list, &taken, state, &step, move)) return false;
-    add_step(list, &taken, step);
+    if (use == TO_PLAY_OR_HOLD || step.phase != PHASE_SHOPPING) add_step(list, &taken, step);
     const Seat *seat = taken.seats;
     bool gained =
         seat->hand_count > state->seats[0].hand_count || seat->triples > state->seats[0].triples;
@@ -112,8 +171,9 @@ static bool try_taking(StepList *list, const Lobby *state, Step step, Action mov
 
 static void try_offer(StepList *list, const Lobby *state, int offer) {
     Action buy = act_on(ACT_BUY, offer);
-    if (try_taking(list, state, (Step){0}, buy)) return;
     const Seat *seat = state->seats;
+    int use = use_of(list, state, &seat->tavern[offer]);
+    if (use == OF_NO_USE || try_taking(list, state, (Step){0}, buy, use)) return;
     for (int i = 0; i < list->seller_count; i++) {
         int seller = list->sellers[i];
         if (seat->gold + bg_sell_price(state->patch, &seat->board[seller]) < seat->minion_cost)
@@ -121,7 +181,7 @@ static void try_offer(StepList *list, const Lobby *state, int offer) {
         Lobby sold;
         Step step = {0};
         if (extend(list, &sold, state, &step, act_on(ACT_SELL, seller)))
-            try_taking(list, &sold, step, buy);
+            try_taking(list, &sold, step, buy, use);
     }
 }
 
@@ -137,7 +197,21 @@ static bool is_worth_selling(const StepList *list, const Lobby *state, const Min
            (!seat->power_used && gold == seat->power_cost);
 }
 
+static bool needs_sellers(const StepList *list, const Lobby *state) {
+    const Seat *seat = state->seats;
+    bool is_full = seat->board_count == MAX_BOARD;
+    for (int i = 0; i < seat->hand_count; i++)
+        if (is_full && is_minion(state->patch, &seat->hand[i])) return true;
+    for (int i = 0; i < seat->board_count; i++) {
+        int gold = seat->gold + bg_sell_price(state->patch, &seat->board[i]);
+        if (gold >= seat->minion_cost && (is_full || seat->gold < seat->minion_cost)) return true;
+        if (is_worth_selling(list, state, &seat->board[i])) return true;
+    }
+    return false;
+}
+
 static void try_sales(StepList *list, const Lobby *state, int sellers) {
+    if (!needs_sellers(list, state)) return;
     int first = list->count, count = 0;
     for (; try_move(list, state, (Step){0}, act_on(ACT_SELL, count)); count++) {
         const Step *sales = &list->steps[first];
@@ -153,24 +227,34 @@ static void try_sales(StepList *list, const Lobby *state, int sellers) {
             list->steps[list->count++] = list->steps[first + i];
 }
 
-static bool has_idle_minion(const Lobby *state) {
+/* A minion that has room, or a triple's reward, which gains nothing by waiting. */
+static bool has_idle_card(const Lobby *state) {
     const Seat *seat = state->seats;
-    for (int held = 0; held < seat->hand_count && seat->board_count < MAX_BOARD; held++)
-        if (is_minion(state->patch, &seat->hand[held])) return true;
+    for (const Minion *card = seat->hand; card < seat->hand + seat->hand_count; card++)
+        if (card->card == state->patch->triple_reward ||
+            (seat->board_count < MAX_BOARD && is_minion(state->patch, card)))
+            return true;
     return false;
 }
 
+/* Whether a refresh would leave too little gold to buy, even after a sale that makes room. */
+bool is_refresh_idle(const Seat *seat) {
+    int gold = seat->gold - bg_refresh_price(seat) + (seat->board_count == MAX_BOARD);
+    return gold < seat->minion_cost;
+}
+
 /* Wasteful endings are not left to the network, whose errors are as large as the waste. Spare gold
- * goes on a refresh, an offer worth freezing is bought if it can be, and no minion sits out. */
+ * goes on a refresh, an offer worth freezing is bought if it can be, and no card sits out. */
 static void try_endings(StepList *list, const Lobby *state) {
     const Seat *seat = state->seats;
     bool prunes = !list->evaluator->judge && seat->actions < LAST_FREE_ACTION;
     bool should_refresh = prunes && bg_is_legal(state, 0, act_on(ACT_REFRESH, 0));
-    if ((should_refresh && seat->gold >= seat->minion_cost) || (prunes && has_idle_minion(state)))
-        return;
+    if (should_refresh && seat->gold >= seat->minion_cost) return;
+    if (prunes && has_idle_card(state)) return;
     Lobby frozen;
     Step step = {0};
-    if (!should_refresh) try_move(list, state, step, act_on(ACT_END_TURN, 0));
+    if (!should_refresh || (list->evaluator->is_thorough && is_refresh_idle(seat)))
+        try_move(list, state, step, act_on(ACT_END_TURN, 0));
     if (extend(list, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
         try_move(list, &frozen, step, act_on(ACT_END_TURN, 0));
 }
@@ -192,7 +276,7 @@ int list_steps(const Evaluator *evaluator, const Lobby *state, int sellers, Step
         list.seller_count = 1 + (list.sellers[0] != list.sellers[1]);
         for (int i = 0; i < seat->choice_count; i++)
             if (!is_repeat(seat->choices, i))
-                try_taking(&list, state, (Step){0}, act_on(ACT_CHOOSE, i));
+                try_taking(&list, state, (Step){0}, act_on(ACT_CHOOSE, i), TO_PLAY_OR_HOLD);
         return list.count;
     }
     try_endings(&list, state);
@@ -200,9 +284,10 @@ int list_steps(const Evaluator *evaluator, const Lobby *state, int sellers, Step
     try_move(&list, state, (Step){0}, act_on(ACT_REFRESH, 0));
     try_move(&list, state, (Step){0}, act_on(ACT_UPGRADE, 0));
     try_sales(&list, state, sellers);
-    try_targets(&list, state, (Step){0}, act_on(ACT_POWER, 0), seat->power);
+    try_power(&list, state);
     for (int held = 0; held < seat->hand_count; held++)
         if (!is_repeat(seat->hand, held)) try_making_room(&list, state, (Step){0}, held);
+    look_over_board(&list, state);
     for (int offer = 0; offer < seat->tavern_count; offer++)
         if (!is_repeat(seat->tavern, offer)) try_offer(&list, state, offer);
     return list.count;

@@ -1,13 +1,21 @@
 from types import SimpleNamespace
 
 import pytest
+import safetensors.numpy
 
 from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.native import ffi
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.engine.value import network as module
-from arenalab.sims.battlegrounds.engine.value.network import WEIGHTS, Network, fitted_network
+from arenalab.sims.battlegrounds.engine.value.network import (
+    ANCHOR_WEIGHTS,
+    WEIGHTS,
+    Network,
+    fitted_network,
+    loaded_network,
+)
 from arenalab.sims.battlegrounds.engine.value.self_play import EXAMPLE
+from arenalab.warehouse.ledger.integrity import digest
 
 
 def test_weights_follow_their_cards_when_the_numbering_changes():
@@ -34,10 +42,20 @@ def test_a_damaged_file_is_refused(damage):
         Network.from_bytes(damage(WEIGHTS.read_bytes()), load_patch(), "Model x")
 
 
-def test_weights_for_other_inputs_are_refused(monkeypatch):
-    monkeypatch.setattr(module, "INPUTS_REVISION", 99)
-    with pytest.raises(InputError, match="reads format 99"):
-        Network.from_bytes(WEIGHTS.read_bytes(), load_patch())
+def test_weights_for_later_inputs_are_refused(monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(module, "INPUTS_REVISION", 99)
+        file = Network(load_patch()).to_bytes()
+    with pytest.raises(InputError, match="of format 99, and this ArenaLab reads formats 2 to"):
+        Network.from_bytes(file, load_patch())
+
+
+def test_weights_of_2b498fb_load_whole_and_ignore_the_later_inputs():
+    assert digest(ANCHOR_WEIGHTS) == "b99139e59bdd7435"
+    stored = safetensors.numpy.load_file(ANCHOR_WEIGHTS)
+    for name, layer in loaded_network(ANCHOR_WEIGHTS.read_bytes()).layers.items():
+        assert (layer[tuple(map(slice, stored[name].shape))] == stored[name]).all()
+        assert not layer[len(stored[name]) :].any()
 
 
 def test_numpy_and_c_lay_an_example_out_alike():
