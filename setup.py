@@ -1,6 +1,7 @@
 """Compiles the two engines into the package, with its commit. All else is in pyproject.toml."""
 
 import importlib
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -58,10 +59,18 @@ class PlatformDistribution(Distribution):
 
 
 class AnyPythonWheel(bdist_wheel):
-    """The engines do not link to Python, so one wheel serves every version."""
+    """The engines do not link to Python, so one wheel serves every version.
+
+    They link to the C library alone, and the tag names the newest glibc that they call on.
+    """
 
     def get_tag(self) -> tuple[str, str, str]:
-        return "py3", "none", super().get_tag()[2]
+        platform = super().get_tag()[2]
+        engines = Path(str(self.bdist_dir)).glob("arenalab/**/lib/*.so")
+        needed = [n for file in engines for n in re.findall(rb"GLIBC_2\.(\d+)", file.read_bytes())]
+        if needed and platform.startswith("linux_"):
+            platform = f"manylinux_2_{max(map(int, needed))}{platform.removeprefix('linux')}"
+        return "py3", "none", platform
 
 
 setup(

@@ -13,8 +13,9 @@ from gymnasium.envs.registration import EnvSpec
 from arenalab._data import Folder
 from arenalab._environments import environment_spec
 from arenalab._errors import InputError
-from arenalab.experiments.named_data import EXPORT_RECORD
+from arenalab.experiments.named_data import EXPORT_RECORD, PARQUET_FILES
 from arenalab.learning.graded_sets import EPISODES, KINDS, graded_sets, reference_scores
+from arenalab.sims.checksums import write_checksums
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.folders import new_folder, require_unused
 from arenalab.sims.games import named_scenario
@@ -62,6 +63,7 @@ def export(
         with new_folder(folder) as draft:
             count = export_parquet(selection, draft)
             (draft / EXPORT_RECORD).write_text(json.dumps(record, indent=2))
+            write_checksums(draft, PARQUET_FILES)
         return count
 
     from arenalab.learning.export import export_minari
@@ -127,7 +129,8 @@ def make_datasets(
             metadata=asdict(references) | {"recipe": recipe | {"kind": kind}},
         )
         written = json.loads((paths[kind] / "data" / "metadata.json").read_text())
-        sizes = written["total_episodes"], written["total_steps"]
+        markers = written["marker_episodes"]
+        sizes = written["total_episodes"] - markers, written["total_steps"] - markers
         made[kind] = MadeDataset(paths[kind], *sizes, score, written["checksum"])
     return {kind: made[kind] for kind in KINDS}
 

@@ -24,6 +24,7 @@ from arenalab.sims.rollout import play
 from arenalab.sims.seeds import MAX_EPISODES, episode_seeds
 from arenalab.sims.simulator import ENGINE_ERROR, Policy, Simulator
 from arenalab.sims.spec import Spec
+from arenalab.warehouse.home import find_home, refuse_own_path
 
 if TYPE_CHECKING:
     from arenalab.learning.model import Model
@@ -92,7 +93,8 @@ class ModelPolicy:
         return scores.reshape(np.shape(observation["legal"]))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model's file."""
+        """Write the model's file. It replaces no other kind of file."""
+        refuse_own_path(find_home(), Path(path).expanduser())
         self._model.save(path)
 
     def _fitted(self, spec: Spec) -> "ModelPolicy":

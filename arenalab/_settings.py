@@ -1,7 +1,8 @@
 """The base of every group of settings that a profile can hold."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from types import NoneType, UnionType
+from typing import Annotated, Any, Self, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -26,6 +27,17 @@ class Settings(BaseModel):
                     raise ValueError(f'unknown key "{key}".{hint or keys}')
         return given
 
+    @model_validator(mode="before")
+    @classmethod
+    def _take_one_as_a_list(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        lists = {key for key, field in cls.model_fields.items() if _is_list(field.annotation)}
+        return {
+            key: [value] if key in lists and type(value) in (str, int, float) else value
+            for key, value in given.items()
+        }
+
     @classmethod
     def parse(cls, given: Mapping[str, Any], place: str) -> Self:
         """Check what a user wrote. `place` starts the message of the `InputError`."""
@@ -41,6 +53,16 @@ class Settings(BaseModel):
             else:
                 cause = f"{first['msg']}, not {first['input']!r}."
             raise InputError(": ".join(filter(None, (place, path, cause)))) from None
+
+
+def _is_list(annotation: Any) -> bool:
+    """Whether a field takes a list of any length, and nothing else but perhaps None."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _is_list(arguments[0])
+    if origin in (Union, UnionType):
+        return all(_is_list(option) for option in arguments if option is not NoneType)
+    return origin is list or (origin is tuple and arguments[-1] is ...)
 
 
 def overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:

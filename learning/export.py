@@ -17,6 +17,7 @@ from minari.namespace import create_namespace, list_local_namespaces
 
 from arenalab._errors import InputError
 from arenalab.learning.logs import read_chunk, unpack, without_engine_errors
+from arenalab.sims.checksums import write_checksums
 from arenalab.sims.environments import Observation, dense_space, densify, spaces
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.folders import new_folder
@@ -25,6 +26,15 @@ from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec
 
 _DATASET_ID = re.compile(r"([-\w][-\w/]*[-\w]/)?[-\w]+-v(0|[1-9]\d*)")
+
+MINARI_FILES = ("main_data.hdf5", "metadata.json")
+RECORD = "arenalab"
+"""The key in an episode's `infos` of its labels and origin, as JSON in the first row.
+
+Minari's `combine_datasets` keeps `infos`, and drops the metadata of both sets and episodes.
+"""
+MARKER = {"policy": "marker"}
+"""The labels of the episode that shows d3rlpy how many actions there are."""
 
 
 def export_minari(
@@ -46,16 +56,28 @@ def export_minari(
     """
     dataset_id = dataset_id_of(destination)
     observation_space, action_space = spaces(spec)
+    last_action = len(spec.vocabulary.actions) - 1
     with new_folder(destination) as draft:
         shown = dense_space(spec) if dense else observation_space
         storage = MinariStorage.new(
             draft / "data", shown, action_space, env_spec, jpeg_encoding=False
         )
-        checksum = hashlib.sha256()
+        checksum, highest_action, marker = hashlib.sha256(), -1, None
+        origin = {
+            "dataset_id": dataset_id,
+            "vocabulary_id": spec.vocabulary.id,
+            **{
+                key: value for key, value in (metadata or {}).items() if key in ("filter", "recipe")
+            },
+        }
         for chunk in map(without_engine_errors, episodes):
             before = storage.total_episodes
             seen = _observations(spec, chunk, scenario)
-            storage.update_episodes(_buffers(spec, chunk, seen, before, dense))
+            for episode in _buffers(spec, chunk, seen, before, dense, origin):
+                storage.update_episodes([episode])
+                highest_action = max([highest_action, *episode.actions])
+                if dense and last_action not in (episode.infos or {})["legal"][0]:
+                    marker = episode
             facts = [
                 {name: "" if fact is None else fact for name, fact in row.items()}
                 for row in chunk.summaries.drop_columns(["seed", "steps"]).to_pylist()
@@ -67,8 +89,17 @@ def export_minari(
                 checksum.update(rows.tobytes())
         if not (count := int(storage.total_episodes)):
             raise InputError(f"There are no {spec.game} {spec.scenario} episodes to export.")
-        identity = {"dataset_id": dataset_id, "checksum": checksum.hexdigest(), "dense": dense}
+        if marker is not None and highest_action < last_action:
+            storage.update_episodes([_marker(marker, last_action, count)])
+            storage.update_episode_metadata([MARKER], [count])
+        identity: dict[str, Any] = {
+            "dataset_id": dataset_id,
+            "checksum": checksum.hexdigest(),
+            "dense": dense,
+        }
+        identity["marker_episodes"] = int(storage.total_episodes) - count
         storage.update_metadata(_described(spec) | identity | dict(metadata or {}))
+        write_checksums(draft / "data", MINARI_FILES)
     namespace = dataset_id.rpartition("/")[0]
     if namespace and namespace not in list_local_namespaces():
         create_namespace(namespace)
@@ -142,19 +173,25 @@ def _observations(spec: Spec, chunk: Episodes, scenario: Scenario | None) -> Obs
 
 
 def _buffers(
-    spec: Spec, chunk: Episodes, observations: Observation, first_id: int, dense: bool
+    spec: Spec,
+    chunk: Episodes,
+    observations: Observation,
+    first_id: int,
+    dense: bool,
+    origin: Mapping[str, Any],
 ) -> Iterator[EpisodeBuffer]:
     actions = chunk.steps["action"].fill_null(-1).to_numpy().astype(np.int64)
     rewards = chunk.steps["reward"].fill_null(0).to_numpy()
     terminated, truncated = (chunk.steps[name].to_numpy() for name in ("terminated", "truncated"))
     first = 0
-    for index, summary in enumerate(chunk.summaries.select(["seed", "steps"]).to_pylist()):
+    for index, summary in enumerate(chunk.summaries.to_pylist()):
         after = first + summary["steps"] + 1
         acted, reached = slice(first, after - 1), slice(first + 1, after)
         seen: Any = {name: rows[first:after] for name, rows in observations.items()}
         # d3rlpy joins all episodes' observations end to end, and pairs them with the actions by
         # position. A last observation would shift every later episode by one.
         shown: Any = densify(seen, len(spec.vocabulary.features))[:-1] if dense else seen
+        infos = _with_record(seen if dense else {}, summary | {"origin": origin}, after - first)
         yield EpisodeBuffer(
             id=first_id + index,
             seed=summary["seed"],
@@ -163,6 +200,29 @@ def _buffers(
             rewards=rewards[acted].tolist(),
             terminations=terminated[reached].tolist(),
             truncations=truncated[reached].tolist(),
-            infos=seen if dense else {},
+            infos=infos,
         )
         first = after
+
+
+def _with_record(infos: Observation, record: Mapping[str, Any], rows: int) -> dict[str, Any]:
+    return infos | {RECORD: [json.dumps(record), *[""] * (rows - 1)]}
+
+
+def _marker(like: EpisodeBuffer, action: int, episode_id: int) -> EpisodeBuffer:
+    """An episode that starts as `like` does, takes one illegal action, and is cut off.
+
+    d3rlpy's `get_minari` counts the actions by the highest one that was taken. It learns nothing
+    from an episode that is cut off after one step.
+    """
+    arrays = {name: rows for name, rows in (like.infos or {}).items() if name != RECORD}
+    return EpisodeBuffer(
+        id=episode_id,
+        seed=like.seed,
+        observations=np.asarray(like.observations)[:1],
+        actions=[action],
+        rewards=[0.0],
+        terminations=[False],
+        truncations=[True],
+        infos=_with_record({name: rows[[0, 0]] for name, rows in arrays.items()}, MARKER, 2),
+    )

@@ -11,6 +11,8 @@ import pyarrow as pa
 from minari.dataset.minari_storage import MinariStorage
 
 from arenalab._errors import InputError
+from arenalab.learning.export import MARKER, MINARI_FILES, RECORD
+from arenalab.sims.checksums import verify_checksums
 from arenalab.sims.episodes import SUMMARY_SCHEMA, Episodes
 from arenalab.sims.games import named_scenario
 from arenalab.sims.recorder import step_table
@@ -22,13 +24,30 @@ _PLAYER = [(name, pa.string()) for name in ("policy", "variant", "model_id", "pu
 
 def read_minari(folder: Path) -> tuple[Spec, Iterator[Episodes], dict[str, Any]]:
     """An export's scenario, its episodes, and what a model should record of it."""
+    verify_checksums(folder / "data", MINARI_FILES)
     metadata = MinariStorage.read_raw_metadata(folder / "data")
-    if not {"vocabulary_id", "observation_space", "action_space"} <= set(metadata):
-        raise InputError(f"{folder} is a Minari data set that ArenaLab did not export.")
-    spec = _spec(metadata)
+    foreign = InputError(f"{folder} is a Minari data set that ArenaLab did not export.")
+    if not {"observation_space", "action_space"} <= set(metadata):
+        raise foreign
+    storage = MinariStorage.read(folder / "data")
     recorded = ("dataset_id", "checksum", "filter", "recipe")
     lineage = {name: metadata[name] for name in recorded if name in metadata}
-    return spec, _chunks(spec, MinariStorage.read(folder / "data")), lineage
+    if "vocabulary_id" not in metadata:  # as after Minari's `combine_datasets`
+        records = [_record(one) for one in storage.get_episodes(range(storage.total_episodes))]
+        if not (records and all(records)):
+            raise foreign
+        origins = {json.dumps(one["origin"]): one["origin"] for one in records if one != MARKER}
+        vocabularies = {origin["vocabulary_id"] for origin in origins.values()}
+        if len(vocabularies) != 1:
+            raise InputError(f"{folder} combines sets of different vocabularies.")
+        metadata["vocabulary_id"], lineage["combined"] = vocabularies.pop(), [*origins.values()]
+    spec = _spec(metadata)
+    return spec, _chunks(spec, storage), lineage
+
+
+def _record(episode: Mapping[str, Any]) -> dict[str, Any]:
+    rows = (episode.get("infos") or {}).get(RECORD)
+    return {} if rows is None else dict(json.loads(rows[0]))
 
 
 def _spec(metadata: Mapping[str, Any]) -> Spec:
@@ -39,8 +58,9 @@ def _spec(metadata: Mapping[str, Any]) -> Spec:
             for terms, parts in zip(names, json.loads(metadata["parts"]), strict=True)
         )
         return Spec(vocabulary=Vocabulary(features, actions), **metadata["game_spec"])
-    # The first release's exports hold only the arguments of their environment.
+    # Combined sets and the first release's exports hold only the arguments of their environment.
     settings = json.loads(metadata["env_spec"])["kwargs"]
+    settings.pop("dense", None)
     with named_scenario(settings.pop("scenario"), settings).open(1) as simulator:
         if simulator.spec.vocabulary.id != metadata["vocabulary_id"]:
             raise InputError("This export is of a vocabulary that the game no longer has.")
@@ -48,20 +68,24 @@ def _spec(metadata: Mapping[str, Any]) -> Spec:
 
 
 def _chunks(spec: Spec, storage: MinariStorage) -> Iterator[Episodes]:
-    numbers, dense = range(storage.total_episodes), storage.metadata.get("dense", False)
+    numbers = range(storage.total_episodes)
     stored = zip(storage.get_episodes(numbers), storage.get_episode_metadata(numbers), strict=True)
-    while some := list(islice(stored, _EPISODES_PER_CHUNK)):
+    labelled = ((episode, _record(episode) or facts) for episode, facts in stored)
+    played = ((episode, facts) for episode, facts in labelled if facts != MARKER)
+    while some := list(islice(played, _EPISODES_PER_CHUNK)):
         summaries = [facts | {"steps": len(episode["actions"])} for episode, facts in some]
-        rows = [_rows(episode, dense) for episode, _ in some]
+        rows = [_rows(episode) for episode, _ in some]
         steps = step_table({name: np.concatenate([one[name] for one in rows]) for name in rows[0]})
         yield Episodes(
             spec, pa.Table.from_pylist(summaries, pa.schema([*SUMMARY_SCHEMA, *_PLAYER])), steps
         )
 
 
-def _rows(episode: Mapping[str, Any], dense: bool) -> dict[str, Any]:
+def _rows(episode: Mapping[str, Any]) -> dict[str, Any]:
+    is_dense = not isinstance(episode["observations"], Mapping)
+    sparse = episode["infos" if is_dense else "observations"]
     return {
-        **episode["infos" if dense else "observations"],
+        **{name: sparse[name] for name in ("features", "values", "legal")},
         "t": np.arange(len(episode["actions"]) + 1),
         "action": np.append(episode["actions"], -1),
         "reward": np.append(episode["rewards"], 0).astype(np.float32),

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from torch import nn
 
 from arenalab._errors import InputError
+from arenalab._outputs import output_file
 from arenalab.learning.frozen import combined_scores
 from arenalab.learning.model_file import BCQ_KEY as BCQ_KEY
 from arenalab.learning.model_file import MODEL_FORMAT, spec_header, stored_kind, stored_spec
@@ -97,7 +98,7 @@ class Model:
             "networks": len(self.networks),
             **spec_header(self.spec),
         }
-        MODEL_FORMAT.write(Path(path), header, self.networks.state_dict())
+        MODEL_FORMAT.write(output_file(path, "model"), header, self.networks.state_dict())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

@@ -66,7 +66,7 @@ class TensorFormat:
             intact = envelope.get("sha256") == _digest(envelope.get("content"), tensors)
         except OSError as error:
             raise InputError(f"{path}: the {self.kind} cannot be read: {error}.") from None
-        except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
+        except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
             raise InputError(damaged) from None
         if kind == self.kind and version > self.version:
             raise InputError(

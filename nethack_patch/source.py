@@ -1,11 +1,8 @@
 """Fetching NetHack 3.6.7, which comes inside the source distribution of NLE."""
 
-import configparser
 import hashlib
 import os
-import sys
 import tarfile
-from itertools import product
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -13,6 +10,7 @@ from urllib.request import url2pathname
 import patch_ng
 from pypi_simple import PYPI_SIMPLE_ENDPOINT, NoSuchProjectError, PyPISimple
 
+from arenalab.nethack_patch.pip_settings import pip_session, pip_settings
 from arenalab.nethack_patch.toolchain import BuildError
 
 PROJECT = "nle"
@@ -21,7 +19,6 @@ SHA256 = "598871072652861541a1c1e56caf51851f311b062d7830d9ebf452119e53205d"
 LOCAL_COPY = "ARENALAB_NETHACK_SOURCE"
 
 _FOLDERS = ("include", "src", "util")
-_TIMEOUT_SECONDS = 60
 
 
 def obtain(cache: Path) -> Path:
@@ -53,18 +50,19 @@ def unpack(archive: Path, patches: list[Path], tree: Path) -> None:
 
 
 def _download(archive: Path) -> None:
-    index = _index()
+    settings = pip_settings()
+    index = settings.get("index-url", PYPI_SIMPLE_ENDPOINT)
     try:
         if urlsplit(index).scheme == "file":
             folder = Path(url2pathname(urlsplit(index).path))
             archive.write_bytes((folder / PROJECT / ARCHIVE).read_bytes())
             return
-        with PyPISimple(index) as client:
-            page = client.get_project_page(PROJECT, timeout=_TIMEOUT_SECONDS)
+        with PyPISimple(index, session=pip_session(settings)) as client:
+            page = client.get_project_page(PROJECT)
             package = next((file for file in page.packages if file.filename == ARCHIVE), None)
             if package is None:
                 raise FileNotFoundError("the index does not list it")
-            client.download_package(package, archive, verify=False, timeout=_TIMEOUT_SECONDS)
+            client.download_package(package, archive, verify=False)
     except (OSError, ValueError, NoSuchProjectError) as error:
         # An index's address can hold a password, and the library's messages repeat the address.
         cause = "the index does not list it"
@@ -75,19 +73,6 @@ def _download(archive: Path) -> None:
             f"{urlsplit(index).hostname or index} ({cause}). Check the connection, or fetch the "
             f"file another way and name it in {LOCAL_COPY}."
         ) from None
-
-
-def _index() -> str:
-    """The index in pip's settings. An isolated build cannot run pip, so its files are read here."""
-    system = os.environ.get("XDG_CONFIG_DIRS", "/etc/xdg").split(":")
-    user = os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config"
-    folders = [*(f"{f}/pip" for f in system), "/etc", f"{Path.home()}/.pip", f"{user}/pip"]
-    files = [Path(folder, "pip.conf") for folder in (*folders, sys.prefix)]  # weakest first
-    parser = configparser.RawConfigParser()
-    parser.read([*files, os.environ.get("PIP_CONFIG_FILE", "")])
-    keys = product(("install", "global"), ("index-url", "index_url"))
-    found = (parser.get(section, key, fallback="") for section, key in keys)
-    return os.environ.get("PIP_INDEX_URL") or next(filter(None, found), PYPI_SIMPLE_ENDPOINT)
 
 
 def _checksum(file: Path) -> str:

@@ -1,6 +1,7 @@
 """Gymnasium's single and batched environments, over any game's simulator."""
 
 import warnings
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any, ClassVar, Self
@@ -24,6 +25,12 @@ Info = dict[str, Any]
 _NEXT_STEP = getattr(gym.vector, "AutoresetMode", str)("NextStep")
 
 
+class _Details(OrderedDict[str, Any]):
+    """A dict that Minari's `DataCollector` takes as one value, so its keys may differ by step."""
+
+    __repr__ = dict.__repr__
+
+
 class GameEnv(gym.Env[Observation, int]):
     """One game. `reset(seed=s)` starts the episode that has seed `s` in the warehouse."""
 
@@ -45,23 +52,35 @@ class GameEnv(gym.Env[Observation, int]):
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        """Start an episode. `info` has its `seed`."""
+        """Start an episode. `info` has the same keys as in `step`."""
         warn_of_options(options)
         super().reset(seed=seed)
         seed = _next_seed(self.np_random) if seed is None else seed
-        return self._shown(self._simulator.reset([0], [seed])), {"seed": seed}
+        return self._shown(self._simulator.reset([0], [seed])), self._info(illegal=False)
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, Info]:
-        """Act. `info` has `illegal`, and at the end `outcome`, `opponent` and `details`."""
+        """Act. In `info`, `outcome`, `opponent` and `details` are empty until the last step."""
         simulator = self._simulator
         if not simulator.observations.running[0]:
             raise gym.error.ResetNeeded("No episode is running: call reset first.")
         number = action if type(action) is int else _actions(action, 1).item()
         reward, terminated, truncated, illegal = simulator.step_one(number, strict=self._strict)
-        info: Info = {"illegal": illegal}
+        info = self._info(illegal)
         if terminated or truncated:
-            info |= vars(simulator.ending(0))
+            ending = simulator.ending(0)
+            info |= vars(ending) | {"details": _Details(ending.details)}
         return self._shown(simulator.observations), reward, terminated, truncated, info
+
+    def _info(self, illegal: bool) -> Info:
+        """Recorders such as Minari's need the same keys at every step."""
+        seed = int(self._simulator.seeds[0])
+        return {
+            "seed": seed,
+            "illegal": illegal,
+            "outcome": "",
+            "opponent": "",
+            "details": _Details(),
+        }
 
     def action_masks(self) -> Flags:
         """Whether each action id is legal now."""

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arenalab._errors import InputError, did_you_mean
+from arenalab._outputs import output_file
 from arenalab.analysis.charts.drawing import draw_intervals, panels, styled
 from arenalab.analysis.charts.night import Night
 from arenalab.analysis.iqm import iqm, iqm_interval
@@ -35,12 +36,15 @@ class Comparison:
 
     def save_figure(self, path: str | os.PathLike[str]) -> None:
         """Draw the means with their intervals, in the format that the file's suffix names."""
+        named = Path(path) if Path(path).suffix else Path(path).with_suffix(".png")
+        form = named.suffix[1:].lower()
+        file = output_file(named, form)
         with styled():
             figure, (axes,) = panels(1, 1.1 + 0.3 * len(self.table))
             figure.set_figwidth(7)
             draw_intervals(axes, self.table, "iqm", self.table["label"])
             axes.set(title=self.title, xlabel="IQM of normalised score, with 95% intervals")
-            figure.savefig(Path(path).expanduser(), dpi=200)
+            figure.savefig(file, format=form, dpi=200)
 
 
 def compare(store: Warehouse, profile: str, scenario: str, day: date | None) -> Comparison:

@@ -11,6 +11,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from arenalab._outputs import output_file
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
@@ -23,9 +25,13 @@ def execute(given: argparse.Namespace) -> int:
     """The warehouse holds no pictures, so both forms play the seed and the actions again."""
     from arenalab.sims.pictures import captioned, draw_text, write_gif
     from arenalab.sims.replay import replay
+    from arenalab.warehouse.home import find_home, refuse_own_path
     from arenalab.warehouse.reading.lookup import find_episode
     from arenalab.warehouse.store import Warehouse
 
+    if given.gif:
+        refuse_own_path(find_home(), given.gif.expanduser())
+        given.gif = output_file(given.gif, "gif")
     scenario, episode = find_episode(Warehouse(), given.episode_id.strip().lower())
     (summary,), spec = episode.summaries.to_pylist(), episode.spec
     screens = []
@@ -51,7 +57,7 @@ def execute(given: argparse.Namespace) -> int:
                     print(f"> {name} (reward {frame.reward:g})\n")
     if given.gif:
         pictures = (captioned(draw_text(text, *simulator.screen), line) for text, line in screens)
-        write_gif(given.gif.expanduser(), pictures)
+        write_gif(given.gif, pictures)
         print(f"Wrote {len(screens)} frames to {given.gif}.")
     print(
         f"{spec.scenario}, seed {summary['seed']}, against {summary['opponent']}: "

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from arenalab._commands import arguments
 from arenalab._commands.progress import Progress
-from arenalab._errors import InputError
 from arenalab._files import replacing
+from arenalab._outputs import output_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,10 +33,12 @@ def execute(given: argparse.Namespace) -> int:
     from arenalab.sims.battlegrounds.advice.review.page import review_page
     from arenalab.sims.battlegrounds.advice.review.report import report
     from arenalab.sims.battlegrounds.advice.review.review import review_game
+    from arenalab.warehouse.home import find_home, refuse_own_path
 
-    games, notes = find_games(given.game)
     if given.html:
-        _check_destination(given.html, Path(given.game))
+        refuse_own_path(find_home(), given.html.expanduser())
+        given.html = output_file(given.html, "html", [Path(given.game)])
+    games, notes = find_games(given.game)
     for note in notes:
         print(f"arenalab: {given.game}: {note}", file=sys.stderr)
     progress = Progress(sum(len(game.turns) for game in games), "turns")
@@ -50,10 +52,3 @@ def execute(given: argparse.Namespace) -> int:
     else:
         print(*("\n".join(report(review)) for review in reviews), sep="\n\n\n")
     return 0
-
-
-def _check_destination(page: Path, game: Path) -> None:
-    if page.is_dir():
-        raise InputError(f"--html: {page} is a folder. Give the name of a file.")
-    if page.resolve() == game.resolve():
-        raise InputError(f"--html: {page} is the game itself, which the page would replace.")

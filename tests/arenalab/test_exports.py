@@ -118,3 +118,56 @@ def test_a_replay_becomes_a_gif(published, tmp_path):
     assert main(["replay", episode_id, "--gif", str(tmp_path / "fight.gif")]) == 0
     with Image.open(tmp_path / "fight.gif") as gif:
         assert gif.n_frames == steps + 1
+    assert main(["replay", episode_id, "--gif", str(tmp_path / "fight.gif")]) == 0
+    (tmp_path / "notes.gif").write_text("mine")
+    assert main(["replay", episode_id, "--gif", str(tmp_path / "notes.gif")]) == 2
+    assert (tmp_path / "notes.gif").read_text() == "mine"
+
+
+@pytest.mark.parametrize("form", ["minari", "parquet"])
+def test_a_flipped_bit_in_any_file_is_refused(published, tmp_path, form):
+    arenalab.export(tmp_path / "set", "weapons", max_steps=100, format=form)
+    dice = np.random.default_rng(0)
+    for file in sorted(path for path in (tmp_path / "set").rglob("*") if path.is_file()):
+        whole = file.read_bytes()
+        for bit in dice.integers(8 * len(whole), size=10):
+            damaged = bytearray(whole)
+            damaged[bit // 8] ^= 1 << bit % 8
+            file.write_bytes(damaged)
+            with pytest.raises(arenalab.InputError, match="damaged"):
+                arenalab.load_dataset(tmp_path / "set")
+        file.write_bytes(whole)
+
+
+@pytest.mark.parametrize("dense", [False, True])
+def test_sets_that_minari_combined_keep_their_episodes_and_origin(published, minari_folder, dense):
+    parts = []
+    for size in (150, 80):
+        arenalab.export(minari_folder / f"set{size}-v0", "weapons", max_steps=size, dense=dense)
+        parts.append(arenalab.load_dataset(f"set{size}-v0"))
+    minari.combine_datasets([*map(minari.load_dataset, ("set150-v0", "set80-v0"))], "both-v0")
+    both = arenalab.load_dataset("both-v0")
+    assert both.transition_count == sum(part.transition_count for part in parts)
+    assert both.table.rewards.sum() == pytest.approx(sum(p.table.rewards.sum() for p in parts))
+    origins = both.model(both.network()).lineage["combined"]
+    assert [origin["filter"]["max_steps"] for origin in origins] == [150, 80]
+
+
+def test_a_model_replaces_only_a_model(published, tmp_path):
+    data = arenalab.load_dataset("weapons", max_steps=100)
+    model, file = data.model(data.network()), tmp_path / "model.safetensors"
+    model.save(file)
+    model.save(file)
+    file.write_text("mine")
+    with pytest.raises(arenalab.InputError, match="is no model file"):
+        model.save(file)
+
+
+def test_stock_d3rlpy_counts_an_action_that_no_episode_took(minari_folder, monkeypatch):
+    monkeypatch.setattr("arenalab.learning.graded_sets._ROUND_EPISODES", 12)
+    made = arenalab.make_datasets(minari_folder, episodes=2, dense=True)["expert"]
+    buffer, env = d3rlpy.datasets.get_minari(made.path.name)
+    with env:
+        assert buffer.dataset_info.action_size == env.action_space.n
+    assert (made.episodes, len(buffer.episodes), buffer.episodes[-1].transition_count) == (2, 3, 0)
+    assert arenalab.load_dataset(made.path).transition_count == made.steps

@@ -118,7 +118,7 @@ def test_an_adapted_model_plays_a_subset_in_another_order_as_before(model):
             if listed[0] == monsters[0]:
                 seen, info = env.reset(seed=24)
                 actions = []
-                while "outcome" not in info:
+                while not info["outcome"]:
                     actions.append(policy(seen))
                     seen, *_, info = env.step(actions[-1])
                 assert fights.setdefault("first", actions) == actions

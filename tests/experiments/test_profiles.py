@@ -136,3 +136,12 @@ def test_a_mistake_is_named_with_its_place(load, text, message):
     with pytest.raises(InputError, match=r"mine\.toml: ") as refusal:
         load(text)
     assert message in str(refusal.value)
+
+
+def test_one_value_stands_for_a_list_of_one(tmp_path):
+    loaded = []
+    for keys in ('hidden = 128\nonly = "weapons"', 'hidden = [128]\nonly = ["weapons"]'):
+        (tmp_path / "mine.toml").write_text(f"[nethack.online.dqn]\n{keys}")
+        online = load_profile(str(tmp_path / "mine.toml")).nethack.online
+        loaded.append([(one.scenario.name, one.settings) for one in online])
+    assert loaded[0] == loaded[1]

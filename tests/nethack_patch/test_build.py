@@ -1,5 +1,6 @@
 import http.server
 import re
+import ssl
 import subprocess
 import sys
 import threading
@@ -112,3 +113,44 @@ def test_every_changed_file_gets_the_dated_notice_that_the_licence_asks_for(patc
     assert changes
     for change in changes:
         assert re.search(r"^\+.*ArenaLab \d{4}-\d\d-\d\d", change, re.MULTILINE), change
+
+
+@pytest.mark.usefixtures("empty_cache")
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("retries = 0", "SSLError"),
+        ("retries = 0\ntrusted-host = 127.0.0.1:1", "SSLError"),
+        ("retries = 0\ncert = {}", "RetryError"),
+        ("retries = 1\ncert = {}", "checksum"),
+        ("trusted_host = other 127.0.0.1", "checksum"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Unverified HTTPS")
+def test_the_download_obeys_pips_settings(tmp_path, monkeypatch, settings, message):
+    """The index has a certificate of its own making, and fails its first request."""
+    pem, failures = tmp_path / "index.pem", [503]
+    making = (
+        "openssl req -x509 -newkey ed25519 -nodes -subj /CN=a"
+    making += " -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run([*making.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    (tmp_path / source.PROJECT).mkdir()
+    (tmp_path / source.PROJECT / source.ARCHIVE).write_bytes(b"something else")
+
+    class Flaky(http.server.SimpleHTTPRequestHandler):
+        def do_GET(self):
+            return self.send_error(failures.pop()) if failures else super().do_GET()
+
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+    for name in ("CERT", "TRUSTED_HOST", "RETRIES", "PROXY"):
+        monkeypatch.delenv(f"PIP_{name}", raising=False)
+    (tmp_path / "pip.conf").write_text(f"[install]\n{settings.format(pem)}")
+    monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    with http.server.HTTPServer(("127.0.0.1", 0), partial(Flaky, directory=tmp_path)) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("PIP_INDEX_URL", f"https://127.0.0.1:{server.server_port}/")
+        assert message in refusal(tmp_path)
+        server.shutdown()

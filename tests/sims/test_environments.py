@@ -49,7 +49,8 @@ def test_an_episode_stays_in_its_spaces_and_ends_once(env):
     last, _, terminated, truncated, info = history[-1]
     assert terminated != truncated
     assert (last["legal"] == -1).all() == terminated
-    assert {"outcome", "opponent", "details"} <= set(info)
+    assert all(info[key] for key in ("outcome", "opponent", "details"))
+    assert {frozenset(step[-1]) for step in history} == {frozenset(info)}
     with pytest.raises(gym.error.ResetNeeded):
         env.step(0)
 

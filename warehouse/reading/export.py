@@ -14,6 +14,8 @@ from arenalab.warehouse.reading.selection import Selection
 from arenalab.warehouse.tables.episodes import as_record, stored_scenario
 from arenalab.warehouse.tables.schema import tables
 
+PARQUET_TABLES = ("scenarios", "vocabulary", "episodes", "steps")
+
 
 def export_parquet(selection: Selection, destination: Path) -> int:
     """Write `episodes`, `steps`, `scenarios` and `vocabulary`. Returns the number of episodes."""
@@ -39,8 +41,7 @@ def export_parquet(selection: Selection, destination: Path) -> int:
 def read_parquet(folder: Path) -> Episodes:
     """Undo `export_parquet`. The summaries keep the columns that say who played."""
     scenarios, vocabulary, summaries, steps = (
-        pq.read_table(folder / f"{table}.parquet")
-        for table in ("scenarios", "vocabulary", "episodes", "steps")
+        pq.read_table(folder / f"{table}.parquet") for table in PARQUET_TABLES
     )
     _, spec = stored_scenario(scenarios.to_pylist()[0], vocabulary)
     record = as_record(spec, summaries, steps)

@@ -12,8 +12,11 @@ from typing import Any
 
 import duckdb
 
+from arenalab._errors import InputError
+from arenalab._outputs import output_file
 from arenalab.warehouse.home import refuse_own_path
 
+_TEXT_TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
 _LOCKED = (
     *("home_directory", "log_query_path", "profile_output", "profiling_output"),
     *("enable_external_file_cache", "allowed_configs", "lock_configuration"),
@@ -36,6 +39,18 @@ def refuse_writes_to(home: Path, connection: duckdb.DuckDBPyConnection, statemen
         given = Path(os.path.expanduser(target.removeprefix("file://")))  # noqa: PTH111  # never raises
         options = {option["key"] for option in copy["options"] + copy["parsed_options"]}
         refuse_own_path(home, given, overwrites="overwrite" in options)
+        if given.is_file():
+            _refuse_replacing(given, str(copy.get("format")), statement)
+
+
+def _refuse_replacing(file: Path, form: str, statement: str) -> None:
+    """A `COPY` may replace an earlier result, but no other file, and not one that it reads."""
+    if statement.count(f"{file.name}'") + statement.count(f'{file.name}"') > 1:
+        raise InputError(f"{file} is the input itself, which would be lost. Give another name.")
+    if form == "parquet" or file.suffix == ".parquet":
+        output_file(file, "parquet")
+    elif not _TEXT_TABLES & {suffix.lower() for suffix in file.suffixes}:
+        output_file(file, "CSV or JSON")
 
 
 def _copies(connection: duckdb.DuckDBPyConnection, statement: str) -> list[dict[str, Any]]:

@@ -37,15 +37,34 @@ class Fight(NamedTuple):
 
 
 def read_fights(path: Path) -> list[Fight]:
-    """Every fight of a file. All are checked before any is returned."""
-    return [parse_fight(content, place) for place, content in read_documents(path)]
+    """Every fight of a file. All are checked before any is returned.
+
+    A fight that fits several patches takes the one that the cards of the file's other fights tell.
+    """
+    read = [(place, *_readings(content, place)) for place, content in read_documents(path)]
+    told = {fights[0].patch.version for _, fights, _ in read if len(fights) == 1}
+    by_cards = any(len(fights) == 1 and not stated for _, fights, stated in read)
+    shared = told.pop() if len(told) == 1 and by_cards else None
+    return [
+        _only([fight for fight in fights if shared in (None, fight.patch.version)], place)
+        for place, fights, _ in read
+    ]
 
 
 def parse_fight(given: object, source: str) -> Fight:
-    """`source` starts the message of an `InputError`.
+    """`source` starts the message of an `InputError`."""
+    return _only(_readings(given, source)[0], source)
 
-    Without `patch`, the fight must fit exactly one: the same cards give other odds in another.
-    """
+
+def _only(fights: list[Fight], source: str) -> Fight:
+    if len(fights) > 1:
+        choices = " or ".join(f"`patch: {fight.patch.version}`" for fight in fights)
+        refuse(source, f"these cards fit more than one patch, with other odds. Add {choices}.")
+    return fights[0]
+
+
+def _readings(given: object, source: str) -> tuple[list[Fight], bool]:
+    """The fight in each patch that it fits, and whether it states its patch."""
     keys = _unwrap(given, source)
     stated = _stated_patch(keys, source)
     fights: dict[str, Fight] = {}
@@ -57,17 +76,14 @@ def parse_fight(given: object, source: str) -> Fight:
         except InputError as error:
             errors[version] = str(error)
         if stated in fights:
-            return fights[stated]
+            return [fights[stated]], True
     if stated:
         other = next((version for version in fights if version not in errors[stated]), None)
         hint = f" The fight is one of patch {other}: write `patch: {other}`." if other else ""
         raise InputError(errors[stated] + hint)
-    if len(fights) > 1:
-        choices = " or ".join(f"`patch: {version}`" for version in fights)
-        refuse(source, f"these cards fit more than one patch, and the odds differ. Add {choices}.")
     if not fights:
         raise InputError(_likeliest_error(errors))
-    return fights.popitem()[1]
+    return list(fights.values()), False
 
 
 def _likeliest_error(errors: dict[str, str]) -> str:

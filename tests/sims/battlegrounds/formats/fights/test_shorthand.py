@@ -1,5 +1,7 @@
 """What players type in haste, and which patch a fight is of."""
 
+import json
+
 import pytest
 
 import arenalab
@@ -72,3 +74,15 @@ def test_the_cards_tell_the_patch_or_the_fight_is_refused(tmp_path, capsys):
     file.write_text(sides.format("Ghastcoiler"))
     assert main(["odds", str(file)]) == 2
     assert "Add `patch: 20.0.2` or `patch: 37.0.0`" in capsys.readouterr().err
+
+
+def test_the_cards_of_a_files_other_fights_tell_the_patch_if_they_agree(tmp_path):
+    def read(*fights):
+        (tmp_path / "fights.json").write_text(json.dumps([*fights, fight(["Ghastcoiler"])]))
+        return read_fights(tmp_path / "fights.json")[-1].patch.version
+
+    old, new = fight(["Rat Pack"]), fight(["Wolf Pup"])
+    assert (read(old), read(new)) == ("20.0.2", "37.0.0")
+    for others in ([old, new], [new | {"patch": "37.0.0"}]):
+        with pytest.raises(InputError, match="more than one patch"):
+            read(*others)
