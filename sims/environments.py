@@ -1,6 +1,5 @@
 """Gymnasium's single and batched environments, over any game's simulator."""
 
-import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from copy import deepcopy
@@ -23,6 +22,8 @@ Info = dict[str, Any]
 
 # Gymnasium 1.0, which d3rlpy pins, has no AutoresetMode. Later versions insist on its member.
 _NEXT_STEP = getattr(gym.vector, "AutoresetMode", str)("NextStep")
+# What Minari's recorder and PettingZoo's API test pass to `reset` for their own ends.
+_OTHERS_OPTIONS = ("minari_autoseed", "options")
 
 
 class _Details(OrderedDict[str, Any]):
@@ -53,9 +54,12 @@ class GameEnv(gym.Env[Observation, int]):
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
         """Start an episode. `info` has the same keys as in `step`."""
-        warn_of_options(options)
+        refuse_options(options)
         super().reset(seed=seed)
-        seed = _next_seed(self.np_random) if seed is None else seed
+        if (
+            seed is None or int(seed).bit_length() == 64
+        ):  # as Minari's are; an episode's has 63 bits
+            seed = _next_seed(self.np_random)
         return self._shown(self._simulator.reset([0], [seed])), self._info(illegal=False)
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, Info]:
@@ -160,7 +164,7 @@ class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
         """Start every game. Game i then plays as a single environment with seed `seed + i`."""
-        warn_of_options(options)
+        refuse_options(options)
         slots = range(self.num_envs)
         if isinstance(seed, int | np.integer):
             seed = [int(seed) + slot for slot in slots]
@@ -270,13 +274,12 @@ def densify(observation: Observation, width: int) -> NDArray[np.float32]:
     return dense
 
 
-def warn_of_options(options: Info | None) -> None:
-    """No game has reset options. It is no error, as PettingZoo's API lets callers pass any."""
-    if options:
-        warnings.warn(
-            f"reset takes no options, and ignores {', '.join(map(repr, options))}. "
-            "Give a scenario's settings as keyword arguments when you make the environment.",
-            stacklevel=3,
+def refuse_options(options: Info | None) -> None:
+    """No game has reset options, and to ignore one would start another game than was meant."""
+    if ours := [key for key in options or () if key not in _OTHERS_OPTIONS]:
+        raise InputError(
+            f"reset takes no options, such as {ours[0]!r}. "
+            "Give a scenario's settings as keyword arguments when you make the environment."
         )
 
 

@@ -9,7 +9,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
 from arenalab._errors import InputError
 from arenalab.sims.dense import DenseVectorObservation
-from arenalab.sims.environments import GameVectorEnv, Info, warn_of_options
+from arenalab.sims.environments import GameVectorEnv, Info, refuse_options
 
 
 class BatchVecEnv(VecEnv):
@@ -23,7 +23,7 @@ class BatchVecEnv(VecEnv):
         super().__init__(games.num_envs, *spaces)
 
     def reset(self) -> Any:
-        warn_of_options({key: None for options in self._options for key in options})
+        refuse_options({key: None for options in self._options for key in options})
         observations, info = self._games.reset(seed=self._seeds)
         self.reset_infos = [{"seed": int(seed)} for seed in info["seed"]]
         self._reset_seeds()

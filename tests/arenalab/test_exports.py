@@ -163,11 +163,11 @@ def test_a_model_replaces_only_a_model(published, tmp_path):
         model.save(file)
 
 
-def test_stock_d3rlpy_counts_an_action_that_no_episode_took(minari_folder, monkeypatch):
-    monkeypatch.setattr("arenalab.learning.graded_sets._ROUND_EPISODES", 12)
-    made = arenalab.make_datasets(minari_folder, episodes=2, dense=True)["expert"]
-    buffer, env = d3rlpy.datasets.get_minari(made.path.name)
+def test_stock_d3rlpy_counts_an_action_that_no_episode_took(published, minari_folder):
+    count = arenalab.export(minari_folder / "flat-v0", "lobby", max_steps=300, dense=True)
+    buffer, env = d3rlpy.datasets.get_minari("flat-v0")
     with env:
         assert buffer.dataset_info.action_size == env.action_space.n
-    assert (made.episodes, len(buffer.episodes), buffer.episodes[-1].transition_count) == (2, 3, 0)
-    assert arenalab.load_dataset(made.path).transition_count == made.steps
+    assert (len(buffer.episodes), buffer.episodes[-1].transition_count) == (count + 1, 0)
+    stored = arenalab.load_dataset("lobby", max_steps=300)
+    assert_same_transitions(arenalab.load_dataset("flat-v0"), stored)

@@ -78,8 +78,9 @@ def test_every_seat_plays_to_its_place_and_the_first_sees_what_one_seat_does():
 @pytest.mark.parametrize("env_id", ENVIRONMENT_IDS.values())
 def test_frames_keep_their_size_and_unknown_options_are_named(env_id):
     with gym.make(env_id, render_mode="rgb_array") as env:
-        with pytest.warns(UserWarning, match="ignores 'hit_points'"):
-            seen, _ = env.reset(seed=1, options={"hit_points": 5})
+        seen, _ = env.reset(seed=1)
+        with pytest.raises(arenalab.InputError, match="no options, such as 'hit_points'"):
+            env.reset(seed=1, options={"hit_points": 5})
         first = env.render()
         env.step(seen["legal"][0])
         second = env.render()

@@ -130,10 +130,8 @@ def test_every_changed_file_gets_the_dated_notice_that_the_licence_asks_for(patc
 def test_the_download_obeys_pips_settings(tmp_path, monkeypatch, settings, message):
     """The index has a certificate of its own making, and fails its first request."""
     pem, failures = tmp_path / "index.pem", [503]
-    making = (
-        "openssl req -x509 -newkey ed25519 -nodes -subj /CN=a"
+    making = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=a"
     making += " -addext subjectAltName=IP:127.0.0.1"
-    )
     subprocess.run([*making.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
     (tmp_path / source.PROJECT).mkdir()
     (tmp_path / source.PROJECT / source.ARCHIVE).write_bytes(b"something else")

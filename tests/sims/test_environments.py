@@ -132,7 +132,12 @@ def test_dense_observations_hold_the_same_values(env, env_id):
 
 def test_a_seed_that_does_not_fit_is_refused(env):
     with pytest.raises(arenalab.InputError, match="seed must be below"):
-        env.reset(seed=2**63)
+        env.reset(seed=2**64)
+
+
+def test_a_seed_of_64_bits_as_minari_draws_them_picks_an_episode(env):
+    seeds = [env.reset(seed=seed)[1]["seed"] for seed in (2**63, 2**63, 2**64 - 1)]
+    assert seeds[0] == seeds[1] != seeds[2]
 
 
 def test_a_misspelt_setting_is_refused():

@@ -23,9 +23,9 @@ from arenalab.sims.environments import (
     checked_render_mode,
     dense_space,
     densify,
+    refuse_options,
     rendered,
     spaces,
-    warn_of_options,
 )
 from arenalab.sims.seeds import FREE_SEEDS
 
@@ -62,7 +62,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc,type-arg,unused-ignore]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> None:
-        warn_of_options(options)
+        refuse_options(options)
         if seed is None:
             seed = int(self._generator.integers(FREE_SEEDS))
         else:
