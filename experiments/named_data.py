@@ -16,15 +16,17 @@ from arenalab._errors import InputError, did_you_mean
 from arenalab.learning.graded_sets import EPISODES, KINDS, graded_sets
 from arenalab.learning.logs import episodes_checksum, without_engine_errors
 from arenalab.learning.suite import FrozenSet, suite_names
+from arenalab.sims.checksums import verify_checksums
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import named_scenario
 from arenalab.sims.simulator import Scenario
 from arenalab.sims.spec import Spec
 from arenalab.warehouse.ledger.integrity import digest
-from arenalab.warehouse.reading.export import read_parquet
+from arenalab.warehouse.reading.export import PARQUET_TABLES, read_parquet
 
 EXPORT_RECORD = "export.json"
 """Beside a Parquet export's tables: its filter and reference scores."""
+PARQUET_FILES = (*(f"{table}.parquet" for table in PARQUET_TABLES), EXPORT_RECORD)
 
 _PARQUET, _MINARI = "episodes.parquet", "data/metadata.json"
 _GRADED = re.compile(rf"(\w+)-({'|'.join(KINDS)})-v0")
@@ -62,18 +64,18 @@ class NamedData:
     def find(cls, text: str, folders: Sequence[Path]) -> Self:
         """An export under one of these folders or under Minari's, or else a standard set."""
         from arenalab.learning.export import minari_folder
+        from arenalab.learning.export_reading import verified_metadata
 
         path = Path(text).expanduser()
         for folder in (root / path for root in (*folders, minari_folder())):
             with _reading(folder):
                 if (file := folder / _PARQUET).is_file():
+                    verify_checksums(folder, PARQUET_FILES)
                     vocabulary = pq.read_table(folder / "scenarios.parquet")["vocabulary_id"][0]
                 elif (file := folder / _MINARI).is_file():
-                    vocabulary = json.loads(file.read_bytes()).get("vocabulary_id")
+                    vocabulary = verified_metadata(folder)["vocabulary_id"]
                 else:
                     continue
-                if vocabulary is None:
-                    raise InputError(f"{folder} is a Minari data set that ArenaLab did not export.")
                 return cls(
                     folder.resolve().name, str(folder.resolve()), digest(file), str(vocabulary)
                 )
@@ -114,6 +116,7 @@ def _exported(folder: Path) -> LoadedData:
         if not (folder / _PARQUET).is_file():
             _, chunks, lineage = read_minari(folder)
             return _loaded(list(chunks), lineage)
+        verify_checksums(folder, PARQUET_FILES)
         record = folder / EXPORT_RECORD
         lineage = json.loads(record.read_bytes()) if record.exists() else {}
         return _loaded([read_parquet(folder)], {"export": folder.name} | lineage)
@@ -131,7 +134,7 @@ def _reading(folder: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (OSError, ValueError, LookupError) as error:
+    except (OSError, ValueError, LookupError, RecursionError) as error:
         raise InputError(f"{folder} cannot be read as an export: {error}") from None
 
 

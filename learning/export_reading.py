@@ -24,25 +24,31 @@ _PLAYER = [(name, pa.string()) for name in ("policy", "variant", "model_id", "pu
 
 def read_minari(folder: Path) -> tuple[Spec, Iterator[Episodes], dict[str, Any]]:
     """An export's scenario, its episodes, and what a model should record of it."""
+    metadata = verified_metadata(folder)
+    spec = _spec(metadata)
+    recorded = ("dataset_id", "checksum", "filter", "recipe", "combined")
+    lineage = {name: metadata[name] for name in recorded if name in metadata}
+    return spec, _chunks(spec, MinariStorage.read(folder / "data")), lineage
+
+
+def verified_metadata(folder: Path) -> dict[str, Any]:
+    """What Minari's `combine_datasets` dropped of it is taken from the episodes."""
     verify_checksums(folder / "data", MINARI_FILES)
     metadata = MinariStorage.read_raw_metadata(folder / "data")
-    foreign = InputError(f"{folder} is a Minari data set that ArenaLab did not export.")
-    if not {"observation_space", "action_space"} <= set(metadata):
-        raise foreign
-    storage = MinariStorage.read(folder / "data")
-    recorded = ("dataset_id", "checksum", "filter", "recipe")
-    lineage = {name: metadata[name] for name in recorded if name in metadata}
-    if "vocabulary_id" not in metadata:  # as after Minari's `combine_datasets`
+    has_spaces = {"observation_space", "action_space"} <= set(metadata)
+    if has_spaces and "vocabulary_id" in metadata:
+        return metadata
+    records = []
+    if has_spaces and "combined_datasets" in metadata:
+        storage = MinariStorage.read(folder / "data")
         records = [_record(one) for one in storage.get_episodes(range(storage.total_episodes))]
-        if not (records and all(records)):
-            raise foreign
-        origins = {json.dumps(one["origin"]): one["origin"] for one in records if one != MARKER}
-        vocabularies = {origin["vocabulary_id"] for origin in origins.values()}
-        if len(vocabularies) != 1:
-            raise InputError(f"{folder} combines sets of different vocabularies.")
-        metadata["vocabulary_id"], lineage["combined"] = vocabularies.pop(), [*origins.values()]
-    spec = _spec(metadata)
-    return spec, _chunks(spec, storage), lineage
+    if not (records and all(records)):
+        raise InputError(f"{folder} is a Minari data set that ArenaLab did not export.")
+    origins = {json.dumps(one["origin"]): one["origin"] for one in records if one != MARKER}
+    vocabularies = {origin["vocabulary_id"] for origin in origins.values()}
+    if len(vocabularies) != 1:
+        raise InputError(f"{folder} combines sets of different vocabularies.")
+    return metadata | {"vocabulary_id": vocabularies.pop(), "combined": [*origins.values()]}
 
 
 def _record(episode: Mapping[str, Any]) -> dict[str, Any]:
@@ -70,8 +76,7 @@ def _spec(metadata: Mapping[str, Any]) -> Spec:
 def _chunks(spec: Spec, storage: MinariStorage) -> Iterator[Episodes]:
     numbers = range(storage.total_episodes)
     stored = zip(storage.get_episodes(numbers), storage.get_episode_metadata(numbers), strict=True)
-    labelled = ((episode, _record(episode) or facts) for episode, facts in stored)
-    played = ((episode, facts) for episode, facts in labelled if facts != MARKER)
+    played = ((one, _record(one) | facts) for one, facts in stored if _record(one) != MARKER)
     while some := list(islice(played, _EPISODES_PER_CHUNK)):
         summaries = [facts | {"steps": len(episode["actions"])} for episode, facts in some]
         rows = [_rows(episode) for episode, _ in some]

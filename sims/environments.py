@@ -56,9 +56,8 @@ class GameEnv(gym.Env[Observation, int]):
         """Start an episode. `info` has the same keys as in `step`."""
         refuse_options(options)
         super().reset(seed=seed)
-        if (
-            seed is None or int(seed).bit_length() == 64
-        ):  # as Minari's are; an episode's has 63 bits
+        # Minari draws seeds of 64 bits, and an episode's has 63.
+        if seed is None or int(seed).bit_length() == 64:
             seed = _next_seed(self.np_random)
         return self._shown(self._simulator.reset([0], [seed])), self._info(illegal=False)
 

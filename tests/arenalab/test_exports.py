@@ -134,7 +134,7 @@ def test_a_flipped_bit_in_any_file_is_refused(published, tmp_path, form):
             damaged = bytearray(whole)
             damaged[bit // 8] ^= 1 << bit % 8
             file.write_bytes(damaged)
-            with pytest.raises(arenalab.InputError, match="damaged"):
+            with pytest.raises(arenalab.InputError, match="missing or damaged"):
                 arenalab.load_dataset(tmp_path / "set")
         file.write_bytes(whole)
 
@@ -168,6 +168,6 @@ def test_stock_d3rlpy_counts_an_action_that_no_episode_took(published, minari_fo
     buffer, env = d3rlpy.datasets.get_minari("flat-v0")
     with env:
         assert buffer.dataset_info.action_size == env.action_space.n
-    assert (len(buffer.episodes), buffer.episodes[-1].transition_count) == (count + 1, 0)
+    assert len(buffer.episodes) == count == minari.load_dataset("flat-v0").total_episodes - 1
     stored = arenalab.load_dataset("lobby", max_steps=300)
     assert_same_transitions(arenalab.load_dataset("flat-v0"), stored)

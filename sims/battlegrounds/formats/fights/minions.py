@@ -114,7 +114,7 @@ def _words_schema(kind: str, known: Iterable[str]) -> CoreSchema:
 def _read_long(
     names: CardNames, types: tuple[str, ...], blank: str | None, values: Fields
 ) -> Minion:
-    if None not in (values.get("attack"), values.get("health")) and values.get("name") is None:
+    if None not in (values.get("attack"), values.get("health")) and "name" not in values:
         values["name"] = blank
     card = names.find(require(values, "name"), *types)
     golden = bool(values.get("golden")) or _is_golden_id(card, values["name"])
