@@ -44,7 +44,7 @@ single.metadata = GameEnv.metadata  # type: ignore[attr-defined]  # Gymnasium lo
 
 def environment_spec(scenario: Scenario) -> EnvSpec:
     """What `gymnasium.make` takes to build this very scenario again."""
-    base = base_scenario(scenario.game, scenario.name).name
+    base = base_scenario(scenario.game, scenario.model_dump()).name
     return replace(
         gymnasium.spec(ENVIRONMENT_IDS.get(base, ENVIRONMENT_IDS["lobby"])),
         kwargs={"scenario": base, **scenario.model_dump(mode="json")},

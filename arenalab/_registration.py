@@ -5,6 +5,7 @@ import gymnasium
 ENVIRONMENT_IDS = {
     "weapons": "ArenaLab/NetHackWeapons-v0",
     "items": "ArenaLab/NetHackItems-v0",
+    "dungeon": "ArenaLab/NetHackDungeon-v0",
     "lobby": "ArenaLab/Battlegrounds-v0",
 }
 

@@ -1,20 +1,20 @@
-"""Builds NetHack and the arena into one library: `python -m arenalab.nethack_patch.build`."""
+"""Builds NetHack into a library for each engine: `python -m arenalab.nethack_patch.build`."""
 
 import hashlib
 import os
 import platform
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from arenalab._files import locked, replacing
-from arenalab.nethack_patch import source
-from arenalab.nethack_patch.library import BUILT, CATALOG, LIBRARY, PACKAGE, VERSION, source_version
+from arenalab.nethack_patch import library, source
+from arenalab.nethack_patch.library import BUILT, PACKAGE, source_version
 from arenalab.nethack_patch.toolchain import BuildError, find_compiler, run_tool
 
-_ARENA = PACKAGE / "arena"
+_HOST, _FIGHTER = PACKAGE / "host", PACKAGE / "fighter"
 
 _DIALECT = ["-std=gnu99", "-DNOCLIPPING", "-DNOMAIL", "-DNOTPARMDECL"]
 _CODE = [
@@ -25,15 +25,14 @@ _CODE = [
 _NETHACK = [*_CODE, "-w", "-Dmalloc=arena_malloc", "-Dfree=arena_free"]
 
 _LEFT_OUT = {"nle", "nlernd", "isaac64"}
-# Their variables are the same in every game, so they are never swapped: see arena/memory.c.
-_SHARED = {
-    *("botl", "drawing", "files", "monst", "o_init", "objects", "options", "rect", "role"),
-    *("sp_lev", "windows"),
-}
+# Their variables are the same in every game, so they are never swapped: see host/memory.c.
+_TABLES = {"botl", "drawing", "files", "monst", "options", "windows"}
+_SHARED = {"arena": {*_TABLES, "o_init", "objects", "rect", "role", "sp_lev"}, "dungeon": _TABLES}
+_SWAPPED = {"random", "state"}  # our own files whose variables belong to a game
 
 
 def build(destination: Path) -> None:
-    """Write the library, its catalogue of monsters and items, and its version there."""
+    """Write the libraries, the catalogue of monsters and items, and their version there."""
     compiler = find_compiler()
     identity = _digest(platform.machine(), *compiler, run_tool([*compiler, "--version"]))
     try:
@@ -46,7 +45,7 @@ def build(destination: Path) -> None:
                 with replacing(product) as draft:
                     draft.mkdir()
                     _make(_Compiler(compiler, identity, cache), cache, draft)
-            for name in (LIBRARY, CATALOG, VERSION):
+            for name in library.PRODUCTS:
                 # Replaced, not overwritten: a running worker may have the old library mapped.
                 with replacing(destination / name) as draft:
                     shutil.copy(product / name, draft)
@@ -85,32 +84,60 @@ class _Compiler:
             return list(pool.map(compile_one, files))
 
 
+class _Engine:
+    """NetHack as one engine patches it, and the objects that make that engine's library."""
+
+    def __init__(self, name: str, compiler: _Compiler, cache: Path) -> None:
+        self._compiler, self._folder, self._shared = compiler, PACKAGE / name, _SHARED[name]
+        self._tree = _patched_tree(compiler.command, cache, name)
+
+    def nethack(self, stems: Iterable[str]) -> list[Path]:
+        files = [self._tree / "src" / f"{stem}.c" for stem in sorted(stems)]
+        return self._compiler.objects(files, _NETHACK, [self._tree / "include"])
+
+    def own(self, files: Iterable[Path], *flags: str) -> list[Path]:
+        includes = [self._tree / "include", _HOST, self._folder, _FIGHTER]
+        return self._compiler.objects(sorted(files), [*_CODE, *flags], includes)
+
+    def objects(self) -> list[Path]:
+        """In the order that host/memory.c relies on."""
+        game = {file.stem for file in self._tree.glob("src/*.c")} - _LEFT_OUT - self._shared
+        ours = [*_HOST.glob("*.c"), *self._folder.glob("*.c")]
+        return [
+            *self._marker("game"),
+            *self.nethack(game),
+            *self.own(file for file in ours if file.stem in _SWAPPED),
+            *self._marker("shared"),
+            *self.nethack(self._shared),
+            *self._marker("host"),
+            *self.own(file for file in ours if file.stem not in {*_SWAPPED, "marker", "catalog"}),
+        ]
+
+    def _marker(self, name: str) -> list[Path]:
+        return self.own([_HOST / "marker.c"], f"-DMARKER={name}")
+
+
 def _make(compiler: _Compiler, cache: Path, product: Path) -> None:
-    tree = _patched_tree(compiler.command, cache)
-    includes = [tree / "include"]
-    files = [file for file in sorted(tree.glob("src/*.c")) if file.stem not in _LEFT_OUT]
-    game = compiler.objects([f for f in files if f.stem not in _SHARED], _NETHACK, includes)
-    shared = compiler.objects([f for f in files if f.stem in _SHARED], _NETHACK, includes)
+    def link(name: str, *objects: Path) -> None:
+        run_tool([*compiler.command, "-shared", "-Wl,-z,defs", *objects, "-o", product / name])
 
-    def own(files: Sequence[Path], *flags: str) -> list[Path]:
-        return compiler.objects(files, [*_CODE, *flags], [*includes, _ARENA])
-
-    def marker(name: str) -> Path:
-        return own([_ARENA / "marker.c"], f"-DMARKER={name}")[0]
-
-    arena = [f for f in sorted(_ARENA.glob("*.c")) if f.stem not in ("marker", "catalog")]
-    objects = [marker("game"), *game, marker("shared"), *shared, marker("host"), *own(arena)]
-    run_tool([*compiler.command, "-shared", "-Wl,-z,defs", *objects, "-o", product / LIBRARY])
+    arena, dungeon = _Engine("arena", compiler, cache), _Engine("dungeon", compiler, cache)
+    objects, fighter = arena.objects(), dungeon.own(_FIGHTER.glob("*.c"))
+    link(library.LIBRARY, *objects)
+    link(library.DUNGEON_LIBRARY, *dungeon.objects(), *fighter)
+    link(library.FIGHTER_LIBRARY, *fighter, *dungeon.nethack(["monst", "objects"]))
 
     lister = product / "catalog"
-    run_tool([*compiler.command, *objects, *own([_ARENA / "catalog.c"]), "-o", lister])
-    (product / CATALOG).write_text(run_tool([lister]))
+    catalog = arena.own([PACKAGE / "arena" / "catalog.c"])
+    run_tool([*compiler.command, *objects, *catalog, "-o", lister])
+    (product / library.CATALOG).write_text(run_tool([lister]))
     lister.unlink()
-    (product / VERSION).write_text(source_version())
+    (product / library.VERSION).write_text(source_version())
 
 
-def _patched_tree(compiler: list[str], cache: Path) -> Path:
-    patches = sorted(PACKAGE.glob("patches/*.patch"))
+def _patched_tree(compiler: list[str], cache: Path, engine: str) -> Path:
+    folders = PACKAGE / "patches", PACKAGE / "patches" / engine
+    patches = [patch for folder in folders for patch in sorted(folder.glob("*.patch"))]
     tree = cache / f"source-{_digest(source.SHA256, *(p.read_bytes() for p in patches))}"
     if not tree.is_dir():
         with replacing(tree) as draft:

@@ -10,14 +10,17 @@ PACKAGE = Path(__file__).resolve().parent
 BUILT = PACKAGE / "lib"
 
 LIBRARY = "libarena.so"
+DUNGEON_LIBRARY = "libdungeon.so"
+FIGHTER_LIBRARY = "libfighter.so"
 CATALOG = "catalog.json"
 VERSION = "version.txt"
+PRODUCTS = (LIBRARY, DUNGEON_LIBRARY, FIGHTER_LIBRARY, CATALOG, VERSION)
 
 
 def source_version() -> str:
-    """A hash of the patches and the arena's C code."""
+    """A hash of the patches and the C code."""
     digest = hashlib.sha256()
-    for file in sorted([*PACKAGE.glob("patches/*.patch"), *PACKAGE.glob("arena/*.[ch]")]):
+    for file in sorted([*PACKAGE.glob("patches/**/*.patch"), *PACKAGE.glob("*/*.[ch]")]):
         digest.update(file.name.encode() + b"\0" + file.read_bytes())
     return digest.hexdigest()[:12]
 
@@ -26,7 +29,7 @@ def source_version() -> str:
 def built_version() -> str:
     """The `source_version` that the engine was built from."""
     way_out = "Run `python -m arenalab.nethack_patch.build`."
-    if not all((BUILT / name).is_file() for name in (LIBRARY, CATALOG, VERSION)):
+    if not all((BUILT / name).is_file() for name in PRODUCTS):
         raise BuildError(f"The NetHack engine has not been built. {way_out}")
     version = (BUILT / VERSION).read_text()
     if (PACKAGE / "arena" / "arena.h").is_file() and version != source_version():
@@ -35,6 +38,6 @@ def built_version() -> str:
 
 
 def built(name: str) -> Path:
-    """The path of `LIBRARY` or `CATALOG`."""
+    """The path of one of the `PRODUCTS`."""
     built_version()
     return BUILT / name

@@ -10,7 +10,7 @@ from arenalab._settings import overlay
 from arenalab.sims.simulator import Scenario
 
 GAMES = {
-    "nethack": "arenalab.sims.nethack.scenario:PAPER_SCENARIOS",
+    "nethack": "arenalab.sims.nethack.scenario:SCENARIOS",
     "battlegrounds": "arenalab.sims.battlegrounds.environment.scenario:SCENARIOS",
 }
 """For each game, where to find its built-in scenarios by name."""
@@ -28,16 +28,17 @@ def named_scenario(name: str, changes: Mapping[str, Any]) -> Scenario:
     raise InputError(f'There is no scenario "{name}".{hint}')
 
 
-def base_scenario(game: str, name: str) -> Scenario:
-    """The built-in scenario of this name or, for a user's scenario, its game's default one."""
-    scenarios = _built_in(game)
-    return scenarios.get(name, next(iter(scenarios.values())))
+def base_scenario(game: str, settings: Mapping[str, Any]) -> Scenario:
+    """Of the built-in scenarios that have these settings, the one of their name, or the first."""
+    scenarios = _built_in(game).values()
+    alike = [one for one in scenarios if settings.keys() <= type(one).model_fields.keys()]
+    return min(alike or scenarios, key=lambda one: one.name != settings["name"])
 
 
 def scenario_from_json(game: str, settings: str) -> Scenario:
     """Undo `Scenario.model_dump_json`."""
     keys = json.loads(settings)
-    return base_scenario(game, keys["name"]).model_validate(keys)
+    return base_scenario(game, keys).model_validate(keys)
 
 
 def _built_in(game: str) -> Mapping[str, Scenario]:

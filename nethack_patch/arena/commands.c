@@ -132,7 +132,7 @@ void play_command(struct command command)
     fight.command_turn = moves;
     fight.events = 0;
     run_guarded(run_move_loop, NULL);
-    if (fight.status == FAILED)
+    if (fight_status == FAILED)
         return;
 
     reveal_pack();

@@ -1,27 +1,9 @@
-/* How a fight ends: each way out of NetHack jumps back to run_guarded. */
+/* How a fight ends. */
 
 #include "arena.h"
 
-#include <stdarg.h>
-
 /* A floating eye freezes the hero for 127 turns at most. */
 #define MAX_HELPLESS_TURNS 20000
-
-struct fight fight;
-
-static jmp_buf way_out;
-
-void run_guarded(void (*work)(const void *), const void *argument)
-{
-    if (!_setjmp(way_out))
-        work(argument);
-}
-
-static void end_fight(enum status status)
-{
-    fight.status = status;
-    _longjmp(way_out, 1);
-}
 
 static struct monst *find_opponent(struct monst *chain)
 {
@@ -56,22 +38,9 @@ void arena_hero_leaves(void)
     end_fight(FLED);
 }
 
-void arena_hero_dies(int how)
+int nle_spawn_monsters(void)
 {
-    if (how > GENOCIDED)
-        end_fight(FLED);
-    formatkiller(transcript->cause, sizeof transcript->cause, how, FALSE);
-    end_fight(SLAIN);
-}
-
-void arena_panic(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(transcript->cause, sizeof transcript->cause, format, arguments);
-    va_end(arguments);
-    end_fight(FAILED);
+    return FALSE;
 }
 
 boolean arena_in_setup(void)

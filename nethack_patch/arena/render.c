@@ -30,7 +30,6 @@ static const char *vital_signs(void)
     return health ? health : line;
 }
 
-/* Changes the game, as naming things can draw random numbers: do not save it afterwards. */
 size_t render_game(char *text)
 {
     char *end = text + transcript->length;

@@ -108,6 +108,12 @@ static uint32_t facts(void)
 #undef FACT
 }
 
+size_t view_size(void)
+{
+    return sizeof(struct view) + rules.pack_size * sizeof(struct pack_entry)
+           + rules.item_use_count * sizeof(struct item_use);
+}
+
 /* The pack's entries and the item uses follow the view. */
 void fill_view(struct view *view)
 {
@@ -118,7 +124,7 @@ void fill_view(struct view *view)
     *view = (struct view){
         .facts = facts(),
         .turns = moves - 1,
-        .status = fight.status,
+        .status = fight_status,
         .primitives = legal_primitives(),
         .species = fight.species,
         .weapon = favourite_weapon(),

@@ -52,17 +52,9 @@ static void choose_character(void)
 
 void boot_nethack(const void *unused)
 {
-    seed_generators(0);
-    sys_early_init();
-    install_window_port();
-    initoptions();
-    iflags.status_updates = FALSE;
+    start_nethack();
+    install_prompts();
     vision_init();
-
-    context.ident = context.warnlevel = 1;
-    context.next_attrib_check = 600;
-    for (int species = LOW_PM; species < NUMMONS; species++)
-        mvitals[species].mvflags = mons[species].geno & G_NOCORPSE;
     init_objects();
     for (int kind = 0; kind < NUM_OBJECTS; kind++)
         objects[kind].oc_name_known = objects[kind].oc_pre_discovered = TRUE;
@@ -113,6 +105,11 @@ static void make_opponent(int species)
     fight.opponent_id = monster->m_id;
     fight.species = NON_PM;
     fight.target = (coord){x, y};
+}
+
+size_t opening_size(void)
+{
+    return sizeof(struct opening) + rules.kit_size * sizeof(struct kit_entry);
 }
 
 void open_fight(const void *request)

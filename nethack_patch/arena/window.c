@@ -1,10 +1,6 @@
-/* A window port that shows nothing, keeps the messages, and never waits for a key. */
+/* Answers to NetHack's prompts, so that it never waits for a key. */
 
 #include "arena.h"
-
-#define MESSAGE_WINDOW 1
-
-struct window_procs rl_procs; /* named by NetHack's list of ports, and never chosen */
 
 static char answers[3];
 
@@ -20,22 +16,6 @@ void queue_answers(char first, char second)
 boolean arena_offers(struct obj *item)
 {
     return item->invlet == answers[0] || !(answers[1] || answers[0] == '-');
-}
-
-static void keep_message(winid window, int attributes, const char *text)
-{
-    if (window != MESSAGE_WINDOW)
-        return;
-    size_t length = strlen(text);
-
-    if (transcript->length + length + 1 > sizeof transcript->messages) {
-        static const char cut[] = "...\n";
-
-        memcpy(transcript->messages, cut, transcript->length = strlen(cut));
-    }
-    memcpy(transcript->messages + transcript->length, text, length);
-    transcript->length += length;
-    transcript->messages[transcript->length++] = '\n';
 }
 
 static char answer(const char *question, const char *choices, char fallback)
@@ -64,13 +44,8 @@ int arena_pick_position(coord *position)
     return 0;
 }
 
-void install_window_port(void)
+void install_prompts(void)
 {
-    nhwindows_hangup(); /* NetHack's own port for when nobody is watching */
-    windowprocs.win_putstr = keep_message;
     windowprocs.win_yn_function = (void *) answer;
     windowprocs.win_getlin = decline_line;
-    WIN_MESSAGE = MESSAGE_WINDOW;
-    WIN_STATUS = WIN_MAP = WIN_INVEN = MESSAGE_WINDOW + 1;
-    iflags.window_inited = TRUE;
 }

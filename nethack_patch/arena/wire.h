@@ -4,13 +4,9 @@
 #ifndef ARENA_WIRE_H
 #define ARENA_WIRE_H
 
-#include <stdint.h>
+#include "requests.h"
 
 #define MAX_PACK 48 /* NetHack has 52 inventory letters */
-
-enum request { BOOT, START, ACT, REPLAY, RENDER };
-
-enum status { RUNNING, WON, SLAIN, FLED, FAILED };
 
 /* The value of a primitive, which is any verb before EQUIP, is also its action id. */
 enum verb {

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import weakref
+from collections.abc import Iterable
 from pathlib import Path
 
 from arenalab.nethack_patch import library
@@ -26,8 +27,11 @@ class Engine:
     timeout_seconds = 30.0
     """Seconds of silence after which a worker counts as hung."""
 
-    def __init__(self, rules: Records) -> None:
+    def __init__(self, library_name: str, rules: Records, view_size: int) -> None:
+        self._library = library.built(library_name)
         self._rules = rules
+        # A replay of the longest fight takes 60 KB, and a cause of death at most 256 bytes.
+        self._longest_message = max(64 * 1024, int(rules["slots"]) * (view_size + 256))
         self._worker: _Worker | None = None
         self._closed = False
         self._start()
@@ -38,7 +42,7 @@ class Engine:
         return self._worker.process.pid if self._worker else None
 
     def ask(self, request: int, records: bytes) -> bytes:
-        """Send a `Request` and return the reply: see nethack_patch/arena/serve.c."""
+        """Send a `Request` and return the reply: see nethack_patch/host/serve.c."""
         if self._closed:
             raise RuntimeError("This NetHack simulator has been closed.")
         worker = self._worker or self._start()
@@ -54,19 +58,21 @@ class Engine:
         self._discard()
 
     def _start(self) -> "_Worker":
-        # A replay of the longest fight takes 60 KB, and no game needs 1 KB in a batch's message.
-        longest_message = 1024 * (64 + int(self._rules["slots"]))
+        longest_message = self._longest_message
         if channels.SocketPair.can_carry(longest_message):
             pair = channels.SocketPair(longest_message)
-            return self._boot(_Worker(pair, longest_message, "stdin", pair.far_end.fileno()))
+            return self._boot(pair, "stdin", pair.far_end.fileno())
         short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
         # Only this user can enter the folder, and it is gone as soon as the two are connected.
         with tempfile.TemporaryDirectory(prefix="arenalab-", dir=None if short else "/tmp") as home:
             address = f"ipc://{home}/worker"
-            return self._boot(_Worker(channels.zmq_channel(address), longest_message, address))
+            return self._boot(channels.zmq_channel(address), address)
 
-    def _boot(self, worker: "_Worker") -> "_Worker":
-        self._worker = worker
+    def _boot(
+        self, channel: channels.Channel, address: str, stdin: int = subprocess.DEVNULL
+    ) -> "_Worker":
+        arguments = os.getpid(), self._library, address, self._longest_message
+        self._worker = worker = _Worker(channel, arguments, stdin)
         if failure := self.ask(Request.BOOT, self._rules.tobytes()):
             self._discard()
             raise WorkerLostError(f"NetHack did not start: {failure.decode()}")
@@ -79,14 +85,7 @@ class Engine:
 
 
 class _Worker:
-    def __init__(
-        self,
-        channel: channels.Channel,
-        longest_message: int,
-        address: str,
-        stdin: int = subprocess.DEVNULL,
-    ) -> None:
-        arguments = [os.getpid(), library.built(library.LIBRARY), address, longest_message]
+    def __init__(self, channel: channels.Channel, arguments: Iterable[object], stdin: int) -> None:
         self._channel = channel
         self.process = subprocess.Popen(
             [sys.executable, "-P", _WORKER, *map(str, arguments)],

@@ -1,7 +1,8 @@
-"""Arena scenarios, which open a simulator, and the two of the paper."""
+"""NetHack's scenarios, which open a simulator: the two of the paper, and `dungeon`."""
 
 from arenalab.sims.measures import WIN_RATE
 from arenalab.sims.nethack import paper
+from arenalab.sims.nethack.dungeon.settings import DungeonSettings
 from arenalab.sims.nethack.settings import ArenaSettings, ItemPool
 from arenalab.sims.simulator import Simulator
 
@@ -16,6 +17,15 @@ class ArenaScenario(ArenaSettings):
         from arenalab.sims.nethack.simulator import ArenaSimulator
 
         return ArenaSimulator(self, size)
+
+
+class DungeonScenario(DungeonSettings):
+    """The settings of fights in the dungeon, ready to be played."""
+
+    def open(self, size: int) -> Simulator:
+        from arenalab.sims.nethack.dungeon.simulator import DungeonSimulator
+
+        return DungeonSimulator(self, size)
 
 
 def _paper_scenario(name: str, level_offset: int, **pools: ItemPool) -> ArenaScenario:
@@ -40,4 +50,8 @@ PAPER_SCENARIOS = {
         scroll=_paper_pool(paper.SCROLLS),
         wand=_paper_pool(paper.WANDS),
     ),
+}
+SCENARIOS: dict[str, ArenaScenario | DungeonScenario] = {
+    **PAPER_SCENARIOS,
+    "dungeon": DungeonScenario(name="dungeon"),
 }

@@ -16,19 +16,28 @@ MAX_LEVEL = 30
 MAX_KIT = 40
 _SPARE_STACKS = 2  # for picked-up projectiles that do not stack with those carried
 
-_Whole = Annotated[int, Field(strict=True)]
-_Reward = Annotated[float, Field(strict=True, ge=-1e6, le=1e6)]
+Whole = Annotated[int, Field(strict=True)]
+Reward = Annotated[float, Field(strict=True, ge=-1e6, le=1e6)]
 
 
-def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:
+def each_once(names: tuple[str, ...]) -> tuple[str, ...]:
+    """The names, unless one is repeated."""
     for name, times in Counter(names).items():
         if times > 1:
             raise ValueError(f'"{name}" is listed {times} times. List it once.')
     return names
 
 
+def role_named(role: str) -> str:
+    """One of `ROLES`, from any letter case."""
+    if role.casefold() not in ROLES:
+        hint = did_you_mean(role, ROLES) or f" The roles are {', '.join(ROLES)}."
+        raise ValueError(f'no role "{role}".{hint}')
+    return role.casefold()
+
+
 def _item_names(names: tuple[str, ...]) -> tuple[str, ...]:
-    return _each_once(tuple(item_named(name).name for name in names))
+    return each_once(tuple(item_named(name).name for name in names))
 
 
 _Items = Annotated[tuple[str, ...], AfterValidator(_item_names)]
@@ -37,8 +46,8 @@ _Items = Annotated[tuple[str, ...], AfterValidator(_item_names)]
 class DifficultyRange(Settings):
     """Every monster in this range that the game makes at random and that keeps its shape."""
 
-    min_difficulty: _Whole = Field(ge=0)
-    max_difficulty: _Whole = Field(ge=0)
+    min_difficulty: Whole = Field(ge=0)
+    max_difficulty: Whole = Field(ge=0)
 
     def names(self) -> tuple[str, ...]:
         ordinary = sorted(
@@ -59,7 +68,7 @@ class ItemPool(Settings):
     """Items of which the hero is given some at random."""
 
     items: _Items
-    count: _Whole = Field(default=1, ge=0)
+    count: Whole = Field(default=1, ge=0)
     """How many different ones are drawn. 0 switches the pool off."""
 
     @model_validator(mode="after")
@@ -75,11 +84,11 @@ class ItemPool(Settings):
 class Rewards(Settings):
     """What an action earns."""
 
-    win: _Reward = 10.0
+    win: Reward = 10.0
     """If the monster dies."""
-    death: _Reward = -1.0
+    death: Reward = -1.0
     """If the hero dies."""
-    step: _Reward = -0.01
+    step: Reward = -0.01
     """Otherwise."""
 
 
@@ -91,20 +100,20 @@ class ArenaSettings(Scenario):
     monsters: tuple[str, ...] = paper.MONSTERS
     """Names, or a table of `min_difficulty` and `max_difficulty`. Seeds take them in turn."""
     role: str = "barbarian"
-    level_offset: _Whole = Field(default=2, ge=-60, le=MAX_LEVEL)
+    level_offset: Whole = Field(default=2, ge=-60, le=MAX_LEVEL)
     """The hero's experience level is the monster's difficulty plus this, kept from 1 to 30."""
-    level: _Whole | None = Field(default=None, ge=1, le=MAX_LEVEL)
+    level: Whole | None = Field(default=None, ge=1, le=MAX_LEVEL)
     """One experience level for every fight, in place of `level_offset`."""
-    room_width: _Whole = Field(default=16, ge=2, le=76)
+    room_width: Whole = Field(default=16, ge=2, le=76)
     """Floor squares."""
-    room_height: _Whole = Field(default=8, ge=2, le=19)
+    room_height: Whole = Field(default=8, ge=2, le=19)
     item_pools: dict[str, ItemPool] = Field(default_factory=dict)
     """Under names of your choice."""
     projectiles: _Items = paper.PROJECTILES
     """Each launcher comes with one of these that fits it. The hero can pick up any of them."""
-    projectile_count: _Whole = Field(default=10, ge=1, le=100)
+    projectile_count: Whole = Field(default=10, ge=1, le=100)
     """The size of a stack of projectiles."""
-    max_actions: _Whole = Field(default=200, ge=1, le=10_000)
+    max_actions: Whole = Field(default=200, ge=1, le=10_000)
     rewards: Rewards = Rewards()
     summoning: StrictBool = False
     """Whether more monsters can be made during a fight."""
@@ -173,15 +182,12 @@ class ArenaSettings(Scenario):
     @field_validator("monsters")
     @classmethod
     def _check_monsters(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        return _each_once(tuple(species_named(name).name for name in names))
+        return each_once(tuple(species_named(name).name for name in names))
 
     @field_validator("role")
     @classmethod
     def _check_role(cls, role: str) -> str:
-        if role.casefold() not in ROLES:
-            hint = did_you_mean(role, ROLES) or f" The roles are {', '.join(ROLES)}."
-            raise ValueError(f'no role "{role}".{hint}')
-        return role.casefold()
+        return role_named(role)
 
     @field_validator("projectiles")
     @classmethod

@@ -1,4 +1,4 @@
-"""The records that cross between Python and the engine, read from nethack_patch/arena/wire.h."""
+"""The records that cross between Python and the engine, read from its C headers."""
 
 import re
 from enum import IntEnum, IntFlag
@@ -13,10 +13,18 @@ from arenalab.nethack_patch.library import PACKAGE
 Records = NDArray[Any]
 """An array of one of the structured types below."""
 
-HEADERS = FFI()
-# cffi reads neither directives nor attributes. `packed` changes no offset in these structs.
-_TEXT = "".join((PACKAGE / "arena" / name).read_text() for name in ("wire.h", "client.h"))
-HEADERS.cdef(re.sub(r"#.*|__attribute__\(\(packed\)\)", "", _TEXT))
+
+def parse_headers(*names: str) -> FFI:
+    """The declarations of these files of nethack_patch/."""
+    headers = FFI()
+    text = "".join((PACKAGE / name).read_text() for name in names)
+    # Of directives and attributes, cffi reads only the `#define` of a number. `packed` changes no
+    # offset in these structs.
+    headers.cdef(re.sub(r"(?m)^#(?!define \w+ +\d).*|__attribute__\(\(packed\)\)", "", text))
+    return headers
+
+
+HEADERS = parse_headers("host/requests.h", "arena/wire.h", "arena/client.h")
 
 
 def _enum(base: Any, name: str, as_bits: bool = False) -> Any:
@@ -33,13 +41,14 @@ def _dtype(c_type: Any) -> np.dtype[Any]:
     return np.dtype(str(c_type.cname).removesuffix("_t"))
 
 
-def _struct(name: str) -> np.dtype[Any]:
-    return _dtype(HEADERS.typeof(f"struct {name}"))
+def struct_type(name: str, headers: FFI = HEADERS) -> np.dtype[Any]:
+    """A C struct as a structured type."""
+    return _dtype(headers.typeof(f"struct {name}"))
 
 
 Request, Status, Verb = (_enum(IntEnum, name) for name in ("Request", "Status", "Verb"))
 Fact = _enum(IntFlag, "Fact", as_bits=True)
-RULES, COMMAND, ORDER = map(_struct, ("rules", "command", "order"))
+RULES, COMMAND, ORDER = map(struct_type, ("rules", "command", "order"))
 
 KINDS: int = RULES["projectile"].shape[0]
 """More than NetHack has object types."""
@@ -49,14 +58,14 @@ VARIANTS = 18
 
 def opening_type(kit_size: int) -> np.dtype[np.void]:
     """What starts a fight: a `struct opening`, and the hero's starting items."""
-    return np.dtype([*_struct("opening").descr, ("kit", _struct("kit_entry"), (kit_size,))])
+    return np.dtype([*struct_type("opening").descr, ("kit", struct_type("kit_entry"), (kit_size,))])
 
 
 def view_type(pack_size: int, item_use_count: int) -> np.dtype[np.void]:
     """What the player knows: a `struct view`, the inventory, and the items used so far."""
-    pack = ("pack", _struct("pack_entry"), (pack_size,))
-    item_uses = ("item_uses", _struct("item_use"), (item_use_count,))
-    return np.dtype([*_struct("view").descr, pack, item_uses])
+    pack = ("pack", struct_type("pack_entry"), (pack_size,))
+    item_uses = ("item_uses", struct_type("item_use"), (item_use_count,))
+    return np.dtype([*struct_type("view").descr, pack, item_uses])
 
 
 def holds(views: Records, fact: IntFlag) -> NDArray[np.bool_]:

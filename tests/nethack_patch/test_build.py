@@ -10,9 +10,8 @@ import pytest
 
 from arenalab.nethack_patch import library, source
 from arenalab.nethack_patch.build import build
+from arenalab.nethack_patch.library import PRODUCTS
 from arenalab.nethack_patch.toolchain import BuildError
-
-PRODUCTS = (library.LIBRARY, library.CATALOG, library.VERSION)
 
 
 @pytest.fixture
@@ -106,7 +105,7 @@ def test_a_missing_or_outdated_engine_is_refused(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "patch", sorted(library.PACKAGE.glob("patches/*.patch")), ids=lambda patch: patch.stem
+    "patch", sorted(library.PACKAGE.glob("patches/**/*.patch")), ids=lambda patch: patch.stem
 )
 def test_every_changed_file_gets_the_dated_notice_that_the_licence_asks_for(patch):
     changes = patch.read_text().split("\n--- a/")[1:]

@@ -1,10 +1,9 @@
 /* The worker's entry points: a request for a batch of games in, their views out.
 
    A request is an 8-byte enum request and its records. The reply to START, ACT and REPLAY is a
-   view, a pack and the item uses for each game, then a C string with the cause of each that is
-   over. */
+   view of each game, then a C string with the cause of each that is over. */
 
-#include "arena.h"
+#include "host.h"
 
 #include <stdlib.h>
 #include <sys/socket.h>
@@ -23,17 +22,6 @@ struct transcript *transcript;
 static struct slot *slots;
 static struct slot *resident; /* the game in NetHack's variables; its image may be out of date */
 
-static size_t view_size(void)
-{
-    return sizeof(struct view) + rules.pack_size * sizeof(struct pack_entry)
-           + rules.item_use_count * sizeof(struct item_use);
-}
-
-static size_t opening_size(void)
-{
-    return sizeof(struct opening) + rules.kit_size * sizeof(struct kit_entry);
-}
-
 static void put_away(void)
 {
     if (resident)
@@ -49,6 +37,7 @@ static void bring_out(struct slot *slot)
         resident = slot;
     }
     transcript = &slot->transcript;
+    fight_status = slot->status;
 }
 
 static size_t boot(const struct rules *wanted, char *reply)
@@ -58,7 +47,7 @@ static size_t boot(const struct rules *wanted, char *reply)
         abort();
     transcript = &slots->transcript;
     run_guarded(boot_nethack, NULL);
-    if (fight.status == FAILED)
+    if (fight_status == FAILED)
         return sprintf(reply, "%s", transcript->cause);
     map_memory();
     for (int i = 0; i < rules.slots; i++) {
@@ -77,8 +66,9 @@ static struct slot *start(const struct opening *opening)
     resident = slot;
     transcript = &slot->transcript;
     transcript->length = transcript->cause[0] = 0;
+    fight_status = RUNNING;
     run_guarded(open_fight, opening);
-    slot->status = fight.status;
+    slot->status = fight_status;
     return slot;
 }
 
@@ -88,7 +78,7 @@ static struct slot *act(struct slot *slot, struct command command)
         bring_out(slot);
         transcript->length = 0;
         play_command(command);
-        slot->status = fight.status;
+        slot->status = fight_status;
     }
     return slot;
 }
@@ -103,23 +93,18 @@ static void report(struct slot *slot, struct view *view)
     if (slot->status != FAILED) {
         bring_out(slot);
         run_guarded(show, view);
-        slot->status = fight.status;
+        slot->status = fight_status;
     }
 }
 
-static struct slot *replay(const char *records, size_t size)
+static struct slot *replay(const char *records, size_t size, struct view *unseen)
 {
     struct slot *slot = start((const void *) records);
     const struct command *commands = (const void *) (records + opening_size());
-    struct {
-        struct view view;
-        struct pack_entry pack[MAX_PACK];
-        struct item_use item_uses[MAX_PACK];
-    } unseen;
 
     /* Looking identifies things, so a faithful replay looks after every command too. */
     for (size_t i = 0; i < (size - opening_size()) / sizeof *commands; i++) {
-        report(slot, &unseen.view);
+        report(slot, unseen);
         act(slot, commands[i]);
     }
     return slot;
@@ -140,7 +125,7 @@ static size_t play(enum request request, const char *records, size_t size, char 
         else if (request == START)
             played[i] = start((const void *) (records + i * opening_size()));
         else
-            played[i] = replay(records, size);
+            played[i] = replay(records, size, (struct view *) reply);
         report(played[i], (struct view *) (reply + i * view_size()));
     }
 
@@ -188,7 +173,7 @@ static size_t render(struct slot *slot, char *reply)
     return rendered;
 }
 
-/* `reply` must hold 32 KB, and 1 KB more for each slot. Returns the bytes written. */
+/* `reply` must hold 32 KB, and a view and a cause for each slot. Returns the bytes written. */
 size_t arena_serve(const char *request, size_t size, char *reply)
 {
     const void *records = request + HEAD;

@@ -1,15 +1,14 @@
 /* Swapping games in and out of NetHack's global variables.
 
-   Every byte of those variables belongs to the game unless map_memory says otherwise. Shared
-   bytes are tables and the map beyond the room, which no fight changes: restore_shared_memory
+   Every byte of those variables belongs to the game unless it is marked otherwise. Shared
+   bytes, such as tables, are those that no fight changes: restore_shared_memory
    checks that after every request. Scratch bytes are written before they are read.
 
    Games also agree in most of their own bytes. So an image holds only the cache lines that differ
    from a base, and between two games the variables hold that base. Any state would do. It is that
-   of the first game to be unloaded, as all fights have much the same map. */
+   of the first game to be unloaded, as all fights are much alike. */
 
-#include "arena.h"
-#include "artifact.h"
+#include "host.h"
 #include "func_tab.h"
 
 #include <stddef.h>
@@ -19,8 +18,6 @@
 #endif
 
 #define MAX_SPANS 512
-
-enum owner { SCRATCH, ONE_GAME, ALL_GAMES };
 
 struct line {
     _Alignas(LINE) uint64_t words[LINE / sizeof(uint64_t)];
@@ -36,15 +33,8 @@ struct spans {
 };
 
 extern char game_data[], shared_data[], host_data[], game_bss[], shared_bss[], host_bss[];
-extern char could_see[2][ROWNO][COLNO], viz_clear[ROWNO][COLNO];
-extern char left_ptrs[ROWNO][COLNO], right_ptrs[ROWNO][COLNO];
 extern char obufs[], mbufs[];
 extern const size_t obufs_size, mbufs_size;
-extern struct artifact artilist[];
-extern struct {
-    xchar new;
-    int glyph;
-} gbuf[ROWNO][COLNO];
 
 static struct spans shared_spans;
 static char *shared_copy;
@@ -70,7 +60,7 @@ static void *allocate_lines(size_t size)
     return block;
 }
 
-static void mark(const void *start, size_t size, enum owner owner)
+void mark(const void *start, size_t size, enum owner owner)
 {
     const char *first = start;
 
@@ -79,21 +69,6 @@ static void mark(const void *start, size_t size, enum owner owner)
     memset(owners + (first - game_data), owner, size);
 }
 
-/* Of a map, the game owns the first `length` cells of its first `lines` lines after `skip`. */
-static void mark_map(void *map, size_t size, size_t line_size, int skip, int lines, size_t length)
-{
-    mark(map, size, ALL_GAMES);
-    for (int line = skip; line < skip + lines; line++)
-        mark((char *) map + line * line_size, length, ONE_GAME);
-}
-
-#define MARK_COLUMNS(map) \
-    mark_map(map, sizeof map, sizeof map[0], LEFT - 1, rules.width + 2, \
-             (TOP + rules.height + 1) * sizeof map[0][0])
-#define MARK_ROWS(map, columns) \
-    mark_map(map, sizeof map, sizeof map[0], TOP - 1, rules.height + 2, \
-             (columns) * sizeof map[0][0])
-
 static void mark_everything(void)
 {
     mark(game_data, shared_data - game_data, ONE_GAME);
@@ -101,29 +76,16 @@ static void mark_everything(void)
     mark(shared_data, host_data - shared_data, ALL_GAMES);
     mark(shared_bss, host_bss - shared_bss, ALL_GAMES);
 
-    MARK_COLUMNS(level.locations);
-    MARK_COLUMNS(level.objects);
-    MARK_COLUMNS(level.monsters);
-    MARK_ROWS(gbuf, LEFT + rules.width + 1);
-    MARK_ROWS(could_see[0], COLNO);
-    MARK_ROWS(could_see[1], COLNO);
-    MARK_ROWS(viz_clear, COLNO);
-    MARK_ROWS(left_ptrs, COLNO);
-    MARK_ROWS(right_ptrs, COLNO);
-
     int commands = 0;
     while (extcmdlist[commands].ef_txt)
         commands++;
     mark(extcmdlist, commands * sizeof *extcmdlist, ALL_GAMES);
     mark(&Cmd, sizeof Cmd, ALL_GAMES);
-    mark(rooms, (MAXNROFROOMS + 1) * 2 * sizeof *rooms, ALL_GAMES);
-    mark(dungeons, MAXDUNGEON * sizeof *dungeons, ALL_GAMES);
-    mark(level_info, MAXLINFO * sizeof *level_info, ALL_GAMES);
-    mark(artilist, (NROFARTIFACTS + 1) * sizeof *artilist, ALL_GAMES);
 
     mark(obufs, obufs_size, SCRATCH);
     mark(mbufs, mbufs_size, SCRATCH);
     mark(lastseentyp, COLNO * ROWNO, SCRATCH); /* only the dungeon overview reads it */
+    mark_engine_memory();
 }
 
 static void add_to_spans(struct spans *spans, char *start, size_t size)
@@ -179,7 +141,7 @@ void map_memory(void)
 
     owners = memset(resize(NULL, size), SCRATCH, size);
     mark_everything();
-    game_lines = resize(NULL, (size + sizeof fight) / LINE * sizeof *game_lines);
+    game_lines = resize(NULL, size / LINE * sizeof *game_lines);
     for (size_t start = 0; start < size; start += LINE) {
         if (owner_of_line(start) == ONE_GAME)
             game_lines[game_line_count++] = (struct line *) (game_data + start);
@@ -187,8 +149,6 @@ void map_memory(void)
             add_to_spans(&shared_spans, game_data + start, LINE);
     }
     free(owners);
-    for (size_t i = 0; i < sizeof fight / LINE; i++)
-        game_lines[game_line_count++] = (struct line *) &fight + i;
 
     shared_copy = resize(NULL, shared_spans.total);
     copy_out(&shared_spans, shared_copy);

@@ -1,6 +1,8 @@
 /* NetHack's two generators, for play and for display, as SplitMix64. */
 
-#include "arena.h"
+#include "host.h"
+
+static uint64_t generators[2]; /* linked among the variables that are swapped */
 
 static uint64_t next(uint64_t *state)
 {
@@ -13,11 +15,11 @@ static uint64_t next(uint64_t *state)
 
 void seed_generators(uint64_t seed)
 {
-    fight.random[0] = next(&seed);
-    fight.random[1] = next(&seed);
+    generators[0] = next(&seed);
+    generators[1] = next(&seed);
 }
 
 unsigned long long arena_random(int generator)
 {
-    return next(&fight.random[generator]);
+    return next(&generators[generator]);
 }

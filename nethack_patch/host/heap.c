@@ -1,7 +1,7 @@
 /* NetHack's malloc and free. A game's heap is one small block at a fixed address, so it can be
    swapped by copying. */
 
-#include "arena.h"
+#include "host.h"
 
 #define HEADER 8
 #define GRAIN 16

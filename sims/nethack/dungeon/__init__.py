@@ -1,0 +1,1 @@
+"""The scenario `dungeon`: fights on levels from NetHack's own generator."""
