@@ -159,6 +159,20 @@ class Evaluation:
     unmapped: Unmapped = field(default_factory=Unmapped)
     """What was new to an adapted model."""
 
+    @property
+    def failure_rate(self) -> float:
+        """The fraction of episodes whose outcome is `death` or `timeout`."""
+        return self._failures / len(self.episodes)
+
+    @property
+    def failure_interval(self) -> tuple[float, float]:
+        """The 95% Wilson interval of `failure_rate`."""
+        return wilson(self._failures, len(self.episodes))
+
+    @property
+    def _failures(self) -> int:
+        return self.outcomes.get("death", 0) + self.outcomes.get("timeout", 0)
+
 
 def evaluate(
     policy: str | Callable[..., Any],

@@ -91,6 +91,7 @@ void install_prompts(void);
 /* sight.c */
 void install_screen(void);
 void recall_level(void);
+void see_afresh(struct sight *);
 
 /* redraw.c */
 void redraw_hidden_state(const void *command);

@@ -1,5 +1,5 @@
 /* Draws afresh what the player cannot know, so that a search can play copies of a fight without
-   reading its true state. The player's sight stays the same. */
+   reading its true state. The player's sight must stay the same, and that is checked. */
 
 #include "dungeon.h"
 
@@ -61,8 +61,13 @@ static void exchange_kinds(int one, int other)
     objects[other].oc_material = before.oc_material;
     exchange_in(invent, one, other);
     exchange_in(fobj, one, other);
-    for (struct monst *monster = fmon; monster; monster = monster->nmon)
+    for (struct monst *monster = fmon; monster; monster = monster->nmon) {
+        int guise = monster->mappearance;
+
         exchange_in(monster->minvent, one, other);
+        if (M_AP_TYPE(monster) == M_AP_OBJECT && (guise == one || guise == other))
+            monster->mappearance = one + other - guise;
+    }
 }
 
 /* Its kind is drawn, as often as NetHack makes each, from those that are not yet identified and
@@ -104,7 +109,9 @@ static void redraw_trap(struct trap *trap)
 void redraw_hidden_state(const void *command)
 {
     boolean is_drawn[NUM_OBJECTS] = {FALSE};
+    struct sight before, after;
 
+    see_afresh(&before);
     seed_generators(((const struct command *) command)->action);
     for (struct monst *monster = fmon; monster; monster = monster->nmon)
         if (!DEADMONSTER(monster)) {
@@ -119,4 +126,7 @@ void redraw_hidden_state(const void *command)
         redraw_trap(trap);
     if (!u.uconduct.gnostic)
         draw_prayer_timeout();
+    see_afresh(&after);
+    if (memcmp(&before, &after, sizeof before))
+        arena_panic("What the player sees depends on something hidden.");
 }

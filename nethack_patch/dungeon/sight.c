@@ -127,21 +127,46 @@ void recall_level(void)
     arena_show_glyph(u.ux, u.uy, glyph_at(u.ux, u.uy));
 }
 
-size_t view_size(void)
+static void look_around(struct sight *sight)
 {
-    return sizeof(struct view);
+    see_status(sight);
+    see_peaceful(sight);
+    sight->on_elbereth = !Blind && !u.uswallow && sengr_at("Elbereth", u.ux, u.uy, TRUE);
+}
+
+/* All that the player sees and that does not pass with the moment, built again from the game. The
+   map is left as it is while the hero hallucinates, as it would change with every look. */
+void see_afresh(struct sight *sight)
+{
+    if (!Hallucination && !u.uswallow) {
+        for (struct monst *monster = fmon; monster; monster = monster->nmon)
+            if (!DEADMONSTER(monster) && monster->mx)
+                newsym(monster->mx, monster->my);
+        for (struct obj *item = fobj; item; item = item->nobj)
+            if (cansee(item->ox, item->oy))
+                newsym(item->ox, item->oy);
+        for (struct trap *trap = ftrap; trap; trap = trap->ntrap)
+            if (cansee(trap->tx, trap->ty))
+                newsym(trap->tx, trap->ty);
+    }
+    *sight = fight.own->sight;
+    look_around(sight);
+    see_pack(sight);
 }
 
 static void show_fighter(struct sight *sight)
 {
-    see_status(sight);
+    look_around(sight);
     see_messages(sight);
-    see_peaceful(sight);
     if (fight.pack_changed)
         see_pack(sight);
     fight.pack_changed = fight.has_news = FALSE;
-    sight->on_elbereth = !Blind && !u.uswallow && sengr_at("Elbereth", u.ux, u.uy, TRUE);
     fighter_see(&fight.own->fighter, sight, &fight.own->percept);
+}
+
+size_t view_size(void)
+{
+    return sizeof(struct view);
 }
 
 void fill_view(struct view *view)

@@ -1,6 +1,6 @@
 """NetHack's scenarios, which open a simulator: the two of the paper, and `dungeon`."""
 
-from arenalab.sims.measures import WIN_RATE
+from arenalab.sims.measures import SURVIVAL_RATE, WIN_RATE
 from arenalab.sims.nethack import paper
 from arenalab.sims.nethack.dungeon.settings import DungeonSettings
 from arenalab.sims.nethack.settings import ArenaSettings, ItemPool
@@ -21,6 +21,8 @@ class ArenaScenario(ArenaSettings):
 
 class DungeonScenario(DungeonSettings):
     """The settings of fights in the dungeon, ready to be played."""
+
+    measure = SURVIVAL_RATE
 
     def open(self, size: int) -> Simulator:
         from arenalab.sims.nethack.dungeon.simulator import DungeonSimulator

@@ -14,7 +14,7 @@ MAX_FOES = 8
 
 
 class DungeonRewards(Settings):
-    """What an action earns. Only the last of a fight earns anything but `step`."""
+    """What an action earns. By default only a success earns anything, so stalling gains nothing."""
 
     win: Reward = 8.0
     """If every foe is dead."""
@@ -24,9 +24,9 @@ class DungeonRewards(Settings):
     """Added to either, times the fraction of full health that is left."""
     supplies: Reward = 0.5
     """Added too, times the fraction that is left of the potions, scrolls, charges and prayer."""
-    failure: Reward = -1.0
+    failure: Reward = 0.0
     """If the hero dies, or reaches `max_actions`."""
-    step: Reward = -0.01
+    step: Reward = 0.0
     """Otherwise."""
 
 

@@ -33,6 +33,7 @@ MAX_REDRAWS = 64
 
 _GAME_SALT, _REDRAW_SALT = 0x64756E67656F6E, 0x726564726177
 _FEATURE_UNIT = np.float32(100)
+_FEATURE_IDS = np.arange(VIEW["percept"]["values"].shape[0], dtype=np.int32)
 _RACES = ("human", "elf", "dwarf", "gnome", "orc")
 _HUNGER = ("satiated", "not hungry", "hungry", "weak", "fainting")
 
@@ -50,7 +51,7 @@ class DungeonSimulator(HostedSimulator):
             scenario=scenario.name,
             engine_version=f"3.6.7-{_REVISION}",
             vocabulary=vocabulary(),
-            max_features=VIEW["percept"]["ids"].shape[0],
+            max_features=len(_FEATURE_IDS),
             max_legal=VIEW["percept"]["legal"].shape[0],
             max_steps=scenario.max_actions,
         )
@@ -152,7 +153,7 @@ class DungeonSimulator(HostedSimulator):
     def _encode(self, views: bytes, count: int) -> EncodedObservations:
         percepts = np.frombuffer(views, VIEW, count)["percept"]
         return EncodedObservations(
-            percepts["ids"].astype(np.int32),
+            np.tile(_FEATURE_IDS, (count, 1)),
             percepts["values"] / _FEATURE_UNIT,
             percepts["legal"].astype(np.int32),
         )

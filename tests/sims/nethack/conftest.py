@@ -8,7 +8,7 @@ import pytest
 from arenalab.sims.nethack.catalog import catalog
 from arenalab.sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
 from arenalab.sims.policies import random_policy
-from arenalab.sims.simulator import Ending
+from arenalab.sims.simulator import Ending, Scenario
 
 
 def make_scenario(base="weapons", kit=None, **settings):
@@ -133,7 +133,7 @@ def play():
     """`play(scenario or simulator, policy, seeds)`."""
 
     def run(where, policy, seeds, size=128, **options):
-        if not isinstance(where, ArenaScenario):
+        if not isinstance(where, Scenario):
             return play_through(where, policy, seeds, **options)
         with where.open(size) as simulator:
             return play_through(simulator, policy, seeds, **options)

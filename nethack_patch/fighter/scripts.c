@@ -1,0 +1,212 @@
+/* The scripted players. Both are functions of the situation alone, and choose a legal action. */
+
+#include "situation.h"
+
+#define NONE (-1)
+#define ANY_OF(effect) (1 << (effect))
+
+/* Returns the action from the calling function, if there is one and it is legal. */
+#define TRY(choice) \
+    do { \
+        int action_ = (choice); \
+        if (action_ != NONE && now->legal[action_]) \
+            return action_; \
+    } while (0)
+
+/* Approach and hit: the nearest hostile, whatever it is. */
+int baseline_action(const struct situation *now)
+{
+    for (int row = 0; row < monster_rows(now); row++)
+        TRY(ACT_ATTACK + row);
+    for (int row = 0; row < monster_rows(now); row++)
+        TRY(ACT_APPROACH + row);
+    return ACT_WAIT;
+}
+
+/* The first usable item with one of these effects. The rows are in order of merit. */
+static int use(const struct situation *now, int effects)
+{
+    for (int row = 0; row < now->memory->item_count; row++)
+        if (effects >> now->memory->items[row].effect & 1)
+            TRY(ACT_USE + row);
+    return NONE;
+}
+
+/* An item with one of these effects, at the greatest threat in line. */
+static int zap(const struct situation *now, int effects)
+{
+    int best = NONE;
+    float most = 0;
+
+    for (int row = 0; row < now->memory->item_count; row++) {
+        const struct item *item = &now->memory->items[row];
+
+        if (!(effects >> item->effect & 1)
+            || (item->effect == UNKNOWN_WAND && now->memory->zaps[letter_index(item->letter)]))
+            continue;
+        for (int target = 0; target < monster_rows(now); target++) {
+            const struct monster *monster = &now->monsters[target];
+            bool returns = item->bounces && monster->room_behind < 5;
+
+            if (now->legal[aim(row, target)] && !monster->harmless && monster->threat > most
+                && !(returns && (item->effect == SLEEPS || 2 * item->amount[0] > now->health)))
+                best = aim(row, target), most = monster->threat;
+        }
+    }
+    return best;
+}
+
+/* The blow, missile or spell that takes away the most threat. Wands are kept for danger. */
+static int strike(const struct situation *now)
+{
+    int best = NONE;
+    float most = 0;
+
+    for (int target = 0; target < monster_rows(now); target++) {
+        const struct monster *monster = &now->monsters[target];
+        float worth = (monster->harmless ? 0.01f : monster->threat) / monster->health
+                      * (monster->adjacent ? 4 : 1) * (monster->asleep ? 0.1f : 1);
+        bool would_burst = monster->species->traits & EXPLODES && monster->untouchable;
+
+        if (monster->harmless && now->hostiles)
+            continue;
+        if (now->legal[ACT_ATTACK + target] && !monster->untouchable
+            && worth * monster->damage_taken > most)
+            best = ACT_ATTACK + target, most = worth * monster->damage_taken;
+        for (int row = 0; row < now->memory->item_count; row++) {
+            const struct item *item = &now->memory->items[row];
+            float damage;
+
+            if (!now->legal[aim(row, target)] || !(item->skill || item->power)
+                || (monster->adjacent && would_burst) || (item->bounces && monster->room_behind < 5))
+                continue;
+            damage = item_damage(now, item, monster->species, true) * 0.8f;
+            if (worth * damage > most)
+                best = aim(row, target), most = worth * damage;
+        }
+    }
+    return best;
+}
+
+static bool outruns_all(const struct situation *now)
+{
+    for (int i = 0; i < now->monster_count; i++)
+        if (!now->monsters[i].harmless && now->monsters[i].species->speed >= now->speed)
+            return false;
+    return true;
+}
+
+static bool can_run(const struct situation *now)
+{
+    return !now->held && !(now->conditions & (STUNNED | CONFUSED));
+}
+
+/* A step to a place, if the way there costs less than this share of the hero's health. */
+static int retreat(const struct situation *now, enum place_kind kind, float share)
+{
+    const struct place *place = &now->places[kind];
+
+    return can_run(now) && place->threat * place->steps < share * now->health
+               ? ACT_RETREAT + kind : NONE;
+}
+
+static bool is_sheltered(const struct situation *now)
+{
+    return now->on_elbereth && !now->fearless_threat && now->turn - now->memory->hit_on_elbereth > 3;
+}
+
+static int mend_trouble(const struct situation *now)
+{
+    if (now->conditions & DYING) {
+        TRY(use(now, ANY_OF(CURES)));
+        TRY(ACT_PRAY);
+    }
+    if (now->prayer_odds > 0.8f && (now->health < now->max_health || !now->critical))
+        TRY(ACT_PRAY);
+    if (!now->near)
+        TRY(use(now, ANY_OF(FEEDS) | ANY_OF(CURES)));
+    return NONE;
+}
+
+/* The next few turns could kill. */
+static int survive(const struct situation *now)
+{
+    bool writes_well = !now->fearless_threat && !(now->conditions & (STUNNED | CONFUSED | BLIND));
+
+    TRY(ACT_TAKE_STAIRS);
+    if (is_sheltered(now)) {
+        TRY(use(now, ANY_OF(HEALS)));
+        return ACT_WAIT;
+    }
+    if (now->burst >= now->health) {
+        TRY(use(now, ANY_OF(TELEPORTS) | ANY_OF(DIGS)));
+        TRY(use(now, ANY_OF(HEALS)));
+    }
+    TRY(zap(now, ANY_OF(SLEEPS) | ANY_OF(STRIKES)));
+    if (now->places[STAIRS].lead > 0)
+        TRY(retreat(now, STAIRS, 0.2f));
+    if (writes_well)
+        TRY(ACT_ELBERETH);
+    TRY(use(now, ANY_OF(HEALS) | ANY_OF(TELEPORTS) | ANY_OF(DIGS) | ANY_OF(SCARES)));
+    if (outruns_all(now))
+        TRY(retreat(now, AWAY, 0.1f));
+    if (now->burst >= now->health) {
+        TRY(ACT_PRAY);
+        TRY(zap(now, ANY_OF(TELEPORTS) | ANY_OF(SCARES) | ANY_OF(UNKNOWN_WAND)));
+    }
+    return NONE;
+}
+
+/* Trading blows would probably lose, though there is health to spare for now. */
+static int even_the_odds(const struct situation *now)
+{
+    TRY(zap(now, ANY_OF(SLEEPS) | ANY_OF(STRIKES)));
+    TRY(ACT_TAKE_STAIRS);
+    if (now->places[STAIRS].lead > 0)
+        TRY(retreat(now, STAIRS, 0.3f));
+    if (!now->adjacent)
+        TRY(zap(now, ANY_OF(UNKNOWN_WAND) | ANY_OF(HINDERS)));
+    return NONE;
+}
+
+static int close_in(const struct situation *now)
+{
+    const struct monster *first = &now->monsters[0];
+    bool holds_ground = now->hostiles > 1 && has(&now->chokepoints, now->hero);
+
+    /* Whoever steps up to the other takes the first blow. */
+    if (now->hostiles && !first->idle && now->turn - now->memory->last_blow < 10
+        && now->turn - now->memory->was_shot > 3 && !first->fleeing
+        && (holds_ground || (first->track->shown && first->steps == 2)))
+        return ACT_WAIT;
+    for (int row = 0; row < monster_rows(now); row++) {
+        if (now->monsters[row].untouchable)
+            TRY(ACT_LINE_UP + row);
+        else
+            TRY(ACT_APPROACH + row);
+    }
+    return ACT_WAIT;
+}
+
+int expert_action(const struct situation *now)
+{
+    bool losing = now->expected_loss > now->health;
+    bool in_peril = now->hostiles && now->expected_loss > 0.4f * now->health
+                    && now->health < 0.6f * now->max_health
+                    && (now->health < 0.35f * now->max_health || now->burst >= now->health);
+
+    TRY(mend_trouble(now));
+    if (in_peril)
+        TRY(survive(now));
+    if (losing)
+        TRY(even_the_odds(now));
+    if (now->hostiles > 1 && now->expected_loss > 0.25f * now->health && now->adjacent < 3
+        && now->places[CORRIDOR].steps <= 8)
+        TRY(retreat(now, CORRIDOR, 0.15f));
+    if (now->near)
+        TRY(use(now, ANY_OF(MELEE_WEAPON)));
+    TRY(strike(now));
+    if (now->monster_count && now->monsters[0].hostile && now->monsters[0].steps > 4)
+        TRY(use(now, ANY_OF(LAUNCHER)));
+    return close_in(now);
+}
