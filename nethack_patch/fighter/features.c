@@ -96,7 +96,8 @@ static bool did(const struct memory *memory, int first, int past)
     F("hostiles adjacent", now->adjacent / 4.0f) \
     F("a hostile is adjacent", now->adjacent > 0) \
     F("several hostiles are adjacent", now->adjacent > 1) \
-    F("nearness of hostiles", nearness(steps_to(&now->hostile_paths, now->hero))) \
+    F("nearness of hostiles", \
+      now->hostiles ? nearness(steps_to(&now->hostile_paths, now->hero)) : 0) \
     F("threat", ratio(now->threat, now->health / 4.0f)) \
     F("threat that ignores Elbereth", ratio(now->fearless_threat, now->health / 4.0f)) \
     F("worst turn", ratio(now->burst, now->health)) \
@@ -132,7 +133,7 @@ static bool did(const struct memory *memory, int first, int past)
     F("two steps away", monster->steps == 2) \
     F("nearness", nearness(monster->steps)) \
     F("lined up", monster->line != NO_DIRECTION && !monster->adjacent) \
-    F("a ray would bounce back", monster->line != NO_DIRECTION && monster->room_behind < 6) \
+    F("a ray would bounce back", monster->line != NO_DIRECTION && monster->ray_room < 6) \
     F("came closer", track->came_closer) \
     F("has not stirred", !track->has_moved) \
     F("idle", monster->idle) \

@@ -75,6 +75,7 @@ void remember_map(struct memory *memory, const struct sight *sight)
     if (is_new_map) {
         memory->dungeon = stats[STAT_DUNGEON], memory->floor = stats[STAT_FLOOR];
         memory->track_count = 0, memory->last_target = -1;
+        memory->danger = (struct sight_square){hero_x, hero_y};
         memset(memory->layers, 0, sizeof memory->layers);
     }
     for (int y = 0; y < MAP_ROWS; y++) {

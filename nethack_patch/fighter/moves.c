@@ -65,6 +65,8 @@ static void search(struct situation *now)
         if (!monster->harmless)
             add(hostiles, monster->spot);
     }
+    if (!memcmp(hostiles, &now->open, sizeof *hostiles))
+        add(hostiles, now->danger);
     ground = maybe_walkable(now);
     narrow = narrow_squares(&ground);
     EACH_ROW(row) {
@@ -179,7 +181,7 @@ static bool find_goal(const struct situation *now, const struct board *goals, in
     for (int y = 0; any && y < MAP_ROWS; y++)
         for (uint32_t bits = found.rows[y + 1]; bits; bits &= bits - 1) {
             struct spot spot = {__builtin_ctz(bits), y};
-            int score = squared_distance(spot, now->monsters[0].spot);
+            int score = squared_distance(spot, now->danger);
 
             if (score > best)
                 best = score, *goal = spot;
@@ -282,9 +284,10 @@ void plan_moves(struct situation *now)
         now->places[kind] = (struct place){.direction = NO_DIRECTION};
     now->stairs = (struct board){0};
     now->door = door_to_close(now);
-    if (!now->monster_count || now->engulfed)
+    if (now->engulfed)
         return;
-    plan_corridor(now);
+    if (now->hostiles)
+        plan_corridor(now);
     plan_stairs(now);
     plan_flight(now);
 }

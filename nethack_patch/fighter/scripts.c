@@ -46,7 +46,7 @@ static int zap(const struct situation *now, int effects)
             continue;
         for (int target = 0; target < monster_rows(now); target++) {
             const struct monster *monster = &now->monsters[target];
-            bool returns = item->bounces && monster->room_behind < 5;
+            bool returns = item->bounces && monster->ray_room < 6;
 
             if (now->legal[aim(row, target)] && !monster->harmless && monster->threat > most
                 && !(returns && (item->effect == SLEEPS || 2 * item->amount[0] > now->health)))
@@ -78,7 +78,7 @@ static int strike(const struct situation *now)
             float damage;
 
             if (!now->legal[aim(row, target)] || !(item->skill || item->power)
-                || (monster->adjacent && would_burst) || (item->bounces && monster->room_behind < 5))
+                || (monster->adjacent && would_burst) || (item->bounces && monster->ray_room < 6))
                 continue;
             damage = item_damage(now, item, monster->species, true) * 0.8f;
             if (worth * damage > most)
@@ -115,17 +115,34 @@ static bool is_sheltered(const struct situation *now)
     return now->on_elbereth && !now->fearless_threat && now->turn - now->memory->hit_on_elbereth > 3;
 }
 
+static int calm_turns(const struct situation *now)
+{
+    return now->turn - now->memory->last_blow;
+}
+
 static int mend_trouble(const struct situation *now)
 {
+    bool is_urgent = now->critical ? now->health < now->max_health && now->near
+                                   : now->stats[STAT_HUNGER] >= FAINTING || !now->near;
+
     if (now->conditions & DYING) {
         TRY(use(now, ANY_OF(CURES)));
         TRY(ACT_PRAY);
     }
-    if (now->prayer_odds > 0.8f && (now->health < now->max_health || !now->critical))
+    if (now->prayer_odds > 0.8f && is_urgent)
         TRY(ACT_PRAY);
     if (!now->near)
         TRY(use(now, ANY_OF(FEEDS) | ANY_OF(CURES)));
     return NONE;
+}
+
+/* Slips away while no hostile is close: to the stairs if they are near, or else out of reach. */
+static int leave(const struct situation *now)
+{
+    TRY(ACT_TAKE_STAIRS);
+    if (now->places[STAIRS].lead > 0)
+        TRY(retreat(now, STAIRS, 0.1f));
+    return retreat(now, AWAY, 0.1f);
 }
 
 /* The next few turns could kill. */
@@ -136,6 +153,8 @@ static int survive(const struct situation *now)
     TRY(ACT_TAKE_STAIRS);
     if (is_sheltered(now)) {
         TRY(use(now, ANY_OF(HEALS)));
+        if (!now->near)
+            TRY(leave(now));
         return ACT_WAIT;
     }
     if (now->burst >= now->health) {
@@ -145,6 +164,8 @@ static int survive(const struct situation *now)
     TRY(zap(now, ANY_OF(SLEEPS) | ANY_OF(STRIKES)));
     if (now->places[STAIRS].lead > 0)
         TRY(retreat(now, STAIRS, 0.2f));
+    if (!now->near)
+        TRY(leave(now));
     if (writes_well)
         TRY(ACT_ELBERETH);
     TRY(use(now, ANY_OF(HEALS) | ANY_OF(TELEPORTS) | ANY_OF(DIGS) | ANY_OF(SCARES)));
@@ -175,7 +196,7 @@ static int close_in(const struct situation *now)
     bool holds_ground = now->hostiles > 1 && has(&now->chokepoints, now->hero);
 
     /* Whoever steps up to the other takes the first blow. */
-    if (now->hostiles && !first->idle && now->turn - now->memory->last_blow < 10
+    if (now->hostiles && !first->idle && calm_turns(now) < 10
         && now->turn - now->memory->was_shot > 3 && !first->fleeing
         && (holds_ground || (first->track->shown && first->steps == 2)))
         return ACT_WAIT;
@@ -185,6 +206,7 @@ static int close_in(const struct situation *now)
         else
             TRY(ACT_APPROACH + row);
     }
+    TRY(leave(now));
     return ACT_WAIT;
 }
 
@@ -206,7 +228,10 @@ int expert_action(const struct situation *now)
     if (now->near)
         TRY(use(now, ANY_OF(MELEE_WEAPON)));
     TRY(strike(now));
-    if (now->monster_count && now->monsters[0].hostile && now->monsters[0].steps > 4)
+    if (now->hostiles && now->monsters[0].track->shown && now->monsters[0].steps > 4)
         TRY(use(now, ANY_OF(LAUNCHER)));
+    /* A chase that has brought no blow for long is given up. */
+    if (calm_turns(now) > 30)
+        TRY(leave(now));
     return close_in(now);
 }

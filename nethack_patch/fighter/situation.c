@@ -138,36 +138,39 @@ static void list_monsters(struct situation *now)
     }
 }
 
-/* Follows each line from the hero, to find whom a shot would hit first and what lies behind. */
-static void trace_lines(struct situation *now)
+static const struct monster *shown_at(const struct situation *now, struct spot spot)
 {
-    for (int row = 0; row < monster_rows(now); row++) {
-        struct monster *monster = &now->monsters[row];
-        int across = monster->spot.x - now->hero.x, down = monster->spot.y - now->hero.y;
-        struct spot spot = now->hero;
-        int line = 0, length = 0;
+    for (int i = 0; i < now->monster_count; i++)
+        if (now->monsters[i].track->shown && !distance(now->monsters[i].spot, spot))
+            return &now->monsters[i];
+    return NULL;
+}
 
-        if (!monster->track->shown || monster->distance > RAY_RANGE
-            || (across && down && abs(across) != abs(down)))
+/* Follows the line to a monster, to find whether a shot would reach it and what lies behind. */
+static void trace_line(const struct situation *now, struct monster *monster)
+{
+    int across = monster->spot.x - now->hero.x, down = monster->spot.y - now->hero.y, line = 0;
+    struct spot spot = now->hero;
+
+    if (!monster->track->shown || monster->distance > RAY_RANGE
+        || (across && down && abs(across) != abs(down)))
+        return;
+    while (directions[line].x * monster->distance != across
+           || directions[line].y * monster->distance != down)
+        line++;
+    for (int length = 1; length <= RAY_RANGE; length++) {
+        const struct monster *other = shown_at(now, spot = beside(spot, line));
+
+        if (other == monster) {
+            monster->line = line, monster->ray_room = length;
             continue;
-        while (directions[line].x * monster->distance != across
-               || directions[line].y * monster->distance != down)
-            line++;
-        for (; length < RAY_RANGE; length++) {
-            spot = beside(spot, line);
-            if (length + 1 != monster->distance
-                && (!on_board(spot) || has(&now->layers[SOLID], spot) || has(&now->layers[CLOSED], spot)))
-                break;
-            for (int other = 0; other < now->monster_count; other++)
-                if (other != row && now->monsters[other].track->shown
-                    && !distance(now->monsters[other].spot, spot)) {
-                    if (length < monster->distance)
-                        length = 2 * RAY_RANGE;
-                    monster->friend_behind |= !now->monsters[other].hostile;
-                }
         }
-        if (length >= monster->distance && length <= RAY_RANGE)
-            monster->line = line, monster->room_behind = length;
+        if (has(&now->layers[SOLID], spot) || has(&now->layers[CLOSED], spot)
+            || (other && length < monster->distance))
+            return;
+        monster->friend_behind |= other && !other->hostile;
+        if (monster->ray_room == length - 1 && has(&now->layers[WALKABLE], spot))
+            monster->ray_room = length;
     }
 }
 
@@ -218,7 +221,11 @@ void assess(struct situation *now, const struct memory *memory, const struct sig
     assess_hero(now, sight);
     cut_boards(now);
     list_monsters(now);
-    trace_lines(now);
+    now->danger = (struct spot){memory->danger.x - memory->hero.x + HERO_COLUMN, memory->danger.y};
+    if (now->monster_count && now->monsters[0].hostile)
+        now->danger = now->monsters[0].spot;
+    for (int row = 0; row < monster_rows(now); row++)
+        trace_line(now, &now->monsters[row]);
     plan_moves(now);
     sum_threats(now);
 }

@@ -52,7 +52,7 @@ struct memory {
     int16_t glyphs[MAP_ROWS][MAP_COLUMNS];
     map_row layers[MAP_ROWS][LAYER_COUNT];
     int32_t dungeon, floor, turn, health, last_prayer;
-    struct sight_square hero;
+    struct sight_square hero, danger; /* where the nearest hostile was last known to be */
     int8_t role;
     bool cannot_squeeze, hastened, engulfed;
     uint32_t forbidden_keys[8];
@@ -88,7 +88,7 @@ struct monster {
     bool untouchable; /* striking it would cost more than it gains */
     int distance, steps;
     int approach, line_up, line; /* directions: two steps, and that of a clear shot */
-    int room_behind;             /* squares that a ray travels past the hero's side, to a wall */
+    int ray_room;                /* squares that a ray is known to travel before it bounces */
     bool friend_behind;
     float health, full_health; /* estimates */
     float threat, burst;       /* its mean and its greatest damage in a turn */
@@ -111,7 +111,7 @@ struct situation {
     bool engulfed, on_elbereth, critical, in_trouble, held, engaged;
     float prayer_odds;
 
-    struct spot hero;
+    struct spot hero, danger;
     struct board layers[LAYER_COUNT], open, occupied, chokepoints, stairs;
     struct paths own_paths, hostile_paths;
 
