@@ -7,10 +7,10 @@
 
 #define REACH 7 /* the most steps from the hero to the leader */
 #define TRIES 12
-#define PERCENT_ALONE 25
+#define PERCENT_ALONE 29
 
 /* From a skirmish to a fight that blows alone will seldom win. Each is as likely. */
-static const int dangers[] = {20, 35, 50, 65, 80, 95, 110, 130, 150, 180};
+static const int dangers[] = {30, 70, 110, 160, 210, 260, 310, 360, 420, 500};
 
 static struct walk near_hero;
 
@@ -87,7 +87,7 @@ static int draw_foes(int16_t *foes)
 {
     int16_t weights[NUMMONS];
     int wanted = ANY_OF(dangers) * rules.danger / 100;
-    int most = percent(PERCENT_ALONE) ? 1 : min(between(2, MAX_FOES), rules.most_foes), count = 1;
+    int most = percent(PERCENT_ALONE) ? 1 : min(between(3, MAX_FOES), rules.most_foes), count = 1;
 
     weigh_species(weights);
     foes[0] = draw_species(weights, wanted / (most + 1), most == 1 ? wanted * 5 / 4 : wanted);

@@ -145,7 +145,7 @@ void stock_pack(void)
 {
     use_up_supplies();
     improve_weapon();
-    for (int finds = rn2(u.ulevel + 1); finds > 0; finds--)
+    for (int finds = rn2(2 * u.ulevel); finds > 0; finds--)
         find_armor();
     for (int finds = rn2(u.ulevel + 1) / 2; finds > 0; finds--)
         find_missiles();

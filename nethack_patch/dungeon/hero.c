@@ -30,7 +30,7 @@ static void choose_character(void)
    floors until about level 8. */
 static int experience_level(int depth)
 {
-    int drawn = depth <= 5 && percent(45) ? between(depth + 1, 8) : depth + between(-1, 2);
+    int drawn = depth <= 5 && percent(40) ? between(depth + 1, 8) : depth + between(-2, 1);
 
     return max(drawn > 10 ? 10 + (drawn - 10) / 2 : drawn, 1);
 }
@@ -95,8 +95,8 @@ void wear_hero_down(void)
     draw_hunger();
 
     /* A hero who is this hungry has seldom had a prayer to spare. */
-    if (moves > 400 && percent(u.uhs >= WEAK ? 85 : 65)) {
-        int ago = percent(u.uhs >= WEAK ? 80 : 55) ? between(5, 500) : between(500, 1500);
+    if (moves > 400 && percent(u.uhs >= WEAK ? 90 : 75)) {
+        int ago = percent(u.uhs >= WEAK ? 80 : 65) ? between(5, 400) : between(400, 1500);
 
         fight.last_prayer = max(moves - ago, 301);
     }

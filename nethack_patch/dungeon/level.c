@@ -5,7 +5,7 @@
 #include "sp_lev.h"
 
 #define PERCENT_JUST_ARRIVED 4
-#define PERCENT_IN_PASSAGE 35
+#define PERCENT_IN_PASSAGE 50
 #define FEWEST_STEPS_EXPLORED 15
 #define TRIES 200
 
@@ -145,7 +145,7 @@ void make_level(int depth, boolean in_mines)
     static struct walk explored;
 
     u.uz.dnum = in_mines ? MINES : 0;
-    u.uz.dlevel = dunlev_reached(&u.uz) = depth - dungeons[u.uz.dnum].depth_start + 1;
+    u.uz.dlevel = dunlev_reached(&u.uz) = depth;
     u.utolev = u.uz0 = u.uz;
     reset_rndmonst(NON_PM);
     mklev();

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #define LEVELS_IN_DOOM 29
-#define LEVELS_IN_MINES 9
+#define LEVELS_IN_MINES 10
 #define FIRST_DEPTH_IN_MINES 3
 #define PERCENT_IN_MINES 25
 
@@ -21,7 +21,7 @@ static void make_dungeons(void)
     extern int n_dgns;
     static const struct {
         int depth, levels;
-    } extents[] = {{1, LEVELS_IN_DOOM}, {LEVELS_IN_DOOM + 1, 1}, [MINES] = {2, LEVELS_IN_MINES}};
+    } extents[] = {{1, LEVELS_IN_DOOM}, {LEVELS_IN_DOOM + 1, 1}, [MINES] = {1, LEVELS_IN_MINES}};
 
     memset(&dungeon_topology, 1, sizeof dungeon_topology);
     mines_dnum = MINES;
@@ -121,7 +121,7 @@ void open_fight(const void *request)
     claim_slot_memory(opening->slot);
     program_state.wizkit_wishing = TRUE; /* silences messages */
     int depth = 1 + weighted_index(rules.depths, MAX_DEPTH);
-    boolean in_mines = depth >= FIRST_DEPTH_IN_MINES && depth <= LEVELS_IN_MINES
+    boolean in_mines = depth >= FIRST_DEPTH_IN_MINES && depth < LEVELS_IN_MINES
                        && percent(PERCENT_IN_MINES);
 
     init_objects();
