@@ -33,16 +33,15 @@ from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import named_scenario
 from arenalab.sims.rollout import play
 from arenalab.sims.simulator import Simulator
-from arenalab.warehouse.ledger import run_log
 from arenalab.warehouse.ledger.batches import Batch, Partition
-from arenalab.warehouse.ledger.custody import stored_files, write_manifest
+from arenalab.warehouse.ledger.database import install
 from arenalab.warehouse.ledger.integrity import LOGS, NAMED_BY_ID, table_of
+from arenalab.warehouse.ledger.records import Attempt, Record
 from arenalab.warehouse.store import Stage, Warehouse
 from arenalab.warehouse.writing.staging import Player
 
 STORED_HOME = Path(__file__).parents[1] / "tests" / "release" / "home.tar.xz"
 LAST_NIGHT = Partition(day=date(2027, 1, 3), profile="benchmark", run_seed=0)
-"""A Sunday, as a publish writes the whole of its week."""
 CORES = len(os.sched_getaffinity(0))
 NAMES_PER_LOG = 8
 RESULTS = "nethack_results"
@@ -130,19 +129,19 @@ def fill(home: Path, nights: int) -> int:
     """Store that many nights, and return the number of files."""
     with tarfile.open(STORED_HOME) as archive:
         archive.extractall(home, filter="data")
-    originals = Warehouse(home).ledger().changed(replaced=tuple(stored_files(home)), inherited=())
-    batches = []
+    originals = Warehouse(home).ledger()
+    assets = tuple(batch.asset for batch in originals.batches)
+    records, runs = [Record(replaced=tuple(originals.needed))], []
     for back in reversed(range(nights)):
         night = LAST_NIGHT.model_copy(update={"day": LAST_NIGHT.day - timedelta(back)})
-        batches += [_copy(home, batch, night) for batch in originals.batches]
-        assets = tuple(batch.asset for batch in originals.batches)
-        attempt = run_log.Attempt(partition=night, launched_by="schedule", assets=assets)
-        for state in (attempt, attempt.ended("succeeded")):
-            run_log.append(home, state)
-    logs = (file for batch in batches for file in batch.files if table_of(file) in LOGS)
-    year = originals.with_batches(batches, dict.fromkeys(logs, "0" * 16))  # none is read
-    write_manifest(home, year)
-    return len(year.files)
+        for batch in (_copy(home, original, night) for original in originals.batches):
+            logs = (file for file in batch.files if table_of(file) in LOGS)  # none is read
+            records.append(Record(batches=(batch,), digests=dict.fromkeys(logs, "0" * 25)))
+        attempt = Attempt(partition=night, launched_by="schedule", assets=assets)
+        runs.append(attempt.ended("succeeded"))
+    install(home, records, runs)
+    Warehouse(home).relink()
+    return len(Warehouse(home).ledger().files)
 
 
 def _copy(home: Path, batch: Batch, night: Partition) -> Batch:
@@ -203,7 +202,7 @@ def print_publishes(folder: Path, nights: int) -> None:
     first, *later = (timed(partial(results, seed)) for seed in range(10, 20))
     for name, trials in (
         ("A publish", later),
-        ("The first, which reads the whole ledger", [first]),
+        ("A process's first in that home", [first]),
         ("Connecting, and querying a night's results", [timed(query) for _ in range(3)]),
     ):
         print(f"| {nights} | {files:,} | {name} | {summary(trials)} |", flush=True)

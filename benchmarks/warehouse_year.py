@@ -10,6 +10,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+import zlib
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -17,10 +18,10 @@ from arenalab.sims.episodes import Episodes
 from arenalab.sims.games import named_scenario
 from arenalab.sims.rollout import play
 from arenalab.warehouse.ledger.batches import Batch, Partition
-from arenalab.warehouse.ledger.custody import write_manifest
-from arenalab.warehouse.ledger.database import Ledger
+from arenalab.warehouse.ledger.database import install
+from arenalab.warehouse.ledger.episode_index import index
 from arenalab.warehouse.ledger.integrity import LOGS, table_of
-from arenalab.warehouse.ledger.log_index import index_path, sealed
+from arenalab.warehouse.ledger.records import Record
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.writing.staging import Player
 
@@ -32,7 +33,7 @@ from arenalab.warehouse.store import Warehouse
 loaded = time.process_time()
 assert select(Warehouse(home), "weapons", EpisodeFilter(max_steps=10**6)).steps > 999_000""",
     "replay of a mistyped id": """
-import arenalab.warehouse.tables.episodes.lookup
+import arenalab.warehouse.reading.lookup
 from arenalab._commands.main import main
 loaded, os.environ["ARENALAB_HOME"] = time.process_time(), home
 assert main(["replay", "0123456789abcdef"]) == 2""",
@@ -66,28 +67,41 @@ def play_night(store: Warehouse) -> None:
 def add_nights(store: Warehouse, nights: int) -> None:
     """Put copies of the last night before it."""
     ledger = store.ledger()
-    digests = dict(ledger.digests)
-    copies = [
-        _copy(store.home, b, back, digests) for back in range(1, nights) for b in ledger.batches
-    ]
-    write_manifest(store.home, Ledger.of((*copies, *ledger.batches), digests))
+    digests = ledger.digests(ledger.files)
+    indexes = {batch: index(ledger, batch) for batch in ledger.batches}
+    copies = [(b, back) for back in range(1, nights) for b in ledger.batches]
+    records = [_copy(store.home, batch, back, digests) for batch, back in copies]
+    install(store.home, [*records, *map(ledger.revised, ledger.batches)], [])
+    (ledger := store.ledger()).rows("BEGIN")
+    for batch, back in [*copies, *((batch, 0) for batch in indexes)]:
+        counts, keys = indexes[batch]  # reading a year of logs for these would take minutes
+        name, rest = f"{batch.batch_id}{back or ''}", counts.partition(b",")[2]
+        rest = rest.replace(b".parquet", _suffix(back).encode())
+        counts = b'{"crc32":"%08x",%s' % (zlib.crc32(rest), rest)
+        ledger.rows("INSERT INTO episode_index VALUES (?, ?, ?)", name, counts, keys)
+    ledger.rows("COMMIT")
+    store.relink()
 
 
-def _copy(home: Path, batch: Batch, back: int, digests: dict[str, str]) -> Batch:
-    suffix, files = f"-{back}.parquet", []
-    for file in batch.files:
-        files.append(file.replace(".parquet", suffix) if table_of(file) in LOGS else file)
-        if files[-1] != file:
-            (home / files[-1]).hardlink_to(home / file)
-            digests[files[-1]] = digests[file]
-    partition = LAST_NIGHT.model_copy(update={"day": LAST_NIGHT.day - timedelta(back)})
-    changes = {"batch_id": f"{batch.batch_id}{back}", "partition": partition, "files": tuple(files)}
-    copy = batch.model_copy(update=changes)
-    counts, _, keys = index_path(home, batch).read_bytes().partition(b"\n")
-    index_path(home, copy).write_bytes(
-        sealed(counts[8:].replace(b".parquet", suffix.encode())) + keys
-    )
-    return copy
+def _suffix(back: int) -> str:
+    return f"-{back}.parquet" if back else ".parquet"
+
+
+def _copy(home: Path, batch: Batch, back: int, digests: dict[str, str]) -> Record:
+    names = {
+        file: file.replace(".parquet", _suffix(back)) if table_of(file) in LOGS else file
+        for file in batch.files
+    }
+    for file, name in names.items():
+        if name != file:
+            (home / name).hardlink_to(home / file)
+    changes = {
+        "batch_id": f"{batch.batch_id}{back}",
+        "partition": LAST_NIGHT.model_copy(update={"day": LAST_NIGHT.day - timedelta(back)}),
+        "files": tuple(names.values()),
+    }
+    own = {name: digests[file] for file, name in names.items()}
+    return Record(batches=(batch.model_copy(update=changes),), digests=own)
 
 
 def measure(home: Path) -> None:

@@ -1,9 +1,10 @@
-"""Refusing a profile whose training cannot fit in this machine's memory.
+"""Refusing a learner that cannot fit in memory, and starting only as many as fit together.
 
 The estimate is a lower bound, of the table of transitions alone, so nothing that fits is refused.
 """
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,8 @@ from arenalab.sims.spec import Spec
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _ALWAYS_FITS = 100_000
 """Rows so few that no engine is started to learn their size."""
+_PROCESS_BYTES = 700_000_000
+"""What the run, and each of its workers, holds besides: about a third of a small run's peak."""
 
 
 def memory_limit() -> int:
@@ -45,14 +48,36 @@ def check_rows(policy: str, scenario: Scenario, rows: int, key: str) -> None:
     """Refuse a learner that must hold more observations than fit. `key` is what limits them."""
     if rows <= _ALWAYS_FITS:
         return
-    arrays = vars(Transitions(_spec(scenario.model_dump_json(), scenario.game), 1)).values()
-    row_bytes, limit = sum(getattr(array, "nbytes", 0) for array in arrays), memory_limit()
+    row_bytes, limit = _row_bytes(scenario), memory_limit()
     if rows * row_bytes > limit:
         raise InputError(
             f"{policy} in {scenario.name} needs at least {rows * row_bytes / 1e9:,.1f} GB of "
             f"memory for {rows:,} steps, and this machine has {limit / 1e9:,.1f} GB. "
             f"Set its {key} well below {limit // row_bytes:,}."
         )
+
+
+def training_bytes(scenario: Scenario, rows: int) -> int:
+    """What a worker holds while it trains on so many observations."""
+    return _PROCESS_BYTES + rows * _row_bytes(scenario)
+
+
+def in_turns(needs: Sequence[int], workers: int) -> list[list[int]]:
+    """The places of these needs, in groups of which any `workers` fit in memory together."""
+    room, turns = memory_limit() - _PROCESS_BYTES, list[list[int]]()
+    for place in sorted(range(len(needs)), key=lambda place: -needs[place]):
+        for turn in turns:
+            if sum(needs[other] for other in [*turn, place][:workers]) <= room or workers == 1:
+                turn.append(place)
+                break
+        else:
+            turns.append([place])
+    return [sorted(turn) for turn in turns]
+
+
+def _row_bytes(scenario: Scenario) -> int:
+    arrays = vars(Transitions(_spec(scenario.model_dump_json(), scenario.game), 1)).values()
+    return sum(getattr(array, "nbytes", 0) for array in arrays)
 
 
 def _played_tonight(plan: GamePlan, learner: OfflineLearner) -> int:

@@ -140,6 +140,7 @@ class Trial:
     """The scenario whose models are tried, if this one is only evaluated."""
     first_champion: str | None = None
     """The id of the packaged model that holds the title until a run has challenged it."""
+    log_selection_steps: bool = True
 
 
 @dataclass(frozen=True)

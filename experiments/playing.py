@@ -43,6 +43,7 @@ def model_matches(
 ) -> Iterator[Match]:
     """A match for each of the partition's models in each trial of its scenario."""
     for trial in plan.trials:
+        stage.keeps_steps = purpose != "selection" or trial.log_selection_steps
         episodes = trial.selection_episodes if purpose == "selection" else trial.evaluation_episodes
         for model in models_of(lab.store, stage.partition, trial.trained_on or trial.scenario.name):
             yield Match(trial.scenario, model, StoredModel(str(model.model_id)), episodes)

@@ -29,6 +29,7 @@ def duel(
         Match(scenario, model.player, StoredModel(model.model_id), episodes, skipped_seeds=episodes)
         for model in (challenger, defender)
     ]
+    stage.keeps_steps = trial.log_selection_steps
     play_matches(lab, stage, matches, "selection")
     query = """
         WITH duel AS (FROM episodes WHERE outcome <> 'engine_error')

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from arenalab._errors import InputError
 from arenalab.experiments import user_code
 from arenalab.experiments.lab import Lab
-from arenalab.experiments.memory import check_rows
+from arenalab.experiments.memory import check_rows, in_turns, training_bytes
 from arenalab.experiments.plan import (
     CHAMPION,
     LAST_CHALLENGER,
@@ -23,7 +23,7 @@ from arenalab.experiments.retraining import to_train
 from arenalab.experiments.stored_models import is_available, use_model
 from arenalab.experiments.titles import policy_title
 from arenalab.experiments.training_task import TrainingTask, run_training
-from arenalab.experiments.workers import Task, progress_log
+from arenalab.experiments.workers import Task, progress_log, usable_cores
 from arenalab.warehouse.ledger.integrity import DamageError
 from arenalab.warehouse.reading.models import model_file, models_of
 from arenalab.warehouse.reading.selection import EpisodeFilter, Selection, select
@@ -49,7 +49,18 @@ def train(lab: Lab, stage: Stage, learners: Sequence[AnyLearner]) -> None:
             Task(partial(run_training, task), task.cost, f"learner {task.learner.player.policy}")
             for task in tasks
         ]
-        lab.workers.run(stage, work)
+        turns = in_turns([_memory(task) for task in tasks], usable_cores())
+        if len(turns) > 1:
+            progress_log.info("%s: its learners take turns, to fit in memory.", stage.asset)
+        for turn in turns:
+            lab.workers.run(stage, [work[place] for place in turn])
+
+
+def _memory(task: TrainingTask) -> int:
+    learner, rows = task.learner, task.episodes.steps if task.episodes else 0
+    if isinstance(learner, OnlineLearner):
+        rows += min(learner.settings.replay_size, learner.settings.steps)
+    return training_bytes(learner.scenario, rows)
 
 
 def _is_due(lab: Lab, learner: AnyLearner) -> bool:

@@ -61,6 +61,8 @@ class Stage:
     """Add the version of each asset's batch that this one is computed from."""
     user_code: dict[str, str] = field(default_factory=dict)
     code_files: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    keeps_steps: bool = True
+    """If not, its episodes are validated against their steps, and published without them."""
 
     def part(self, number: int = 0) -> Part:
         """A share of the batch for one task to write. Tasks take different numbers."""
@@ -178,6 +180,8 @@ class Warehouse:
             findings += check_drift(self.ledger(), stage.asset, stage.partition, staged)
         labels = {"batch_id": batch_id, "asset": stage.asset}
         stage.part().write_rows("validations", [labels | vars(finding) for finding in findings])
+        if passed and not stage.keeps_steps:
+            rows.pop("steps", None)
         batch, quarantine = self.commit(stage, passed), None
         if not passed:
             (self.home / "quarantine").mkdir(exist_ok=True)
@@ -187,6 +191,7 @@ class Warehouse:
     def commit(self, stage: Stage, passed: bool) -> Batch:
         """The last step of `publish`: move the files in, then list them in the ledger."""
         files = [f for f in staged_files(stage.folder) if passed or f.parent.name == "validations"]
+        files = [f for f in files if stage.keeps_steps or f.parent.name != "steps"]
         staged = {f"{DATA_FOLDER}/{file.parent.name}/{file.name}": file for file in files}
         with held_ledger(self.home) as ledger:
             known = ledger.digests(staged)

@@ -33,6 +33,8 @@ class Evaluation(Settings):
 
     fights_per_monster: int = Field(default=400, ge=1, le=100_000)
     selection_fights_per_monster: int = Field(default=100, ge=1, le=100_000)
+    log_selection_steps: bool = True
+    """Whether selection fights and duels keep their `steps`, which no asset reads."""
     policies: tuple[str, ...] = ()
     """More to evaluate beside the scripts and the models, such as `packaged` or `champion`."""
 
@@ -77,6 +79,7 @@ class NetHackSection(GameSection):
                 sizes.fights_per_monster * len(scenario.opponents),
                 trained_on.get(name, ""),
                 self._packaged(name) if defends else None,
+                sizes.log_selection_steps,
             )
             for name, scenario in evaluated.items()
         )

@@ -23,3 +23,17 @@ def test_the_full_profile_fits_a_laptop_and_not_a_small_container(monkeypatch):
     monkeypatch.setattr(memory, "memory_limit", lambda: 10**8)
     with pytest.raises(InputError, match=r"this machine has 0\.1 GB"):
         memory.check_memory(profile)
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "workers", "turns"),
+    [
+        (32, 4, [[0, 1, 2, 3]]),
+        (11, 2, [[0, 1, 2, 3]]),
+        (8, 2, [[0, 1], [2, 3]]),
+        (6, 1, [[0, 1, 2, 3]]),
+    ],
+)
+def test_only_as_many_learners_start_as_fit_together(gigabytes, workers, turns, monkeypatch):
+    monkeypatch.setattr(memory, "memory_limit", lambda: gigabytes * 10**9)
+    assert memory.in_turns([n * 10**9 for n in (1, 5, 4, 3)], workers) == turns

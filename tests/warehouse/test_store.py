@@ -140,3 +140,11 @@ def test_a_result_that_is_not_finite_is_quarantined(store, number):
         stage.part().write_rows("nethack_results", made_up.ask("FROM nethack_results"))
         failures = {f.expectation: f.failed_rows for f in store.publish(stage).findings if f.blocks}
     assert failures["has no infinite number or NaN"] == 1
+
+
+def test_episodes_can_be_published_without_their_steps(store):
+    with staged(store) as stage:
+        stage.keeps_steps = False
+        assert "steps" not in store.publish(stage).rows
+    assert ask(store, f"SELECT ({COUNT}), count(*) FROM steps") == [(6, 0)]
+    assert not (store.home / "data" / "steps").exists()

@@ -24,7 +24,8 @@ def find_episode(store: Warehouse, episode_id: str) -> tuple[Scenario, Episodes]
                 continue
             if (steps_file := log_file(file, "steps")) not in batch.files:
                 raise InputError(
-                    f"The steps of episode {episode_id} were dropped: see keep_step_days."
+                    f"The steps of episode {episode_id} were dropped: see keep_step_days, or for a "
+                    "selection episode, log_selection_steps."
                 )
             try:  # unverified, as a replay checks every step, and says where one differs
                 steps = pq.read_table(store.home / steps_file, filters=own, partitioning=None)
