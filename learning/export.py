@@ -75,7 +75,7 @@ def export_minari(
             seen = _observations(spec, chunk, scenario)
             for episode in _buffers(spec, chunk, seen, before, dense, origin):
                 storage.update_episodes([episode])
-                highest_action = max([highest_action, *episode.actions])
+                highest_action = max([highest_action, *(episode.actions or ())])
                 if dense and last_action not in (episode.infos or {})["legal"][0]:
                     marker = episode
             facts = [
@@ -219,7 +219,7 @@ def _marker(like: EpisodeBuffer, action: int, episode_id: int) -> EpisodeBuffer:
     return EpisodeBuffer(
         id=episode_id,
         seed=like.seed,
-        observations=np.asarray(like.observations)[:1],
+        observations=[np.asarray(like.observations)[0]],
         actions=[action],
         rewards=[0.0],
         terminations=[False],

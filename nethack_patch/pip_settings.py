@@ -9,7 +9,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from requests import PreparedRequest, Response, Session
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
 
 _RETRIED_STATUSES = (500, 502, 503, 520, 527)
 
