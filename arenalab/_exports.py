@@ -25,6 +25,7 @@ from arenalab.sims.spec import Spec
 from arenalab.warehouse.home import find_home, refuse_own_path
 from arenalab.warehouse.reading.export import export_parquet
 from arenalab.warehouse.reading.selection import EpisodeFilter, Selection, select
+from arenalab.warehouse.reading.versions import still_replaying
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.tables.episodes import as_record
 
@@ -51,7 +52,8 @@ def export(
     require_unused(folder)
     selection = select(Warehouse(home), scenario, wanted)
     record: dict[str, Any] = {"filter": wanted.model_dump(mode="json", exclude_none=True)}
-    if current := _still_plays(selection):
+    if current := _spec_today(selection):
+        selection = replace(selection, spec=current)
         record |= asdict(reference_scores(selection.scenario))
     else:
         warnings.warn(
@@ -135,10 +137,18 @@ def make_datasets(
     return {kind: made[kind] for kind in KINDS}
 
 
-def _still_plays(selection: Selection) -> bool:
+def _spec_today(selection: Selection) -> Spec | None:
+    """The scenario's facts on this engine, if it plays these episodes as they are stored."""
     with selection.scenario.open(1) as simulator:
         now, then = simulator.spec, selection.spec
-    return (now.engine_version, now.vocabulary.id) == (then.engine_version, then.vocabulary.id)
+    same = now.vocabulary.id == then.vocabulary.id and (
+        now.engine_version == then.engine_version
+        or all(
+            still_replaying(selection.scenario, chunk) == set(chunk.summaries["seed"].to_pylist())
+            for chunk in selection.chunks()
+        )
+    )
+    return now if same else None
 
 
 def _environment(scenario: Scenario, spec: Spec, dense: bool) -> EnvSpec:

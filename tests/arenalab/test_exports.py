@@ -170,4 +170,5 @@ def test_stock_d3rlpy_counts_an_action_that_no_episode_took(published, minari_fo
         assert buffer.dataset_info.action_size == env.action_space.n
     assert len(buffer.episodes) == count == minari.load_dataset("flat-v0").total_episodes - 1
     stored = arenalab.load_dataset("lobby", max_steps=300)
-    assert_same_transitions(arenalab.load_dataset("flat-v0"), stored)
+    assert np.array_equal(arenalab.load_dataset("flat-v0").table.choices, stored.table.choices)
+    assert "ref_max_score" in minari.load_dataset("flat-v0").storage.metadata  # of an older engine

@@ -42,7 +42,7 @@ def test_mistakes_are_named_and_the_log_is_never_replaced(log, tmp_path, capsys)
     for given, message in (
         (["0123456789abcdef"], "no file and no imported game"),
         ([str(tmp_path / "absent.log")], "absent.log"),
-        ([str(log), "--html", str(log)], "is the game itself"),
+        ([str(log), "--html", str(log)], "is the input itself"),
         ([str(log), "--html", str(tmp_path)], "is a folder"),
     ):
         assert main(["review", *given]) == 2
