@@ -10,6 +10,7 @@ from ._errors import InputError as InputError
 from ._exports import MadeDataset as MadeDataset
 from ._exports import export as export
 from ._exports import make_datasets as make_datasets
+from ._fighter import nle_fighter as nle_fighter
 from ._policies import Evaluation as Evaluation
 from ._policies import ModelPolicy as ModelPolicy
 from ._policies import Unmapped as Unmapped
@@ -28,3 +29,4 @@ from .sims.battlegrounds.advice.odds.odds import Odds as Odds
 from .sims.battlegrounds.advice.review.review import Review as Review
 from .sims.dense import DenseObservation as DenseObservation
 from .sims.dense import DenseVectorObservation as DenseVectorObservation
+from .sims.nethack.fighter.player import NleFighter as NleFighter

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arenalab._errors import InputError
+from arenalab._model_files import model_file
 from arenalab.learning.packaged import PACKAGED, packaged_file
 from arenalab.sims import user_policies
 from arenalab.sims.episodes import Episodes
@@ -137,7 +137,7 @@ def load_policy(
 
     if scenario := _packaged_scenario(model, env):
         model, adapt = packaged_file(scenario), True
-    loaded = model if isinstance(model, Model) else Model.load(_model_file(model, home))
+    loaded = model if isinstance(model, Model) else Model.load(model_file(model, home))
     policy = ModelPolicy(loaded, adapts=adapt)
     return policy if env is None else policy._fitted(env.unwrapped.game_spec)
 
@@ -240,13 +240,3 @@ def _packaged_scenario(model: object, env: Any) -> str | None:
             f'scenario, as in "items/{PACKAGED}".'
         )
     return scenario or str(env.unwrapped.game_spec.scenario)
-
-
-def _model_file(model: str | os.PathLike[str], home: str | os.PathLike[str] | None) -> Path:
-    if not (isinstance(model, str) and re.fullmatch(r"[0-9a-f]{16}", model)):
-        return Path(model).expanduser()
-
-    from arenalab.warehouse.reading.models import verified_model
-    from arenalab.warehouse.store import Warehouse
-
-    return verified_model(Warehouse(home), model)

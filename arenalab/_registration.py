@@ -1,7 +1,5 @@
 """The Gymnasium ids. Registering them loads no game."""
 
-import gymnasium
-
 ENVIRONMENT_IDS = {
     "weapons": "ArenaLab/NetHackWeapons-v0",
     "items": "ArenaLab/NetHackItems-v0",
@@ -12,6 +10,10 @@ ENVIRONMENT_IDS = {
 
 def register() -> None:
     """The environments check their own use. Unwrapped, `action_masks` and the like are at hand."""
+    try:
+        import gymnasium
+    except ImportError:  # The distribution arenalab-fighter does without it.
+        return
     for scenario, environment_id in ENVIRONMENT_IDS.items():
         gymnasium.register(
             environment_id,

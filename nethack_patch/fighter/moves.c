@@ -286,7 +286,7 @@ void plan_moves(struct situation *now)
     now->door = door_to_close(now);
     if (now->engulfed)
         return;
-    if (now->hostiles)
+    if (now->monster_count && now->monsters[0].hostile)
         plan_corridor(now);
     plan_stairs(now);
     plan_flight(now);

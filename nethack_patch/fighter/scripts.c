@@ -214,8 +214,9 @@ int expert_action(const struct situation *now)
 {
     bool losing = now->expected_loss > now->health;
     bool in_peril = now->hostiles && now->expected_loss > 0.4f * now->health
-                    && now->health < 0.6f * now->max_health
-                    && (now->health < 0.35f * now->max_health || now->burst >= now->health);
+                    && now->health < 0.8f * now->max_health
+                    && (now->health < 0.45f * now->max_health || now->burst*1.5f >= now->health);
+    in_peril |= now->expected_loss > 1.0f*now->health && now->burst*1.5f >= now->health;
 
     TRY(mend_trouble(now));
     if (in_peril)
