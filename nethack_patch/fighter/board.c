@@ -1,5 +1,8 @@
 #include "board.h"
 
+#if defined __x86_64__ && defined __GLIBC__
+__attribute__((target_clones("avx2", "default")))
+#endif
 void search_paths(struct paths *paths, const struct board *restrict open,
                   const struct board *restrict doors)
 {

@@ -4,6 +4,7 @@
 
 #include "situation.h"
 
+#define CACHE_BITS 11
 #define UNSKILLED_TO_HIT (-4)
 #define UNSKILLED_DAMAGE (-2)
 
@@ -54,6 +55,33 @@ static bool has_use(const struct item *item, const struct item *items, int count
     return !(item->cursed && (item->effect == MELEE_WEAPON || item->effect == CURES));
 }
 
+/* The same lines come up again and again, in one fight and in the next, so they are cached. */
+static struct item read_line(const char *text, char object_class)
+{
+    static __thread struct {
+        char line[PACK_LINE_SIZE + 1], object_class;
+        struct item item;
+    } cache[1 << CACHE_BITS];
+    union {
+        char line[PACK_LINE_SIZE + 1];
+        uint64_t words[PACK_LINE_SIZE / 8];
+    } key = {{0}};
+    uint64_t hash = 0;
+
+    strncpy(key.line, text, PACK_LINE_SIZE);
+    for (int i = 0; i < PACK_LINE_SIZE / 8; i++)
+        hash = (hash ^ hash >> 32 ^ key.words[i]) * 0x9E3779B97F4A7C15;
+
+    __auto_type entry = &cache[hash >> (64 - CACHE_BITS)];
+
+    if (entry->object_class != object_class || memcmp(entry->line, key.line, PACK_LINE_SIZE)) {
+        memcpy(entry->line, key.line, sizeof entry->line);
+        entry->object_class = object_class;
+        entry->item = lore_item(key.line, object_class);
+    }
+    return entry->item;
+}
+
 static int read_lines(struct memory *memory, const struct sight *sight, struct item *items)
 {
     int count = 0;
@@ -62,9 +90,7 @@ static int read_lines(struct memory *memory, const struct sight *sight, struct i
     memory->has_shield = memory->has_gloves = memory->has_suit = false;
     memory->pack_worth = 0;
     for (int i = 0; i < PACK_LINES && sight->inv_letters[i]; i++) {
-        char line[PACK_LINE_SIZE + 1] = {0};
-        struct item item = lore_item(memcpy(line, sight->inv_strs[i], PACK_LINE_SIZE),
-                                     sight->inv_oclasses[i]);
+        struct item item = read_line(sight->inv_strs[i], sight->inv_oclasses[i]);
 
         item.letter = sight->inv_letters[i];
         if (item.wielded)

@@ -182,7 +182,7 @@ class NleFighter:
             self._senses.forbid(command.key)
 
     def _answer_prompts(self, command: Keystrokes | None = None) -> Generator[int, None, bool]:
-        """Until the game wants a command. Gathers the messages, and tells if it escaped a prompt."""
+        """Until the game wants a command. Gathers the messages. True if it escaped a prompt."""
         self._messages, answers, has_escaped = [self._seen.message], 0, False
         while (prompt := self._seen.prompt) is not Prompt.COMMAND and self._seen.health:
             answers += prompt is not Prompt.MORE
