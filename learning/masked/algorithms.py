@@ -31,9 +31,12 @@ _BCQ_LOGIT_PENALTY = 0.01  # d3rlpy's 0.5 keeps the cloned policy too flat to ru
 def build_learner(dataset: MaskedDataset, settings: OfflineSettings, device: str) -> Algorithm:
     """An untrained `settings.algorithm`."""
     shared = _shared_config(dataset, settings)
+    # BCQ and IQL never correct the value of an action that the logs do not take. Lowering targets
+    # by the gap to such an action drags the values down without end.
+    widening = 0 if settings.algorithm in ("bcq", "iql") else settings.advantage_learning
     q_learning: dict[str, Any] = {
         "q_func_factory": MaskedQFunctionFactory(
-            huber_delta=settings.huber_delta, advantage_learning=settings.advantage_learning
+            huber_delta=settings.huber_delta, advantage_learning=widening
         ),
         "target_update_interval": settings.target_interval,
     }
@@ -49,8 +52,6 @@ def build_learner(dataset: MaskedDataset, settings: OfflineSettings, device: str
             config = MaskedBCQConfig(**shared, **q_learning, beta=_BCQ_LOGIT_PENALTY)
             learner = config.create(device)
         case "iql":
-            # Widened gaps between Q's scores would distort the expectile that V is fitted to.
-            q_learning["q_func_factory"] = MaskedQFunctionFactory(huber_delta=settings.huber_delta)
             weighting = {"expectile": settings.expectile, "weight_temp": settings.beta}
             learner = MaskedIQLConfig(**shared, **q_learning, **weighting).create(device)
         case "sac":
