@@ -1,10 +1,10 @@
 """The base of every group of settings that a profile can hold."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import NoneType, UnionType
 from typing import Annotated, Any, Self, Union, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
 from arenalab._errors import InputError, did_you_mean
 
@@ -37,6 +37,14 @@ class Settings(BaseModel):
             key: [value] if key in lists and type(value) in (str, int, float) else value
             for key, value in given.items()
         }
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _refuse_truth_as_number(cls, given: Any, validate: Callable[[Any], Any]) -> Any:
+        value = validate(given)
+        if isinstance(given, bool) and type(value) in (int, float):
+            raise ValueError(f"give a number, not {str(given).lower()}.")
+        return value
 
     @classmethod
     def parse(cls, given: Mapping[str, Any], place: str) -> Self:

@@ -8,6 +8,9 @@ from contextlib import contextmanager
 import dagster as dg
 
 from arenalab._errors import InputError
+from arenalab.experiments.outcomes import OVERTIME
+
+UI_STOPPED = "The run was stopped because arenalab ui was."
 
 
 @contextmanager
@@ -18,6 +21,25 @@ def plain_failures() -> Iterator[None]:
             yield
     except (InputError, OSError) as error:
         raise dg.Failure(str(error), allow_retries=False) from None
+
+
+def why_stopped(instance: dg.DagsterInstance, run_id: str) -> str:
+    """Who or what ended a run early, in a sentence."""
+    asked = instance.all_logs(run_id, dg.DagsterEventType.RUN_CANCELING)
+    if not asked:
+        return "The run was stopped by Ctrl-C or another signal."
+    if "maximum runtime" in (message := asked[0].message):
+        return f"The run was stopped at its time limit, which is {OVERTIME} in dagster.yaml."
+    return message if message == UI_STOPPED else "The run was stopped with Terminate in the UI."
+
+
+def _interruption() -> dg.DagsterExecutionInterruptedError:
+    try:
+        context = dg.OpExecutionContext.get()
+    except dg.DagsterInvariantViolationError:  # in a resource
+        return dg.DagsterExecutionInterruptedError("The run was stopped before its first asset.")
+    cause = why_stopped(context.instance, context.run_id)
+    return dg.DagsterExecutionInterruptedError(f"{cause} The assets that it finished are kept.")
 
 
 @contextmanager
@@ -42,4 +64,4 @@ def _lasting_interrupts() -> Iterator[None]:
         for number, handler in handlers.items():
             signal.signal(number, handler)
         if stopped.is_set():
-            raise dg.DagsterExecutionInterruptedError
+            raise _interruption() from None

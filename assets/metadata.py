@@ -1,5 +1,7 @@
 """What the UI shows of a table and of a batch."""
 
+from typing import Any
+
 import dagster as dg
 import pyarrow.parquet as pq
 
@@ -29,6 +31,8 @@ def batch_metadata(store: Warehouse, batch: Batch, table: str) -> dict[str, dg.M
     files = parquet_files((store.home / file for file in batch.files), table)
     count = sum(pq.read_metadata(file).num_rows for file in files)
     shown: dict[str, dg.MetadataValue] = {"dagster/row_count": dg.MetadataValue.int(count)}
+    if table == "champions":
+        shown |= {row["scenario"]: dg.MetadataValue.text(_verdict(row)) for row in _rows(files)}
     if table in NOTES and (summary := summary_table(store, batch.partition, table)):
         shown["results"] = dg.MetadataValue.md(f"{markdown_table(*summary)}\n\n({NOTES[table]})")
     elif count:
@@ -55,10 +59,30 @@ def plot_metadata(store: Warehouse, batch: Batch, game: str) -> dict[str, dg.Met
     return {"plot": dg.MetadataValue.md(plot)} if plot else {}
 
 
+def _verdict(row: dict[str, Any]) -> str:
+    """Why the champion of this row of `champions` holds the title."""
+    champion = f"{row['policy']} ({row['model_id']})"
+    if row["defender_id"] is None:
+        return f"{champion} took the title with no duel, as nobody held it."
+    if row["gain_margin"] is None:
+        return f"{champion} kept the title, as the duel had too few games to judge."
+    gain, margin = row["gain"], row["gain_margin"]
+    duel = f"{gain:+.3g} ± {margin:.2g} a game over {row['paired_episodes']:,} paired games"
+    if row["promoted"]:
+        return f"{champion} took the title: it gained {duel}, so its 95% interval is above zero."
+    reason = "it was clearly worse" if gain < -margin else "its 95% interval is not above zero"
+    return f"{champion} kept the title: the challenger gained {duel}, so {reason}."
+
+
 def _preview(files: list[str]) -> str:
-    rows: list[dict[str, object]] = []
+    rows = _rows(files)
+    return markdown_table(list(rows[0]), (row.values() for row in rows))
+
+
+def _rows(files: list[str]) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = []
     for path in files:
         with pq.ParquetFile(path) as file:
             if len(rows) < _PREVIEW_ROWS and file.metadata.num_rows:
                 rows += next(file.iter_batches(_PREVIEW_ROWS - len(rows))).to_pylist()
-    return markdown_table(list(rows[0]), (row.values() for row in rows))
+    return rows

@@ -40,14 +40,13 @@ def recorded_games(
         remarks, refusals = import_inbox(store, config.fingerprints)
     for remark in remarks:
         context.log.info(remark)
+    for cause in refusals:
+        context.log.warning(f"{cause}\nThe file has a *{REFUSED} beside it.")
     check = dg.AssetCheckResult(passed=not refusals, metadata={"refusals": refusals})
     version, metadata = describe(store, NAME)
     yield dg.MaterializeResult(
         data_version=dg.DataVersion(version), metadata=metadata, check_results=[check]
     )
-    if refusals and context.job_name == IMPORT_JOB:  # a larger run goes on without those files
-        advice = f"Each refused file has a *{REFUSED} beside it. The others were imported."
-        raise dg.Failure("\n".join([*refusals, advice]), allow_retries=False)
 
 
 def describe(store: Warehouse, asset: str) -> tuple[str, dict[str, dg.MetadataValue]]:

@@ -5,13 +5,14 @@ A file's name may hold a player's, so only a fingerprint of each file leaves thi
 
 import os
 import time
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from arenalab._errors import InputError
 from arenalab.sims.seeds import named_seed
+from arenalab.warehouse.ledger.integrity import DamageError
 from arenalab.warehouse.store import Warehouse
 
 SETTLING_SECONDS = 10  # a file that changed more lately may be half copied
@@ -29,26 +30,47 @@ class InboxImport(NamedTuple):
 
 
 def import_inbox(store: Warehouse, fingerprints: Collection[str]) -> InboxImport:
-    """Import these files, or all. They stay where they are. One that is refused gains a note."""
+    """Import these files, or all. They stay in place. A refused one gains a note."""
     from arenalab.experiments.importing import import_games  # the engine would slow every code load
     from arenalab.sims.battlegrounds.formats.recorded.files import read_games
 
-    games, remarks, refusals = [], [], []
-    for fingerprint, path in settled_files(store).items():
-        if fingerprints and fingerprint not in fingerprints:
-            continue
-        note = path.with_name(os.fsdecode(os.fsencode(path.name)[:_LONGEST_NAME]) + REFUSED)
-        try:
-            reading = read_games(path)
-        except InputError as refusal:
-            note.write_text(f"{refusal}\n", encoding="utf-8", errors="replace")
-            refusals.append(str(refusal).replace(str(path), "A file"))
-            continue
-        note.unlink(missing_ok=True)
-        games += reading.games
-        remarks += reading.notes
-    remarks += map(str, import_games(store, games).values())
+    files = settled_files(store)
+    readings, remarks, refusals = {}, list[str](), list[str]()
+    for path in (path for key, path in files.items() if key in (fingerprints or files)):
+        with _refusable(path, refusals):
+            readings[path] = read_games(path)
+
+    def take(*paths: Path) -> None:
+        imported = import_games(store, [game for path in paths for game in readings[path].games])
+        for path in paths:
+            note_of(path).unlink(missing_ok=True)
+            remarks.extend(readings[path].notes)
+        remarks.extend(map(str, imported.values()))
+
+    try:
+        take(*readings)
+    except Exception:  # only now is it worth a publish for each file
+        for path in readings:
+            with _refusable(path, refusals):
+                take(path)
     return InboxImport(remarks, refusals)
+
+
+@contextmanager
+def _refusable(path: Path, refusals: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except (DamageError, OSError):  # no fault of the file's, so the run fails and is repeated
+        raise
+    except Exception as error:
+        cause = str(error) if isinstance(error, InputError) else f"{path}: {error!r}"
+        note_of(path).write_text(f"{cause}\n", encoding="utf-8", errors="replace")
+        refusals.append(cause.replace(str(path), "A file"))
+
+
+def note_of(path: Path) -> Path:
+    """The file beside it that says why it was refused, if it was."""
+    return path.with_name(os.fsdecode(os.fsencode(path.name)[:_LONGEST_NAME]) + REFUSED)
 
 
 def settled_files(store: Warehouse) -> dict[str, Path]:

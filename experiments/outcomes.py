@@ -7,8 +7,8 @@ from datetime import date
 from arenalab._files import locked
 from arenalab.analysis.report.location import report_path
 from arenalab.analysis.report.notice import update_notice
-from arenalab.experiments.home_settings import Notify
-from arenalab.experiments.notifying import notify
+from arenalab.experiments.home_settings import HomeSettings, Notify
+from arenalab.experiments.notifying import BODY_BYTES, notify, shortened
 from arenalab.experiments.partition_keys import in_words
 from arenalab.experiments.profiles.by_name import likely_name
 from arenalab.experiments.workers import progress_log
@@ -16,6 +16,12 @@ from arenalab.warehouse.ledger import run_log
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.records import Attempt, Launcher
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.upkeep.space import forecast
+
+OVERTIME = "max_runtime_seconds"
+"""Named in the error of a run that was stopped for its length."""
+
+_NIGHTS_TOLD = 4
 
 
 def make_known(store: Warehouse, ended: Sequence[Attempt], settings: Notify) -> None:
@@ -54,19 +60,35 @@ def refusal(
     return Attempt(partition=partition, launched_by=launcher).ended("failed", str(error))
 
 
+def warn_of_disk(store: Warehouse, settings: HomeSettings) -> None:
+    """Say so, if the disk will be full within some weeks."""
+    with _tried("The disk's forecast"):
+        if warning := forecast(store, settings.keep_step_days):
+            progress_log.warning("%s", warning)
+            notify(settings.notify, "the disk will soon be full", warning)
+
+
+def tell_of_full_disk(message: str, settings: Notify) -> None:
+    """Nothing is written, as nothing can be."""
+    notify(settings, "the disk is full", f"{message} No run can start until then.")
+
+
 def _is_news(attempt: Attempt) -> bool:
     """Whoever stops a run of their own knows it."""
     if attempt.status == "interrupted":
-        return attempt.launched_by == "schedule"
+        return attempt.launched_by == "schedule" or OVERTIME in str(attempt.error)
     return attempt.status != "succeeded"
 
 
 def _message(store: Warehouse, wrong: Sequence[Attempt]) -> tuple[str, str]:
-    lines = [f"{in_words(attempt.partition)} {attempt.status}" for attempt in wrong]
-    title = lines[0] if len(lines) == 1 else f"{len(lines)} nights failed or were missed"
-    body = [f"{line}: {attempt.error}" for line, attempt in zip(lines, wrong, strict=True)]
-    report = report_path(store.home, wrong[-1].partition.profile)
-    return f"ArenaLab: {title}", "\n".join([*body, f"Report: {report}"])
+    """The newest nights share the room that the report's path leaves."""
+    nights = {f"{in_words(attempt.partition)} {attempt.status}": attempt for attempt in wrong}
+    title = next(iter(nights)) if len(wrong) == 1 else f"{len(wrong)} nights failed or were missed"
+    lines = [f"{night}: {attempt.error}" for night, attempt in nights.items()][-_NIGHTS_TOLD:]
+    more = f"And {len(wrong) - len(lines)} more. " if len(wrong) > len(lines) else ""
+    last = shortened(f"{more}Report: {report_path(store.home, wrong[-1].partition.profile)}", 300)
+    share = (BODY_BYTES - len(last.encode())) // len(lines) - 1
+    return title, "\n".join([*(shortened(line, share) for line in lines), last])
 
 
 def _redraw_after_failure(store: Warehouse, attempt: Attempt) -> None:

@@ -22,10 +22,13 @@ _GAMES_A_PUBLISH = 10  # the most that an interruption can lose
 
 
 def review_games(store: Warehouse) -> Iterator[Receipt]:
-    """Review each game whose stored review is missing or out of date, and publish as it goes."""
+    """Review each game whose stored review is missing or out of date, and publish as it goes.
+
+    A game whose review fails stops no other. The first such failure is raised at the end.
+    """
     weights = hashlib.sha256(WEIGHTS.read_bytes()).hexdigest()
     reviewed = {game_id: rows[0]["fingerprint"] for game_id, rows in stored_reviews(store).items()}
-    due = []
+    due, failures = [], []
     for game_id, rows in stored_games(store).items():
         game = Game.from_json(rows.game["record"])
         inputs = named_seed(rows.game["record"], patch_for(game).cards, weights, REVISION)
@@ -35,10 +38,17 @@ def review_games(store: Warehouse) -> Iterator[Receipt]:
         made = {}
         for number, (game, fingerprint) in enumerate(due[start:][:_GAMES_A_PUBLISH], start + 1):
             progress_log.info("recorded_reviews: game %d of %d.", number, len(due))
-            made[game.game_id] = list(_rows(review_game(game), fingerprint))
-        with one_import_at_a_time(store):
-            receipt = publish_reviews(store, stored_reviews(store) | made)
-        yield receipt
+            try:
+                made[game.game_id] = list(_rows(review_game(game), fingerprint))
+            except Exception as error:
+                progress_log.warning("recorded_reviews: game %s failed: %s", game.game_id, error)
+                failures.append(error)
+        if made:
+            with one_import_at_a_time(store):
+                receipt = publish_reviews(store, stored_reviews(store) | made)
+            yield receipt
+    if failures:
+        raise failures[0]
 
 
 def _rows(review: Review, fingerprint: str) -> Iterator[Row]:

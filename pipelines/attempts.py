@@ -8,6 +8,7 @@ from typing import Any
 import dagster as dg
 
 from arenalab._errors import InputError
+from arenalab.assets.failures import why_stopped
 from arenalab.assets.keys import asset_name
 from arenalab.experiments.home_settings import Notify
 from arenalab.experiments.outcomes import make_kills_known, make_known
@@ -16,6 +17,7 @@ from arenalab.warehouse.ledger import run_log
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.records import Attempt, Launcher
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.upkeep.space import shortage
 
 COMMAND_TAG = "arenalab/command"
 """Marks the runs of `arenalab run`."""
@@ -42,8 +44,10 @@ def recorded(instance: dg.DagsterInstance, run: dg.DagsterRun, notify: Notify) -
             attempt = attempt.ended("failed", "\n".join(causes))
         elif made >= set(attempt.assets):
             attempt = attempt.ended("succeeded")
+        elif full := shortage(store.home):  # which also keeps Dagster from storing the failure
+            attempt = attempt.ended("failed", full)
         else:
-            attempt = attempt.ended("interrupted", "It was stopped by a signal or from the UI.")
+            attempt = attempt.ended("interrupted", why_stopped(instance, run.run_id))
         make_known(store, [attempt], notify)
 
 

@@ -9,9 +9,12 @@ import dagster as dg
 
 from arenalab._errors import InputError
 from arenalab._files import locked, replacing
+from arenalab.pipelines.dagster_internals import configured_instance
 
 
-def open_instance(home: Path) -> dg.DagsterInstance:
+def open_instance(
+    home: Path, launcher: type[dg.DefaultRunLauncher] = dg.DefaultRunLauncher
+) -> dg.DagsterInstance:
     """The home's run history, with its settings in place."""
     if "?" in str(home) or unquote(str(home)) != str(home):  # Dagster puts the path in a URL
         raise InputError(
@@ -24,4 +27,9 @@ def open_instance(home: Path) -> dg.DagsterInstance:
             shutil.copyfile(Path(__file__).with_name("dagster.yaml"), scratch)
     with locked(settings.parent):  # two first runs would both create Dagster's tables
         # Dagster takes the file's path as a pattern, which a home named lab[2026] does not match.
-        return dg.DagsterInstance.from_config(str(settings.parent), glob.escape(str(settings)))
+        return configured_instance(settings.parent, glob.escape(str(settings)), launcher)
+
+
+def ui_folder(home: Path) -> Path:
+    """`arenalab ui` holds its lock for as long as it runs."""
+    return home / "locks" / "ui"

@@ -1,6 +1,7 @@
 """Running the main job in this process, and going on with one that was interrupted."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -8,19 +9,23 @@ from typing import NamedTuple
 import dagster as dg
 
 from arenalab._errors import InputError, did_you_mean
-from arenalab._files import replacing
-from arenalab.assets.keys import asset_name
+from arenalab._files import is_locked, replacing
+from arenalab.assets.keys import asset_key, asset_name
+from arenalab.experiments.partition_keys import in_words
 from arenalab.experiments.partition_lock import partition_lock
 from arenalab.experiments.plan import Profile
 from arenalab.experiments.workers import progress_log
 from arenalab.pipelines.attempts import COMMAND_TAG, failures, was_interrupted
 from arenalab.pipelines.definitions import definitions
-from arenalab.pipelines.instance import open_instance
+from arenalab.pipelines.instance import open_instance, ui_folder
 from arenalab.pipelines.mirror import mirror_games, rename_partitions
+from arenalab.pipelines.ordering import wait_for_queue
 from arenalab.pipelines.partitions import add
+from arenalab.pipelines.updating import updates
 from arenalab.sims.seeds import named_seed
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
+from arenalab.warehouse.upkeep.space import shortage
 
 
 class Request(NamedTuple):
@@ -42,31 +47,46 @@ def run_nights(
 ) -> list[str]:
     """Run the partitions in order until one fails, and return what failed.
 
-    A partition stays locked until its results are shown, so they are never another run's.
+    The nights stay locked until their results are shown, so those are never another run's.
     """
     store, job = Warehouse(), definitions.resolve_job_def(request.only or "everything")
     assets = {asset_name(key): key for key in job.asset_layer.executable_asset_keys}
     chosen, learners = _select(profile, assets, request.select)
-    config = {"profile": request.source, "learners": learners, "cluster": request.cluster}
     attempt = named_seed(*nights, profile.hash, *profile.code_files, request.only, *request.select)
     marker = store.home / "unfinished" / f"{attempt:016x}"
-    for night in nights:
-        progress_log.info(
-            "Running profile %s for %s with seed %d.", night.profile, night.day, night.run_seed
-        )
-        with partition_lock(store.home, night):
+    if is_locked(ui_folder(store.home)):
+        with open_instance(store.home) as instance:
+            wait_for_queue(instance, store.home, nights[0])
+    with partition_lock(store.home, nights[0]):
+        for night in nights:
+            progress_log.info(
+                "Running profile %s for %s with seed %d.", night.profile, night.day, night.run_seed
+            )
             finished = _finished_since(store, night, profile, _first_start(marker))
             if finished:
                 progress_log.info(
                     "Going on from an unfinished run, which has %s.", ", ".join(finished)
                 )
             wanted = [assets[name] for name in chosen if name not in finished]
+            trained = [name for name in learners if profile.learners[name] & chosen - {*finished}]
+            config = {"profile": request.source, "learners": trained, "cluster": request.cluster}
             if wanted and (causes := _execute(store, job, night, wanted, config)):
                 return causes
             show_results(night)
-            if night == nights[-1]:
-                marker.unlink(missing_ok=True)
+        marker.unlink(missing_ok=True)
     return []
+
+
+def run_stale(cluster: str) -> list[str]:
+    """Bring every stale batch up to date, in order of day, and return what failed."""
+    store, job, causes = Warehouse(), definitions.resolve_job_def("everything"), []
+    for night, assets in updates(store.ledger()).items():
+        progress_log.info("Bringing %s up to date.", in_words(night))
+        with partition_lock(store.home, night):
+            keys = [asset_key(name) for name in assets]
+            failed = _execute(store, job, night, keys, {"cluster": cluster})
+        causes += [f"{in_words(night)}: {cause}" for cause in failed]
+    return causes
 
 
 def _execute(
@@ -76,7 +96,7 @@ def _execute(
     assets: Sequence[dg.AssetKey],
     config: Mapping[str, object],
 ) -> list[str]:
-    with open_instance(store.home) as instance:
+    with _full_disk_named(store), open_instance(store.home) as instance:
         rename_partitions(instance, store)
         mirror_games(instance, store)
         (key,) = add(instance, [partition])
@@ -96,6 +116,17 @@ def _execute(
         if not result.success and (not causes or was_interrupted(instance, result.run_id)):
             raise KeyboardInterrupt
     return causes
+
+
+@contextmanager
+def _full_disk_named(store: Warehouse) -> Iterator[None]:
+    """Dagster's own history fails on a full disk with errors of every kind."""
+    try:
+        yield
+    except Exception:
+        if full := shortage(store.home):
+            raise OSError(full) from None
+        raise
 
 
 def _select(

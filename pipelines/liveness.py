@@ -8,10 +8,11 @@ import dagster as dg
 from arenalab._errors import InputError
 from arenalab._files import locked, locked_marker
 from arenalab.experiments.home_settings import HomeSettings, Notify
-from arenalab.experiments.outcomes import make_kills_known
+from arenalab.experiments.outcomes import make_kills_known, warn_of_disk
 from arenalab.experiments.partition_keys import partition_key
 from arenalab.pipelines.attempts import partition_of, record_failed_starts, recorded
 from arenalab.pipelines.mirror import mirror_runs
+from arenalab.pipelines.stopping import stoppable
 from arenalab.warehouse.home import find_home
 from arenalab.warehouse.ledger.run_log import running_folder
 from arenalab.warehouse.store import Warehouse
@@ -27,12 +28,12 @@ def liveness(context: dg.InitResourceContext) -> Iterator[None]:
     """Resources start in the order of their names, so this one also sees `run` fail to start."""
     assert context.run is not None
     assert context.instance is not None
-    notify = HomeSettings.read().notify
-    with alive(context.run.run_id), recorded(context.instance, context.run, notify):
+    settings, instance, run = HomeSettings.read(), context.instance, context.run
+    with alive(run.run_id), recorded(instance, run, settings.notify), stoppable(instance, run):
         yield
+    warn_of_disk(Warehouse(), settings)
     with suppress(InputError, OSError):  # it names no partition, or the disk is full
-        key = partition_key(partition_of(context.run))
-        mirror_runs(context.instance, Warehouse(), [key])
+        mirror_runs(instance, Warehouse(), [partition_key(partition_of(run))])
 
 
 def killed_runs_sensor(notify: Notify) -> dg.SensorDefinition:

@@ -29,7 +29,7 @@ from arenalab.warehouse.ledger.batches import SHARED, Batch
 from arenalab.warehouse.ledger.database import Ledger
 from arenalab.warehouse.store import Warehouse
 
-_ASSETS = (*nethack_assets, *battlegrounds_assets)
+PARTITIONED_ASSETS = (*nethack_assets, *battlegrounds_assets)
 
 _Records = dict[str, dg.EventLogRecord]
 """An asset's newest materialisation of each partition, oldest first."""
@@ -62,7 +62,7 @@ def mirror_runs(
         renamed = new_names(instance, store)
         add(instance, filter(None, map(read_key, filter(None, renamed.values()))))
         only = () if renamed else only
-        for asset in (asset for asset in _ASSETS if asset.check_keys or not only):
+        for asset in (asset for asset in PARTITIONED_ASSETS if asset.check_keys or not only):
             put_off |= _mirror_asset(instance, store, asset, only, renamed)
         for key in renamed:
             remove(instance, key)
@@ -171,7 +171,7 @@ def _other_events(
     instance: dg.DagsterInstance, store: Warehouse, asset: dg.AssetsDefinition, known: _Records
 ) -> dict[str, dg.AssetMaterialization]:
     """An asset that stores nothing counts as materialised wherever a neighbour has a batch."""
-    children = [other.key for other in _ASSETS if asset.key in other.dependency_keys]
+    children = [other.key for other in PARTITIONED_ASSETS if asset.key in other.dependency_keys]
     shown: dict[str, dict[str, dg.MetadataValue]] = {}
     for key, batch in _published(store.ledger(), children or asset.dependency_keys).items():
         if children:

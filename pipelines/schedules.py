@@ -5,10 +5,13 @@ from datetime import date, datetime, timedelta
 import dagster as dg
 
 from arenalab._errors import InputError
-from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings
+from arenalab.experiments.home_settings import FIRST_DAY, HomeSettings, Nightly
 from arenalab.experiments.outcomes import make_known, refusal
+from arenalab.experiments.partition_keys import partition_key
+from arenalab.experiments.profiles.loading import load_profile
 from arenalab.pipelines.dagster_internals import last_fired
 from arenalab.pipelines.partitions import Days, add, chosen_partitions, run_tags
+from arenalab.sims.games import GAMES
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.records import Attempt
 from arenalab.warehouse.ledger.run_log import attempts
@@ -34,26 +37,35 @@ def nightly_schedule(job: str, settings: HomeSettings) -> dg.ScheduleDefinition:
     def nightly(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest]:
         due, store = context.scheduled_execution_time, Warehouse()
         first = _first_day_due(context.instance, due)
+        if first is None:
+            return [_preview(due.date(), night)]
         days = Days(
-            first_day=str(first or ""),
-            last_day=str(due.date()),
-            profile=night.profile,
-            seed=night.seed,
+            first_day=str(first), last_day=str(due.date()), profile=night.profile, seed=night.seed
         )
         try:
             *earlier, tonight = chosen_partitions(days)
         except InputError as error:
-            if first:
-                failed = refusal(store, due.date(), night.profile, night.seed, "schedule", error)
-                make_known(store, [failed], settings.notify)
+            failed = refusal(store, due.date(), night.profile, night.seed, "schedule", error)
+            make_known(store, [failed], settings.notify)
             raise
         wanted = [*_catch_up(store, earlier, settings), tonight]
-        return [
-            dg.RunRequest(run_key=key, partition_key=key, tags=run_tags(partition))
-            for partition, key in zip(wanted, add(context.instance, wanted), strict=True)
-        ]
+        add(context.instance, wanted, GAMES)
+        return list(map(_request, wanted))
 
     return nightly
+
+
+def _preview(day: date, night: Nightly) -> dg.RunRequest:
+    """What "Preview tick result" shows, for a day that may be yet to come. Nothing is stored."""
+    name = load_profile(night.profile).name
+    return _request(Partition(day=day, profile=name, run_seed=night.seed))
+
+
+def _request(partition: Partition) -> dg.RunRequest:
+    """With the tag already there, Dagster does not ask that the partition exists."""
+    key = partition_key(partition)
+    tags = {**run_tags(partition), "dagster/partition": key}
+    return dg.RunRequest(run_key=key, partition_key=key, tags=tags)
 
 
 def _catch_up(store: Warehouse, nights: list[Partition], settings: HomeSettings) -> list[Partition]:

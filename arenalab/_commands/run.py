@@ -6,6 +6,7 @@ examples:
   arenalab run --profile mine.toml --day 2026-03-01
   arenalab run --nights 6
   arenalab run --select offline_cql --select nethack_results
+  arenalab run --stale
 """
 
 import argparse
@@ -40,6 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--select", action="append", default=[], metavar="NAME", help="only this asset or learner"
     )
+    parser.add_argument(
+        "--stale", action="store_true", help="bring every stale batch up to date, and run no more"
+    )
 
 
 def execute(given: argparse.Namespace) -> int:
@@ -48,19 +52,25 @@ def execute(given: argparse.Namespace) -> int:
     from arenalab.experiments.home_settings import HomeSettings
     from arenalab.experiments.memory import check_memory
     from arenalab.experiments.notifying import check_url
-    from arenalab.experiments.outcomes import make_known, refusal
+    from arenalab.experiments.outcomes import make_known, refusal, tell_of_full_disk
     from arenalab.experiments.partition_keys import check_day
     from arenalab.experiments.profiles.loading import BUILT_IN, load_profile
     from arenalab.experiments.workers import progress_log
     from arenalab.warehouse.ledger.batches import Partition
     from arenalab.warehouse.store import Warehouse
+    from arenalab.warehouse.upkeep.space import shortage
 
     settings, store = HomeSettings.read(), Warehouse()
+    check_url(settings.notify)
+    if full := shortage(store.home):
+        tell_of_full_disk(full, settings.notify)
+        raise OSError(full)
+    if given.stale:
+        return _update_stale(given, given.cluster or settings.cluster)
     day, source = given.day or settings.today(), given.profile or settings.profile
     check_day(day, "--day")
     days = [day - timedelta(back) for back in reversed(range(given.nights))]
     check_day(days[0], f"--nights {given.nights}: the first day")
-    check_url(settings.notify)
     try:
         profile = load_profile(source)
         check_memory(profile)
@@ -71,10 +81,7 @@ def execute(given: argparse.Namespace) -> int:
         raise
     nights = [Partition(day=day, profile=profile.name, run_seed=given.seed) for day in days]
     store.ledger()
-
-    progress_log.addHandler(logging.StreamHandler())
-    progress_log.setLevel(logging.INFO)
-    progress_log.propagate = False
+    _show_progress()
 
     def show_results(night: Partition) -> None:
         if len(nights) > 1:
@@ -83,7 +90,10 @@ def execute(given: argparse.Namespace) -> int:
         sys.stdout.flush()
         ledger = store.ledger()
         if stale := [a for a, b in ledger.published(night).items() if ledger.is_stale(b)]:
-            progress_log.warning("Stale, as their inputs have changed since: %s.", ", ".join(stale))
+            progress_log.warning(
+                "Stale, as their inputs have changed since: %s. `arenalab run --stale` mends them.",
+                ", ".join(stale),
+            )
 
     with _lasting_objects():
         import arenalab.warehouse.writing.validation  # noqa: F401  # the first batch would import it
@@ -96,6 +106,28 @@ def execute(given: argparse.Namespace) -> int:
         print("Run it again to go on from the assets that it finished.", file=sys.stderr)
         return 1
     return 0
+
+
+def _update_stale(given: argparse.Namespace, cluster: str) -> int:
+    if given.profile or given.day or given.only or given.select or given.seed or given.nights > 1:
+        raise InputError("--stale finds its own runs and assets, so it goes only with --cluster.")
+    _show_progress()
+    with _lasting_objects():
+        from arenalab.pipelines.launching import run_stale
+
+    if failures := run_stale(cluster):
+        print("arenalab: some batches are still stale.", *failures, sep="\n", file=sys.stderr)
+        return 1
+    print("Nothing is stale.")
+    return 0
+
+
+def _show_progress() -> None:
+    from arenalab.experiments.workers import progress_log
+
+    progress_log.addHandler(logging.StreamHandler())
+    progress_log.setLevel(logging.INFO)
+    progress_log.propagate = False
 
 
 @contextmanager

@@ -28,9 +28,15 @@ def execute(given: argparse.Namespace) -> int:
     """Check the home and the port before Dagster is loaded."""
     from arenalab.experiments.home_settings import HomeSettings
     from arenalab.experiments.notifying import check_url
+    from arenalab.experiments.profiles.loading import load_profile
     from arenalab.warehouse.store import Warehouse
 
-    check_url(HomeSettings.read().notify)
+    settings = HomeSettings.read()
+    check_url(settings.notify)
+    try:
+        load_profile(settings.nightly.profile)
+    except InputError as error:  # the UI still starts, so that the night's failure is sent
+        print(f"arenalab: the schedule's runs will fail. {error}", file=sys.stderr)
     store = Warehouse()
     store.ledger()
     try:
@@ -48,5 +54,5 @@ def execute(given: argparse.Namespace) -> int:
     from arenalab.pipelines.server import serve
 
     with listener, suppress(KeyboardInterrupt):
-        serve(store, listener)
+        serve(store, listener, settings.notify)
     return 0

@@ -1,7 +1,9 @@
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack, closing
+from unittest import mock
 
 import pytest
 from distributed import Client, LocalCluster
@@ -73,7 +75,7 @@ SPREAD = (
 
 @pytest.fixture
 def cluster(tmp_path):
-    """A scheduler and two workers, which have a home and a working directory of their own."""
+    """A scheduler without ArenaLab, and two workers with a home and a folder of their own."""
     (elsewhere := tmp_path / "elsewhere").mkdir()
     (elsewhere / "fatal.py").write_text(FATAL)
     with ExitStack() as stack:
@@ -94,7 +96,8 @@ def cluster(tmp_path):
             return process
 
         loopback = ("--dashboard-address", "127.0.0.1:0")
-        start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json", *loopback)
+        bare = ("--preload", "import sys; sys.modules['arenalab'] = None")
+        start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json", *loopback, *bare)
         wait_for((elsewhere / "scheduler.json").exists)
         with Client(scheduler_file=elsewhere / "scheduler.json") as client:
             address = client.scheduler.address
@@ -193,6 +196,40 @@ def test_a_failure_on_a_worker_reaches_the_run(tmp_path, fault, kind, message):
         pytest.raises(kind, match=message),
     ):
         connection.submit(fill, part).result(timeout=60)
+
+
+def test_a_scheduler_that_goes_away_is_named(tmp_path):
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with (
+        LocalCluster(n_workers=1, processes=False, **options) as local,
+        closing(Workers(1, local.scheduler_address)) as workers,
+    ):
+        local.scale(0)
+        wait_for(lambda: not local.scheduler.workers)
+        threading.Timer(1, local.sync, [local.scheduler.close]).start()
+        for _ in ("during an asset", "before the next"):
+            with pytest.raises(ConnectionError, match=r"scheduler at tcp://.* went away"):
+                workers.run(Stage(tmp_path, "a", PARTITION, ""), [Task(hang, 1)], anywhere=True)
+
+
+def test_a_worker_without_this_version_of_the_package_is_refused(tmp_path):
+    def forget_package():
+        for name in [name for name in sys.modules if name.startswith("arenalab")]:
+            sys.modules[name] = None
+
+    with (
+        LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local,
+        closing(Cluster(local.scheduler_address)) as connection,
+        Client(local) as client,
+    ):
+        with (
+            mock.patch("arenalab.experiments.cluster.package_version", return_value="9.9"),
+            pytest.raises(InputError, match=r"does not have ArenaLab 9\.9\. .* It has"),
+        ):
+            connection.submit(hang, Part(tmp_path, PARTITION, 0)).result(timeout=60)
+        client.run(forget_package)
+        with pytest.raises(InputError, match=r"does not have ArenaLab .* Install it on each"):
+            connection.submit(hang, Part(tmp_path, PARTITION, 0)).result(timeout=60)
 
 
 def test_an_address_without_a_scheduler_is_named():

@@ -1,8 +1,6 @@
 """What the user is told of a night that went wrong."""
 
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest import mock
 
 import pytest
 
@@ -15,6 +13,7 @@ from arenalab.warehouse.ledger import run_log
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.records import Attempt
 from arenalab.warehouse.store import Warehouse
+from tests.listening import listening
 from tests.warehouse.batches import ask
 
 NIGHT = Partition(day="2026-03-01", profile="test", run_seed=0)
@@ -26,18 +25,8 @@ def attempt(**facts):
 
 @pytest.fixture
 def listener():
-    received = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(200)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"json://127.0.0.1:{server.server_port}/", received
-        server.shutdown()
+    with listening() as service:
+        yield service
 
 
 def test_a_failure_is_sent_both_ways_as_text_and_a_success_is_not(home, listener):
@@ -100,10 +89,40 @@ def test_a_profile_that_was_broken_since_fails_under_its_name(home, tmp_path):
     assert ask(Warehouse(), "SELECT profile, status FROM runs") == [("mine", "failed")]
 
 
-def test_a_wrong_url_is_refused_before_the_night_without_being_shown(home, capsys):
+def test_a_notification_that_fails_shows_no_secret(home, caplog, capfd):
+    caplog.set_level(1)
+    with listening(status=403) as (url, received):
+        make_known(Warehouse(), [attempt().ended("failed", "why")], Notify(url=url, command=url))
+    assert len(received) == 1
+    assert "could not be sent" in caplog.text
+    assert "exit status 127" in caplog.text
+    assert "SECRET" not in f"{caplog.text}{capfd.readouterr()}{Notify(url=url, command=url)!r}"
+
+
+@pytest.mark.parametrize("nights", [1, 28])
+def test_a_message_fits_the_common_services_and_still_names_the_report(home, listener, nights):
+    days = [NIGHT.model_copy(update={"day": NIGHT.day.replace(day=n + 1)}) for n in range(nights)]
+    failed = [attempt(partition=day).ended("failed", "ü\udcff" * 9000) for day in days]
+    with mock.patch.object(run_log, "append"):
+        make_known(Warehouse(), failed, Notify(url=listener[0], command=f"cat > {home}.told"))
+    (message,) = listener[1]
+    assert len(f"{message['title']}\n\n{message['message']}".encode()) <= 1024
+    assert home.with_suffix(".told").stat().st_size <= 1024
+    assert f"2026-03-{nights:02} test seed 0 failed: ü" in message["message"]
+    assert message["message"].endswith(str(home / "reports" / "test.html"))
+
+
+def test_a_service_with_a_lower_limit_gets_no_more(listener, monkeypatch):
+    monkeypatch.setattr("apprise.plugins.custom_json.NotifyJSON.body_maxlen", 160)
+    make_known(Warehouse(), [attempt().ended("failed", "x" * 500)], Notify(url=listener[0]))
+    assert [len(message["message"]) for message in listener[1]] == [160]
+
+
+def test_a_run_on_a_full_disk_tells_of_it_once(home, listener, monkeypatch, capsys):
     home.mkdir()
-    (home / "settings.toml").write_text('notify.url = "jsno://secret@127.0.0.1"')
-    assert main(["run"]) == 2
-    said = capsys.readouterr().err
-    assert "notify.url is not a URL that Apprise knows" in said
-    assert "secret" not in said
+    (home / "settings.toml").write_text(f'notify.url = "{listener[0]}"')
+    monkeypatch.setattr("arenalab.warehouse.upkeep.space.FULL_BYTES", 2**62)
+    assert main(["run"]) == 1
+    assert [message["title"] for message in listener[1]] == ["ArenaLab: the disk is full"]
+    assert "arenalab clean" in capsys.readouterr().err
+    assert [path.name for path in home.iterdir()] == ["settings.toml"]

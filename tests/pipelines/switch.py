@@ -4,6 +4,7 @@ from dagster._core.definitions.run_request import InstigatorType
 from dagster._core.remote_origin import (
     RegisteredCodeLocationOrigin,
     RemoteInstigatorOrigin,
+    RemoteJobOrigin,
     RemoteRepositoryOrigin,
 )
 from dagster._core.scheduler.instigation import (
@@ -12,10 +13,13 @@ from dagster._core.scheduler.instigation import (
     ScheduleInstigatorData,
 )
 
+LOCATION = RegisteredCodeLocationOrigin("pipelines.definitions")
+REPOSITORY = RemoteRepositoryOrigin(LOCATION, "__repository__")
+JOB_ORIGIN = RemoteJobOrigin(REPOSITORY, "job")
+
 
 def switch_on(instance, when, cron="0 2 * * *"):
-    location = RegisteredCodeLocationOrigin("pipelines.definitions")
-    origin = RemoteInstigatorOrigin(RemoteRepositoryOrigin(location, "__repository__"), "nightly")
+    origin = RemoteInstigatorOrigin(REPOSITORY, "nightly")
     data = ScheduleInstigatorData(cron, when.timestamp())
     state = InstigatorState(origin, InstigatorType.SCHEDULE, InstigatorStatus.RUNNING, data)
     return instance.add_instigator_state(state)

@@ -1,10 +1,13 @@
 import logging
 import threading
+import time
 
 import pytest
 
 from arenalab._files import locked
+from arenalab.assets.failures import plain_failures
 from arenalab.experiments.profiles.loading import load_profile
+from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.launching import Request, run_nights
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.run_log import attempts
@@ -49,3 +52,19 @@ def test_a_partition_is_locked_until_its_results_are_shown_and_a_second_run_wait
     holding.wait()
     run(NIGHTS[:1], finds_it_locked)
     assert (len(meanwhile), len(attempts(home))) == (1, 2)
+
+
+def test_the_time_limit_stops_a_run_of_the_command_line_and_is_told(home, monkeypatch):
+    def hang(*_, **__):
+        with plain_failures():
+            time.sleep(60)
+
+    with open_instance(home):
+        settings = home / "dagster" / "dagster.yaml"
+    settings.write_text(settings.read_text().replace("43200", "1"))
+    (home / "settings.toml").write_text(f'notify.command = "cat > {home}/told"')
+    monkeypatch.setattr("arenalab.assets.history.named_seed", hang)
+    with pytest.raises(KeyboardInterrupt):
+        run(NIGHTS, print)
+    assert [attempt.status for attempt in attempts(home)] == ["interrupted"]
+    assert "The run was stopped at its time limit" in (home / "told").read_text()

@@ -9,7 +9,7 @@ from arenalab.pipelines.definitions import definitions
 from arenalab.pipelines.instance import open_instance
 from arenalab.pipelines.mirror import mirror_runs, rename_partitions
 from arenalab.pipelines.partitions import of_other_games
-from arenalab.pipelines.sensors import stale_batches
+from arenalab.pipelines.updating import stale_batches
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 from tests.assets.test_assets import materialise

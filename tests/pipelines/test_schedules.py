@@ -38,6 +38,7 @@ def fire(home):
             requests = nightly_schedule("everything", settings)(context)
             return [int(request.partition_key[-4:-2]) for request in requests]
 
+        fire.partitions = lambda: instance.get_dynamic_partitions("runs")
         yield fire
 
 
@@ -61,3 +62,8 @@ def test_a_tick_with_a_broken_profile_is_a_failed_night(home, fire):
     assert rows(home) == [(2, "failed")]
     for told in (home / "told", home / "reports" / "mine.html"):
         assert "nethak" in told.read_text()
+
+
+def test_a_preview_adds_no_partition(fire):
+    assert (fire(8, preview=True), fire.partitions()) == ([8], [])
+    assert (fire(2), fire.partitions()) == ([2], ["smoke/2026-03-02/0"])
