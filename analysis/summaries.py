@@ -9,6 +9,7 @@ from arenalab.warehouse.tables.schema import tables_read
 
 NOTES = {
     "nethack_results": "all monsters, with 95% intervals; expert is a script",
+    "nethack_dungeon_results": "a failure is a death or a timeout; with 95% intervals",
     "offline_results": "each learner beside all its data, and beside the best policy in it",
     "battlegrounds_turn_results": "means over six turns, with 95% intervals by game",
     "battlegrounds_lobby_results": "4.5 is par, with 95% intervals",

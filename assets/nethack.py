@@ -17,6 +17,12 @@ def nethack_results(run: Lab, stage: Stage) -> None:
     derive(run.store, stage.part(), "nethack_results")
 
 
+@published("nethack", ["nethack_dungeon_results"], after=[fights.evaluation])
+def nethack_dungeon_results(run: Lab, stage: Stage) -> None:
+    """One row per policy and monster, role or depth: failure rates with their intervals."""
+    derive(run.store, stage.part(), "nethack_dungeon_results")
+
+
 @published("nethack", ["nethack_action_shares"], after=[fights.evaluation])
 def nethack_action_shares(run: Lab, stage: Stage) -> None:
     """One row per policy, monster and action, counted as in the paper's Figure 3."""
@@ -38,6 +44,7 @@ def nethack_paper_claims(run: Lab, stage: Stage) -> None:
 nethack_assets = [
     *fights,
     nethack_results,
+    nethack_dungeon_results,
     nethack_action_shares,
     nethack_monsters,
     nethack_paper_claims,

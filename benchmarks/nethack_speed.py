@@ -3,7 +3,7 @@
     python -m venv peers && peers/bin/pip install minihack==1.0.2 nle==1.3.0 "setuptools<81"
     python -m benchmarks.nethack_speed --peers peers/bin/python
 
-Every player acts at random. The arena plays `items`, and its time includes resets, the choice of
+Every player acts at random. ArenaLab's time includes resets, the choice of
 actions, and all threads of this process and of the worker. All processes are kept on one core, and
 the contenders take turns. A speed is the median of the rounds, and so is a ratio.
 """
@@ -24,11 +24,11 @@ from typing import NamedTuple
 
 import gymnasium
 
-from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.nethack.scenario import SCENARIOS
 from arenalab.sims.policies import random_policy
 from arenalab.sims.rollout import Rollout
 
-BATCHES = (16, 128, 1024)
+SIZES = {"weapons": (128,), "items": (16, 128, 1024), "dungeon": (16, 128, 1024)}
 MINIHACK, WITHOUT_RESETS = "MiniHack, three observations", "MiniHack, its resets left out"
 
 
@@ -63,8 +63,8 @@ def one_environment(stack: ExitStack, dense: bool) -> Player:
     return Player(play, env._simulator.engine.pid)
 
 
-def batch(stack: ExitStack, size: int) -> Player:
-    rollout = Rollout(stack.enter_context(PAPER_SCENARIOS["items"].open(size)), count())
+def batch(stack: ExitStack, scenario: str, size: int) -> Player:
+    rollout = Rollout(stack.enter_context(SCENARIOS[scenario].open(size)), count())
 
     def play(rounds: int = 5000 // size) -> int:
         for _ in range(rounds):
@@ -82,9 +82,9 @@ def arena_speed(player: Player, seconds: float) -> float:
     return steps / spent
 
 
-def arena_memory(size: int) -> int:
+def arena_memory(scenario: str, size: int) -> int:
     with ExitStack() as stack:
-        player = batch(stack, size)
+        player = batch(stack, scenario, size)
         statuses = [Path(f"/proc/{pid}/status").read_text() for pid in ("self", player.worker)]
         return 1024 * sum(int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) for status in statuses)
 
@@ -128,12 +128,16 @@ def main() -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     random.seed(0)
 
-    alone, crowded = arena_memory(1), arena_memory(1025)
+    memory = {name: arena_memory(name, 1025) - arena_memory(name, 1) for name in SIZES}
     with ExitStack() as stack:
         players = {
-            "ArenaLab, one environment": one_environment(stack, dense=False),
-            "ArenaLab, one, dense with a mask": one_environment(stack, dense=True),
-            **{f"ArenaLab, batch of {size}": batch(stack, size) for size in BATCHES},
+            "items, one environment": one_environment(stack, dense=False),
+            "items, one, dense with a mask": one_environment(stack, dense=True),
+            **{
+                f"{name}, batch of {size}": batch(stack, name, size)
+                for name, sizes in SIZES.items()
+                for size in sizes
+            },
         }
         measure_peers: Callable[[float], dict[str, float]] | None = None
         if options.peers:
@@ -148,7 +152,9 @@ def main() -> None:
             for _ in range(options.repeats)
         ]
     report(rounds)
-    print(f"Memory, client and worker: {(crowded - alone) / 1024 / 1000:.0f} KB for each game")
+    for name, size in memory.items():
+        print(f"Memory of {name}, client and worker: {size / 1024 / 1000:.0f} KB for each game")
+    print("Processor:", re.findall(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[0])
 
 
 if __name__ == "__main__":

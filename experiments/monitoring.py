@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from arenalab.experiments.plan import Learner
+from arenalab.sims.measures import SURVIVAL_RATE
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import MAX_EPISODES, episode_seeds
 from arenalab.sims.simulator import ENGINE_ERROR
@@ -42,10 +43,14 @@ class TrainingMonitor:
                 )
         if not (played := [row for row in played if row["outcome"] != ENGINE_ERROR]):
             return {}
-        return {
+        metrics = {
             "evaluated_win_rate": fmean(row["outcome"] == "win" for row in played),
             "evaluated_return": fmean(row["total_reward"] for row in played),
         }
+        if self._scenario.measure is SURVIVAL_RATE:
+            failed = (row["outcome"] in ("death", "timeout") for row in played)
+            metrics["evaluated_failure_rate"] = fmean(failed)
+        return metrics
 
     def show(self, point: "CurvePoint") -> None:
         """Write a point where TensorBoard sees it at once."""

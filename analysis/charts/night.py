@@ -13,7 +13,7 @@ POLICY_ORDER = (
     *("random", "greedy", "baseline", "human", "expert", "mcts_paper", "mcts_battle", "mcts"),
     *("dqn_paper", "dqn", "offline_bc", "offline_dqn", "offline_cql"),
 )
-_SCENARIO_ORDER = ("weapons", "items")
+_SCENARIO_ORDER = ("weapons", "items", "dungeon")
 
 
 @dataclass(frozen=True)

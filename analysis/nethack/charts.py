@@ -69,6 +69,7 @@ def win_rates(night: Night) -> Iterator[Chart]:
 def figure_2(night: Night) -> Iterator[Chart]:
     """Win rates by monster."""
     rows = night.rows("nethack_pooled_results", f"monster <> 'all' AND {_FIGURE_2_POLICIES}")
+    rows = rows[~rows["scenario"].isin(night.rows("nethack_dungeon_results")["scenario"])]
     strips = []
     across, height = (4, 1.7) if is_narrow() else (13, 2.3)
     for scenario, own in rows.groupby("scenario", sort=False):

@@ -1,5 +1,6 @@
 """The difficulty that NetHack gives each monster that a run was evaluated against."""
 
+from arenalab.sims.games import scenario_from_json
 from arenalab.sims.nethack.catalog import species_named
 from arenalab.sims.nethack.scenario import ArenaScenario
 from arenalab.warehouse.store import Warehouse
@@ -11,7 +12,7 @@ def list_monsters(store: Warehouse, part: Part) -> None:
     """Stage the rows of `nethack_monsters`, from the settings that the fights were stored with."""
     with store.connect() as connection:
         stored = connection.execute(read_sql("evaluated_arenas"), dict(part.partition)).fetchall()
-    scenarios = [ArenaScenario.model_validate_json(settings) for (settings,) in stored]
+    scenarios = [scenario_from_json("nethack", settings) for (settings,) in stored]
     rows = [
         {
             "scenario": scenario.name,
@@ -20,6 +21,7 @@ def list_monsters(store: Warehouse, part: Part) -> None:
             "hero_level": scenario.level_against(monster),
         }
         for scenario in scenarios
+        if isinstance(scenario, ArenaScenario)  # in the dungeon, the hero's level varies
         for monster in scenario.monsters
     ]
     if rows:  # a profile may have no scenario

@@ -85,6 +85,8 @@ def _game(night: Night) -> dict[str, Any]:
     }
     if night.game == "nethack":
         tables["results"] = night.rows("nethack_pooled_results", "monster = 'all'")
+        totals = night.rows("nethack_dungeon_results", "split = 'all'")
+        tables["failures"] = totals[totals["run_seed"] == totals["run_seed"].min()]
         tables["best_offline"] = night.rows("nethack_best_offline").sort_values(
             ["scenario", "run_seed", "among"], ascending=[False, True, False]
         )

@@ -10,6 +10,7 @@ from arenalab.analysis.charts.night import Night
 from arenalab.analysis.charts.strength import strength
 from arenalab.analysis.charts.trend import trend
 from arenalab.analysis.nethack import charts as nethack
+from arenalab.analysis.nethack.dungeon_charts import failure_rates
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,12 @@ _SHARED = {
 SECTIONS = {
     "nethack": {
         "win_rates": Section("Win rates", "results", _NO_FIGHT, nethack.win_rates),
+        "dungeon": Section(
+            "Failure rates in the dungeon",
+            "dungeon_results",
+            "The run has no evaluation fight in the dungeon.",
+            failure_rates,
+        ),
         "best_offline": Section(
             "The best offline policy",
             "model_scores",

@@ -25,6 +25,7 @@ from arenalab.experiments.profiles.sections import Count, GameSection, Keys, Nam
 from arenalab.experiments.profiles.sweeps import MAX_GRID, sweep
 from arenalab.experiments.user_code import UserCode
 from arenalab.learning.settings import OFFLINE_PRESETS, PAPER_DQN, OfflineSettings, OnlineSettings
+from arenalab.sims.nethack.scenario import SCENARIOS
 from arenalab.sims.simulator import Scenario
 from arenalab.warehouse.reading.selection import EpisodeFilter
 from arenalab.warehouse.writing.staging import Player
@@ -44,6 +45,8 @@ class _Layers(Settings):
 
     only: tuple[str, ...] | None = None
     """The scenarios to train on. By default, all."""
+    skip: tuple[str, ...] | None = None
+    """Scenarios not to train on, unless `only` names them."""
     scenarios: dict[str, Keys] = Field(default_factory=dict)
     """Overrides for one scenario."""
     variants: dict[Name, Keys] = Field(default_factory=dict)
@@ -205,11 +208,12 @@ def _layered(
             if inner.variants:
                 raise InputError(f"{here}: a variant cannot have variants.")
             only = layers.only if inner.only is None else inner.only
-            for name in (*(only or ()), *layers.scenarios, *inner.scenarios):
-                # A base profile may speak of one of the paper's scenarios that was since removed.
-                here.check(name, dict.fromkeys([*scenarios, "weapons", "items"]), "scenario")
+            skip = (layers.skip if inner.skip is None else inner.skip) or ()
+            for name in (*(only or ()), *skip, *layers.scenarios, *inner.scenarios):
+                # A base profile may speak of a built-in scenario that was since removed.
+                here.check(name, dict.fromkeys([*scenarios, *SCENARIOS]), "scenario")
             for name, scenario in scenarios.items():
-                if only is None or name in only:
+                if name not in skip if only is None else name in only:
                     keys = PRESETS.get(policy, {})
                     for layer in (
                         own,

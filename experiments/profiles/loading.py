@@ -16,12 +16,12 @@ from arenalab.experiments.profiles.spelling import respelt
 from arenalab.sims.battlegrounds.environment.scenario import BOTS
 from arenalab.sims.battlegrounds.players.search import SEARCHES
 from arenalab.sims.games import GAMES
-from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.nethack.scenario import SCENARIOS
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).resolve().parent.glob("*.toml"))}
 DEFAULT_BASE = "quick"
 
-_OUR_NAMES = {*BUILT_IN, *PAPER_SCENARIOS, *SEARCHES, *PRESETS, "default"}
+_OUR_NAMES = {*BUILT_IN, *SCENARIOS, *SEARCHES, *PRESETS, "default"}
 _OUR_NAMES |= {
     prefix + script for prefix in ("", EXPLORING) for script in (*SCRIPTS, *BOTS, CHAMPION)
 }

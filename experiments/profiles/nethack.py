@@ -17,9 +17,11 @@ from arenalab.experiments.plan import (
 )
 from arenalab.experiments.players import EXPLORING
 from arenalab.experiments.profiles.learners import offline_learners, online_learners
-from arenalab.experiments.profiles.sections import GameSection, Keys, Place
+from arenalab.experiments.profiles.sections import Behaviour, Count, GameSection, Keys, Place
 from arenalab.experiments.stored_models import PACKAGED, packaged_policy
-from arenalab.sims.nethack.scenario import PAPER_SCENARIOS, ArenaScenario
+from arenalab.sims.nethack import paper
+from arenalab.sims.nethack.scenario import SCENARIOS, DungeonScenario
+from arenalab.sims.simulator import Scenario
 from arenalab.warehouse.writing.staging import Player
 
 SCRIPTS = ("baseline", "expert")
@@ -33,15 +35,46 @@ class Evaluation(Settings):
 
     fights_per_monster: int = Field(default=400, ge=1, le=100_000)
     selection_fights_per_monster: int = Field(default=100, ge=1, le=100_000)
+    dungeon_fights: int | None = Field(default=None, ge=1, le=1_000_000)
+    """In `dungeon`, where a seed draws its monsters. By default as many as in `weapons`."""
+    dungeon_selection_fights: int | None = Field(default=None, ge=1, le=1_000_000)
+    """Likewise, to choose the run's challenger, and again for its duel."""
     log_selection_steps: bool = True
     """Whether selection fights and duels keep their `steps`, which no asset reads."""
     policies: tuple[str, ...] = ()
     """More to evaluate beside the scripts and the models, such as `packaged` or `champion`."""
 
+    def fights(self, scenario: Scenario) -> tuple[int, int]:
+        """A policy's selection fights in this scenario, and its evaluation fights."""
+        monsters = len(getattr(scenario, "opponents", paper.MONSTERS))
+        usual = monsters * self.selection_fights_per_monster, monsters * self.fights_per_monster
+        if not isinstance(scenario, DungeonScenario):
+            return usual
+        return self.dungeon_selection_fights or usual[0], self.dungeon_fights or usual[1]
+
+
+class ScenarioBehaviour(Settings):
+    """What fixed policies play in one scenario."""
+
+    episodes: dict[str, Count] = Field(default_factory=dict)
+    """By policy, in place of the whole of `behaviour.episodes`."""
+
+
+class NetHackBehaviour(Behaviour):
+    """The episodes that fixed policies play each day for the offline learners."""
+
+    scenarios: dict[str, ScenarioBehaviour] = Field(default_factory=dict)
+    """Other episodes for some scenarios, by their names."""
+
+    def episodes_in(self, scenario: str) -> dict[str, int]:
+        """By policy."""
+        return (self.scenarios.get(scenario) or self).episodes
+
 
 class NetHackSection(GameSection):
     """What to play, train and evaluate in the arena."""
 
+    behaviour: NetHackBehaviour = NetHackBehaviour()
     evaluation: Evaluation = Evaluation()
     first_champion: Literal["nobody", "packaged"] = "nobody"
     """Who holds each scenario's title until a run has challenged for it."""
@@ -68,6 +101,11 @@ class NetHackSection(GameSection):
         factories = self.factories(place, scripts, packaged)
         for name in sizes.policies:
             (place / "evaluation" / "policies").check(name, factories, "policy")
+        for name, own_episodes in self.behaviour.scenarios.items():
+            here = place / "behaviour" / "scenarios"
+            here.check(name, dict.fromkeys([*scenarios, *SCENARIOS]), "scenario")
+            for policy in own_episodes.episodes:
+                (here / name / "episodes").check(policy, factories, "policy")
         logs_random = "random" in self.behaviour.episodes
         rivals = [*SCRIPTS, *["random"] * logs_random, *sizes.policies, *self.policies]
         if defends := self.first_champion == PACKAGED:
@@ -75,8 +113,8 @@ class NetHackSection(GameSection):
         trials = tuple(
             Trial(
                 scenario,
-                sizes.selection_fights_per_monster * len(scenario.opponents) * (name in scenarios),
-                sizes.fights_per_monster * len(scenario.opponents),
+                sizes.fights(scenario)[0] * (name in scenarios),
+                sizes.fights(scenario)[1],
                 trained_on.get(name, ""),
                 self._packaged(name) if defends else None,
                 sizes.log_selection_steps,
@@ -87,7 +125,7 @@ class NetHackSection(GameSection):
             behaviour=tuple(
                 Match(scenario, Player(name), self._bound(factories[name], scenario.name), episodes)
                 for scenario in scenarios.values()
-                for name, episodes in self.behaviour.episodes.items()
+                for name, episodes in self.behaviour.episodes_in(scenario.name).items()
             ),
             online=tuple(map(self._with_packaged_start, online_learners(self, scenarios, place))),
             offline=tuple(map(self._with_packaged_start, offline_learners(self, scenarios, place))),
@@ -127,13 +165,13 @@ class NetHackSection(GameSection):
 
 
 def _base_of(name: str, keys: Keys) -> str:
-    base: str = keys.get("base", name if name in PAPER_SCENARIOS else "weapons")
+    base: str = keys.get("base", name if name in SCENARIOS else "weapons")
     return base
 
 
-def arena_scenario(name: str, keys: Keys, place: Place) -> ArenaScenario:
-    """One of the paper's scenarios, named by the key `base`, with the other keys laid over it."""
+def arena_scenario(name: str, keys: Keys, place: Place) -> Scenario:
+    """A built-in scenario, named by the key `base`, with the other keys laid over it."""
     base, changes = _base_of(name, keys), {key: keys[key] for key in keys if key != "base"}
-    (place / "base").check(base, PAPER_SCENARIOS, "paper scenario")
-    merged = overlay(PAPER_SCENARIOS[base].model_dump(), changes)
-    return ArenaScenario.parse(merged | {"name": name}, str(place))
+    (place / "base").check(base, SCENARIOS, "built-in scenario")
+    merged = overlay(SCENARIOS[base].model_dump(), changes)
+    return SCENARIOS[base].parse(merged | {"name": name}, str(place))

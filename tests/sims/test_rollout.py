@@ -24,7 +24,7 @@ def record(scenario, size, seeds):
     return by_seed
 
 
-@pytest.fixture(params=["weapons", "items", "six_turns", "lobby"])
+@pytest.fixture(params=["weapons", "items", "dungeon", "six_turns", "lobby"])
 def scenario(request):
     return named_scenario(request.param, {})
 

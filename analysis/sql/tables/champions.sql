@@ -11,10 +11,10 @@ CREATE TABLE champions (
     scenario_id VARCHAR NOT NULL,
     lineage JSON NOT NULL,  -- What the champion learned from. Empty for a packaged model.
     promoted BOOLEAN NOT NULL,  -- The challenger took the title in this run.
-    challenger_id VARCHAR NOT NULL,  -- The run's model with the best mean return on selection seeds.
+    challenger_id VARCHAR NOT NULL,  -- The run's model with the best mean return on selection seeds. In the dungeon, with the fewest failures.
     defender_id VARCHAR,  -- The champion before this run. NULL if there was none that can play this scenario.
     paired_episodes INTEGER NOT NULL,  -- Fresh selection seeds that both played.
-    gain DOUBLE,  -- The challenger's mean return less the defender's.
+    gain DOUBLE,  -- The challenger's mean return less the defender's. In the dungeon, the defender's failure rate less the challenger's.
     gain_margin DOUBLE,  -- Half the width of gain's 95% interval. Promotion needs gain above it.
     PRIMARY KEY (day, profile, run_seed, scenario)
 );

@@ -16,13 +16,13 @@ MAX_FOES = 8
 class DungeonRewards(Settings):
     """What an action earns. By default only a success earns anything, so stalling gains nothing."""
 
-    win: Reward = 8.0
+    win: Reward = 9.0
     """If every foe is dead."""
-    escaped: Reward = 6.0
+    escaped: Reward = 8.5
     """If the hero got away, or the foes that are left did."""
-    health: Reward = 1.5
+    health: Reward = 0.75
     """Added to either, times the fraction of full health that is left."""
-    supplies: Reward = 0.5
+    supplies: Reward = 0.25
     """Added too, times the fraction that is left of the potions, scrolls, charges and prayer."""
     failure: Reward = 0.0
     """If the hero dies, or reaches `max_actions`."""

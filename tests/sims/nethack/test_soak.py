@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from arenalab.sims.games import named_scenario
 from arenalab.sims.nethack.catalog import ROLES
-from arenalab.sims.nethack.scenario import PAPER_SCENARIOS
+from arenalab.sims.nethack.dungeon.killers import can_be_foe
+from arenalab.sims.nethack.scenario import SCENARIOS
 
 pytestmark = pytest.mark.soak
 
@@ -22,10 +24,10 @@ def assert_reliable(results):
     assert len(errors) < 0.0001 * len(results), errors
 
 
-@pytest.mark.parametrize("name", PAPER_SCENARIOS)
+@pytest.mark.parametrize("name", SCENARIOS)
 def test_a_million_random_steps_bring_no_error_and_no_leak(play, sized, name):
-    fights = sized(500, 12_000)
-    with PAPER_SCENARIOS[name].open(128) as simulator:
+    fights = sized(800, 20_000)
+    with SCENARIOS[name].open(128) as simulator:
         worker = simulator.engine.pid
         results = play(simulator, "random", range(fights))
         warm = resident_megabytes(worker)
@@ -62,3 +64,10 @@ def test_every_role_can_use_every_item_in_any_room(
     crowded = play(chosen, "random", seeds, hashed=True)
     assert_reliable(crowded)
     assert play(chosen, "random", seeds[::-1], size=31, hashed=True) == crowded
+
+
+@pytest.mark.parametrize("policy", ["random", "baseline", "expert"])
+def test_every_foe_can_be_fought_at_any_depth_of_the_dungeon(play, every_monster, sized, policy):
+    foes = list(filter(can_be_foe, every_monster))
+    chosen = named_scenario("dungeon", {"monsters": foes, "max_depth": 20, "danger": 2.0})
+    assert_reliable(play(chosen, policy, range(sized(500, 50_000))))

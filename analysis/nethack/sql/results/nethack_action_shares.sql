@@ -2,6 +2,7 @@ WITH won AS (
     SELECT *, unnest([opponent, 'all']) AS monster
     FROM run_episodes
     WHERE purpose = 'evaluation' AND outcome = 'win'
+        AND (details ->> 'depth') IS NULL  -- an action in the dungeon names a row, not an item
 ), totals AS (
     SELECT scenario, policy, variant, monster, count(*) AS wins FROM won GROUP BY ALL
 ), actions AS (

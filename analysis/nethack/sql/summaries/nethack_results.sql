@@ -7,4 +7,5 @@ SELECT
     round(mean_actions, 1) AS actions
 FROM nethack_results
 WHERE (day, profile, run_seed) = ($day, $profile, $run_seed) AND monster = 'all'
+    AND scenario NOT IN (SELECT scenario FROM nethack_dungeon_results)
 ORDER BY scenario DESC, win_rate DESC, policy, variant

@@ -9,5 +9,6 @@ SELECT
     wilson(avg(won::INTEGER), count(*), -1) AS ci_low,
     wilson(avg(won::INTEGER), count(*), 1) AS ci_high
 FROM nethack_fights
+WHERE weapon IS NOT NULL
 GROUP BY day, profile, run_seed, scenario, policy, variant, model_id, purpose, weapon,
     ROLLUP (nethack_fights.monster);
