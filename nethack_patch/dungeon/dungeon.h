@@ -8,11 +8,23 @@
 #define MINES 2 /* the number of the Gnomish Mines among the dungeons, as in a real game */
 #define UNREACHED 255
 
+/* An item's line in the inventory, kept with all that it was worded from. */
+struct pack_line {
+    struct obj item;
+    long circumstances;
+    char text[PACK_LINE_SIZE];
+};
+
 /* Large arrays that each slot has at an address of its own, so that they need no swapping. */
 struct slot_memory {
     struct sight sight;
     struct fighter fighter;
     struct percept percept;
+    struct pack_line pack_lines[64]; /* by the last 6 bits of the item's letter */
+    char could_see[2][ROWNO][COLNO], viz_clear[ROWNO][COLNO];
+    char left_ptrs[ROWNO][COLNO], right_ptrs[ROWNO][COLNO];
+    struct mkroom rooms[(MAXNROFROOMS + 1) * 2];
+    /* Opening a fight writes over the rest, which therefore is not cleared first. */
     struct rm locations[COLNO][ROWNO];
     struct obj *objects[COLNO][ROWNO];
     struct monst *monsters[COLNO][ROWNO];
@@ -20,9 +32,6 @@ struct slot_memory {
         xchar new;
         short glyph;
     } gbuf[ROWNO][COLNO];
-    char could_see[2][ROWNO][COLNO], viz_clear[ROWNO][COLNO];
-    char left_ptrs[ROWNO][COLNO], right_ptrs[ROWNO][COLNO];
-    struct mkroom rooms[(MAXNROFROOMS + 1) * 2];
     struct objclass object_table[NUM_OBJECTS + 1];
 };
 

@@ -8,9 +8,10 @@
 #define REACH 7 /* the most steps from the hero to the leader */
 #define TRIES 12
 #define PERCENT_ALONE 29
+#define PERCENT_ADJACENT 30
 
 /* From a skirmish to a fight that blows alone will seldom win. Each is as likely. */
-static const int dangers[] = {30, 70, 110, 160, 210, 260, 310, 360, 420, 500};
+static const int dangers[] = {35, 90, 150, 210, 280, 350, 420, 490, 560, 650};
 
 static struct walk near_hero;
 
@@ -55,7 +56,7 @@ static int danger_of(struct permonst *species)
    often a little beyond it. If no species fits, any that the rules allow will do. */
 static void weigh_species(int16_t *weights)
 {
-    int hardest = (depth(&u.uz) + u.ulevel) / 2 + (percent(25) ? 4 : 2), total = 0;
+    int hardest = (depth(&u.uz) + u.ulevel) / 2 + (percent(35) ? 4 : 2), total = 0;
 
     for (int i = 0; i < NUMMONS; i++) {
         boolean fits = rules.species[i] && mons[i].difficulty <= hardest
@@ -171,7 +172,7 @@ static void make_foes(void)
 {
     int16_t foes[MAX_FOES];
     int count = draw_foes(foes);
-    coord leader = find_square(percent(25) ? 1 : 2, percent(20) ? 1 : REACH, NULL);
+    coord leader = percent(PERCENT_ADJACENT) ? find_square(1, 1, NULL) : find_square(2, REACH, NULL);
 
     if (!leader.x || mons[foes[0]].mlet == S_LIGHT || pm_invisible(&mons[foes[0]]))
         leader = find_square(1, 1, NULL);

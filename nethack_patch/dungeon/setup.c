@@ -2,6 +2,7 @@
 
 #include "dungeon.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 
 #define LEVELS_IN_DOOM 29
@@ -38,8 +39,9 @@ static void make_dungeons(void)
 
 static void claim_slot_memory(int slot)
 {
-    struct slot_memory *own = fight.own = memset(&slot_memories[slot], 0, sizeof *own);
+    struct slot_memory *own = fight.own = &slot_memories[slot];
 
+    memset(own, 0, offsetof(struct slot_memory, locations));
     level.locations = own->locations;
     level.objects = own->objects;
     level.monsters = own->monsters;
@@ -130,6 +132,9 @@ void open_fight(const void *request)
     stock_pack();
     wear_hero_down();
     recall_level();
+    if (opening->seed % 100 < (uint64_t) rules.moves_only)
+        for (const char *key = "s<>EcwqreatzZ\xf0"; *key; key++) /* the last is KEY_PRAY */
+            fighter_forbid(&fight.own->fighter, (uint8_t) *key);
     make_monsters();
     describe_hero(&fight.setting);
     fight.first_turn = fight.command_turn = fight.contact_turn = moves;

@@ -82,6 +82,22 @@ static void see_messages(struct sight *sight)
     *out = '\0';
 }
 
+/* Naming an item takes long, and a step seldom changes more than one. */
+static const char *line_of(struct obj *item)
+{
+    struct pack_line *line = &fight.own->pack_lines[item->invlet % SIZE(fight.own->pack_lines)];
+    long circumstances = (long) u.umonnum << 4 | objects[item->otyp].oc_name_known << 3
+                         | !Blind << 2 | !Glib << 1 | !u.twoweap;
+
+    line->item.nobj = item->nobj;
+    if (line->circumstances != circumstances || memcmp(&line->item, item, sizeof *item)) {
+        strncpy(line->text, doname(item), PACK_LINE_SIZE - 1);
+        memcpy(&line->item, item, sizeof *item);
+        line->circumstances = circumstances;
+    }
+    return line->text;
+}
+
 static void see_pack(struct sight *sight)
 {
     int line = 0;
@@ -89,7 +105,7 @@ static void see_pack(struct sight *sight)
     for (struct obj *item = invent; item && line < PACK_LINES - 1; item = item->nobj, line++) {
         sight->inv_letters[line] = item->invlet;
         sight->inv_oclasses[line] = item->oclass;
-        strncpy(sight->inv_strs[line], doname(item), PACK_LINE_SIZE - 1);
+        memcpy(sight->inv_strs[line], line_of(item), PACK_LINE_SIZE);
     }
     sight->inv_letters[line] = '\0';
 
@@ -149,6 +165,7 @@ void see_afresh(struct sight *sight)
             if (cansee(trap->tx, trap->ty))
                 newsym(trap->tx, trap->ty);
     }
+    memset(fight.own->pack_lines, 0, sizeof fight.own->pack_lines);
     *sight = fight.own->sight;
     look_around(sight);
     see_pack(sight);

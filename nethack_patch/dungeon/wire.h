@@ -16,6 +16,7 @@ struct rules {
     int16_t roles;     /* a bit for each role that the hero may have */
     int16_t danger;    /* in percent of the usual: see foes.c */
     int16_t most_foes;
+    int16_t moves_only; /* percent of the fights in which the hero has no key but the directions */
     int16_t depths[MAX_DEPTH]; /* how often each is drawn, from depth 1 */
     int16_t species[MAX_SPECIES]; /* how often each is drawn, of those that fit the depth */
 };

@@ -47,6 +47,8 @@ class DungeonSettings(Scenario):
     """Scales the strength of the foes against the hero's."""
     max_foes: Whole = Field(default=MAX_FOES, ge=1, le=MAX_FOES)
     """The most that a fight starts with. More may be summoned, or wander in."""
+    moves_only: float = Field(default=0.0, strict=True, ge=0, le=1)
+    """The share of fights in which the hero can only move and strike, as in MiniHack's tasks."""
     max_actions: Whole = Field(default=200, ge=1, le=5_000)
     """A fight that lasts this long ends as a `timeout`, which is a failure."""
     rewards: DungeonRewards = DungeonRewards()

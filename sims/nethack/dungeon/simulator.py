@@ -56,6 +56,9 @@ class DungeonSimulator(HostedSimulator):
             max_steps=scenario.max_actions,
         )
         super().__init__(scenario, spec, size, DUNGEON_LIBRARY, _rules(scenario), VIEW)
+        # Every row has every feature, so all observations share one array of ids.
+        self._feature_ids = self.observations.features
+        self._feature_ids[:] = _FEATURE_IDS
         self._history = np.zeros((size, spec.max_steps + MAX_REDRAWS), np.int32)
 
     def redraw(self, slots: ArrayLike, seeds: ArrayLike) -> None:
@@ -138,6 +141,10 @@ class DungeonSimulator(HostedSimulator):
         orders[:, 0], orders[:, 1] = slots, commands
         return self._request(slots, Request.ACT, orders.tobytes())
 
+    def _shown_now(self) -> EncodedObservations:
+        now = self.observations
+        return EncodedObservations(self._feature_ids, now.values.copy(), now.legal.copy())
+
     def _is_history(self, actions: Integers) -> bool:
         is_redraw = (actions < 0) & (actions >= np.iinfo(np.int32).min)
         return bool(is_redraw.sum() <= MAX_REDRAWS) and super()._is_history(actions[~is_redraw])
@@ -153,7 +160,7 @@ class DungeonSimulator(HostedSimulator):
     def _encode(self, views: bytes, count: int) -> EncodedObservations:
         percepts = np.frombuffer(views, VIEW, count)["percept"]
         return EncodedObservations(
-            np.tile(_FEATURE_IDS, (count, 1)),
+            self._feature_ids[:count],
             percepts["values"] / _FEATURE_UNIT,
             percepts["legal"].astype(np.int32),
         )
@@ -163,6 +170,7 @@ def _rules(scenario: DungeonSettings) -> Records:
     rules = np.zeros((), RULES)
     rules["roles"] = sum(1 << ROLES.index(role) for role in scenario.roles)
     rules["danger"], rules["most_foes"] = round(100 * scenario.danger), scenario.max_foes
+    rules["moves_only"] = round(100 * scenario.moves_only)
     depths = slice(scenario.min_depth - 1, scenario.max_depth)
     rules["depths"][depths] = DEPTH_WEIGHTS[depths]
     for name, weight in (dict.fromkeys(scenario.monsters, 1) or species_weights()).items():

@@ -134,6 +134,17 @@ def test_settings_narrow_the_draw(play):
     assert max(len(fight["foes"]) for fight in fights) == 2
 
 
+def test_moves_only_takes_the_other_actions_from_its_share_of_the_same_fights():
+    with dungeon().open(200) as usual, dungeon(moves_only=0.3).open(200) as limited:
+        elbereth = [term.name for term in usual.spec.vocabulary.actions].index("write Elbereth")
+        could, can = (
+            (games.reset(range(200), range(200)).legal == elbereth).any(axis=1)
+            for games in (usual, limited)
+        )
+        assert all(usual.render(slot) == limited.render(slot) for slot in range(200))
+    assert can[could].mean() == pytest.approx(0.7, abs=0.1)
+
+
 def test_more_danger_brings_more_failures(play):
     easy, hard = (play(dungeon(danger=danger), "baseline", range(200)) for danger in (0.3, 3))
     assert failure_rate(easy) + 0.25 < failure_rate(hard)
