@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 
 from arenalab._errors import InputError
-from arenalab.sims.battlegrounds.advice.futures import END_TURN, Judge, arranging, reseeded
-from arenalab.sims.battlegrounds.advice.plans import BATTLES_TO_ORDER
+from arenalab.sims.battlegrounds.advice.futures import Adviser
 from arenalab.sims.battlegrounds.engine import sizes
-from arenalab.sims.battlegrounds.engine.lines import Moves, after, is_certain, minion_cost
+from arenalab.sims.battlegrounds.engine.lines import (
+    END_TURN,
+    Moves,
+    after,
+    arranging,
+    is_certain,
+    minion_cost,
+    reseeded,
+)
 from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind, Seat, in_tavern
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.formats.fights.fields import refuse, shown
@@ -18,9 +25,9 @@ from arenalab.sims.battlegrounds.formats.fights.written_moves import WrittenMove
 _DRAWS = 8  # to see whether a random move changes which cards there are
 
 
-def own_moves(judge: Judge, question: Question) -> Moves:
+def own_moves(adviser: Adviser, question: Question) -> Moves:
     """The turn ends after the last move, unless that one brings new cards to look at."""
-    seat, moves, must_look = after(judge.seat), list[Action](), False
+    seat, moves, must_look = after(adviser.seat), list[Action](), False
     for number, written in enumerate(question.line, 1):
         try:
             if must_look or seat.ready:
@@ -29,7 +36,7 @@ def own_moves(judge: Judge, question: Question) -> Moves:
                     if must_look
                     else "comes after the end of the turn."
                 )
-            for move in _meaning(judge, tuple(moves), seat, written):
+            for move in _meaning(adviser, tuple(moves), seat, written):
                 must_look = move != END_TURN and _brings_new_cards(seat, move)
                 seat.apply(move)
                 moves.append(move)
@@ -46,12 +53,12 @@ def _brings_new_cards(seat: Seat, move: Action) -> bool:
     return move.kind == Kind.REFRESH or bool(results[0].choices) or len(cards) > 1
 
 
-def _meaning(judge: Judge, before: Moves, seat: Seat, written: WrittenMove) -> Moves:
+def _meaning(adviser: Adviser, before: Moves, seat: Seat, written: WrittenMove) -> Moves:
     kind = written.kind
     if seat.choices and kind != Kind.CHOOSE:
         raise InputError("a choice is open, so the move must be to choose.")
     if kind == Kind.MOVE and not written.order:
-        return arranging(judge.order(before, judge.scaled(BATTLES_TO_ORDER)))
+        return arranging(adviser.order(before))
     if kind == Kind.MOVE:
         return arranging(_order(seat.board, written.order))
     zones = {

@@ -4,7 +4,7 @@ from textwrap import wrap
 
 from arenalab.sims.battlegrounds.advice.advice import Advice, Option
 from arenalab.sims.battlegrounds.advice.futures import NETWORK_ERROR
-from arenalab.sims.battlegrounds.advice.odds.report import against, odds_table, percent
+from arenalab.sims.battlegrounds.advice.odds.report import odds_table, percent
 from arenalab.sims.battlegrounds.formats.fights.position import Question
 
 _WIDTH = 96
@@ -37,7 +37,9 @@ def report(question: Question, advice: Advice) -> list[str]:
 def _against(question: Question) -> str:
     if question.fight.opponent:
         return " against your opponent"
-    return " against the other players" if question.others else against(question.fight)
+    if question.others:
+        return " against the other players"
+    return f" against the league's typical boards of turn {question.fight.turn}"
 
 
 def _place(option: Option) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from arenalab.sims.battlegrounds.advice.holdings import stats_of
 from arenalab.sims.battlegrounds.engine import rivals, sizes
 from arenalab.sims.battlegrounds.engine.lobby import Seat
-from arenalab.sims.battlegrounds.engine.opponents import opponent_pool, typical_opponents
+from arenalab.sims.battlegrounds.engine.opponents import played_pool, typical_opponents
 from arenalab.sims.battlegrounds.engine.position import make_warbands
+from arenalab.sims.battlegrounds.engine.value.network import Network
 from arenalab.sims.battlegrounds.engine.warband import Warband
 from arenalab.sims.battlegrounds.formats.fights.fight import Fight
 from arenalab.sims.battlegrounds.formats.fights.position import Question, Rival
@@ -17,8 +17,11 @@ _USUAL_TURNS = (1, 2, 5, 7, 9, 11)
 _OLDEST_BOARD = 3  # in turns; one that was seen longer ago says less than a typical one
 
 
-def take_seat(question: Question) -> tuple[Seat, list[str]]:
-    """The player's seat, and a sentence for each guess that had to be made."""
+def take_seat(question: Question, network: Network) -> tuple[Seat, list[str]]:
+    """The player's seat, and a sentence for each guess that had to be made.
+
+    What is typical of a turn comes from the network's own lobbies.
+    """
     fight = question.fight
     if question.heroes:
         return rivals.choosing_hero(fight.patch, question.heroes, fight.tribes), []
@@ -32,16 +35,16 @@ def take_seat(question: Question) -> tuple[Seat, list[str]]:
     described = [*filter(None, [fight.opponent]), *(rival.warband for rival in question.others)]
     stated = [warband.health for warband in described]
     stated += [None] * (question.players_left - 1 - len(stated))
-    usual = round(fmean(warband.health for warband in typical_opponents(fight.patch, turn)))
+    usual = round(fmean(warband.health for warband in _typical(network, turn)))
     if unknown := stated.count(None):
         guesses.append(f"others: {unknown} with {usual} health, as is typical of turn {turn}")
     if stale := sum(bool(r.seen_on) and not _is_fresh(r, turn) for r in question.others):
         guesses.append(f"others: typical boards for {stale} seen over {_OLDEST_BOARD} turns ago")
     healths, tiers = [health or usual for health in stated], [warband.tier for warband in described]
-    return rivals.among(seat, healths, tiers, meets_first=bool(fight.opponent)), guesses
+    return rivals.among(seat, healths, tiers, bool(fight.opponent), network), guesses
 
 
-def possible_opponents(question: Question) -> rivals.OpponentPool | None:
+def possible_opponents(question: Question, network: Network) -> rivals.OpponentPool | None:
     """A pool in which each other player is as likely. None if none is described."""
     fight, others = question.fight, list[Rival | None](question.others)
     if fight.opponent or not others or not question.players_left:
@@ -50,25 +53,29 @@ def possible_opponents(question: Question) -> rivals.OpponentPool | None:
     others += [None] * (question.players_left - 1 - len(others))
     if len(others) > 1:  # nobody meets the same player twice in a row while there is another
         others = [r for r in others if not (r and r.seen_on == turn - 1)] or others
-    seen = {r: _grown(fight, r) for r in others if r and _is_fresh(r, turn)}
+    seen = {r: _grown(fight, r, network) for r in others if r and _is_fresh(r, turn)}
     warbands = []
-    for number, typical in enumerate(typical_opponents(fight.patch, turn)):
+    for number, typical in enumerate(_typical(network, turn)):
         rival = others[number % len(others)]
         warband = seen.get(rival, typical) if rival else typical
         warbands.append(
             rivals.with_health(warband, (rival and rival.warband.health) or typical.health)
         )
-    return rivals.pool_of(warbands, turn, opponent_pool(fight.patch, True))
+    return rivals.pool_of(warbands, turn, played_pool(network, True))
+
+
+def _typical(network: Network, turn: int) -> list[Warband]:
+    return typical_opponents(network.patch, turn, network=network)
 
 
 def _is_fresh(rival: Rival, turn: int) -> bool:
     return rival.seen_on is not None and turn - rival.seen_on <= _OLDEST_BOARD
 
 
-def _grown(fight: Fight, rival: Rival) -> Warband:
+def _grown(fight: Fight, rival: Rival, network: Network) -> Warband:
     """The board that was seen, with its stats grown as much as typical boards have since."""
     patch = fight.patch
-    now, then = (_stats(typical_opponents(patch, t or 1)) for t in (fight.turn, rival.seen_on))
+    now, then = (_stats(_typical(network, t or 1)) for t in (fight.turn, rival.seen_on))
     board = []
     for minion in make_warbands(patch, rival.warband)[0].board:
         attack, health = (
@@ -80,7 +87,8 @@ def _grown(fight: Fight, rival: Rival) -> Warband:
 
 
 def _stats(warbands: Sequence[Warband]) -> float:
-    return fmean(map(stats_of, warbands))
+    boards = (warband.board for warband in warbands)
+    return fmean(sum((m.attack or 0) + (m.health or 0) for m in board) for board in boards)
 
 
 def _sit_alone(fight: Fight) -> tuple[Seat, list[str]]:

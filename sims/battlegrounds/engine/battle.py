@@ -87,6 +87,13 @@ class Matchup(NamedTuple):
                     progress(now)
         return read_tally(tally)
 
+    def best_order(self, battles: int, seed: int) -> tuple[int, ...]:
+        """Present positions, left to right. The given order wins a draw."""
+        order, opponents = ffi.new("int[]", lib.MAX_BOARD), [other.c for other in self.opponents]
+        patch, player, _, tribes = self._sides(self.opponents[0])
+        lib.bg_best_order(patch, player, opponents, len(opponents), tribes, battles, seed, order)
+        return tuple(order[0 : player.board_count])
+
     def first_battle(self, sign: int, battles: int, seed: int) -> Trace | None:
         """The first win (1), tie (0) or loss (-1) among the battles that `simulate` fights."""
         rng = ffi.new("Rng *", [seed])

@@ -11,7 +11,7 @@ from arenalab.sims.battlegrounds.engine.value.self_play import Entrant, Table
 from arenalab.sims.battlegrounds.engine.warband import Warband
 
 _LOBBIES = 64
-_PLAYED_LOBBIES, _NETWORK_SEATS = 48, 2
+_PLAYED_LOBBIES = 20
 _SEED = 20210415
 
 
@@ -26,16 +26,14 @@ def opponent_pool(patch: Patch, heroes: bool) -> CData:
 
 @lru_cache(8)
 def played_pool(network: Network, heroes: bool) -> CData:
-    """As `opponent_pool`, from lobbies that the network shares with scripted experts."""
+    """As `opponent_pool`, from lobbies in which the network plays every seat."""
     pool = ffi.new("OpponentPool *")
     table = Table(network.patch, warbands=pool)
     for seed in range(_SEED, _SEED + _PLAYED_LOBBIES):
         lobby = Lobby(
             seed, hero_choices=4 * heroes, last_turn=lib.OPPONENT_TURNS, patch=network.patch
         )
-        # The pool takes a lobby's first seats, so the network's seats move round.
-        plays = [(seed + seat) % lib.MAX_SEATS < _NETWORK_SEATS for seat in range(lib.MAX_SEATS)]
-        table.play(lobby, [Entrant(network if own else None) for own in plays], seed)
+        table.play(lobby, lib.MAX_SEATS * [Entrant(network)], seed)
     return pool
 
 

@@ -8,6 +8,7 @@ from arenalab.sims.battlegrounds.engine.lobby import Lobby, Seat
 from arenalab.sims.battlegrounds.engine.native import CData, ffi, lib
 from arenalab.sims.battlegrounds.engine.opponents import typical_opponents
 from arenalab.sims.battlegrounds.engine.patch import Patch
+from arenalab.sims.battlegrounds.engine.value.network import Network, fitted_network
 from arenalab.sims.battlegrounds.engine.warband import Warband
 
 OpponentPool = CData
@@ -15,10 +16,16 @@ OpponentPool = CData
 
 
 def among(
-    seat: Seat, healths: Sequence[int], tiers: Sequence[int] = (), meets_first: bool = False
+    seat: Seat,
+    healths: Sequence[int],
+    tiers: Sequence[int] = (),
+    meets_first: bool = False,
+    network: Network | None = None,
 ) -> Seat:
     """A lobby's only seat, in a copy with other players. A tier of 0, or none, is typical."""
-    typical = round(fmean(other.tier for other in typical_opponents(seat.patch, seat.lobby.turn)))
+    network = network or fitted_network(seat.patch)
+    warbands = typical_opponents(seat.patch, seat.lobby.turn, network=network)
+    typical = round(fmean(other.tier for other in warbands))
     lobby = seat.lobby.copy()
     lobby.c.seat_count = lobby.c.alive = 1 + len(healths)
     for index, health in enumerate(healths, 1):
@@ -27,14 +34,6 @@ def among(
         lobby.c.seats[index].tier = (tiers[index - 1] if index <= len(tiers) else 0) or typical
     if meets_first:
         lobby.c.seats[0].opponent = 1
-    return Seat(lobby, 0)
-
-
-def seated(warband: Warband, turn: int) -> Seat:
-    """The only seat of a lobby, which has ended this turn with the warband."""
-    lobby = Lobby(0, seats=1, hero_choices=0, tribes=Tribe.ALL, patch=warband.patch)
-    lobby.c.turn, lobby.c.seats[0] = turn, warband.c[0]
-    lobby.c.seats[0].ready = True
     return Seat(lobby, 0)
 
 

@@ -37,7 +37,7 @@ class Plan:
 
     best: Line
     alternatives: tuple[Line, ...]
-    """The next best lines, best first."""
+    """The next best lines, best first. Those of `mcts` each take other cards or level otherwise."""
     nodes: int
     battles: int
 
@@ -64,22 +64,23 @@ class Search(NamedTuple):
     def as_paper(self, battles_per_node: int, exploration: float) -> Plan:
         return self._plan(lib.bg_search_as_paper, battles_per_node, exploration)
 
-    def order(self) -> tuple[int, ...]:
+    def order(self, network: Network) -> tuple[int, ...]:
         """The best order found for the board as it stands: present positions, left to right."""
         order = ffi.new("int[]", lib.MAX_BOARD)
-        lib.bg_search_order(*self._arguments(), order)
+        lib.bg_search_order(*self.arguments(network), network.c, order)
         return tuple(order[0 : self.seat.c.board_count])
 
     def _plan(
         self, search: Callable[..., bool], *settings: object, network: Network | None = None
     ) -> Plan:
         plan = ffi.new("Plan *")
-        if not search(*self._arguments(network), *settings, plan):
+        if not search(*self.arguments(network), *settings, plan):
             raise MemoryError("There is no memory for the search's tree. Give it a smaller budget.")
         best, *others = (_read_line(line) for line in plan.lines[0 : plan.line_count])
         return Plan(best, tuple(others), plan.nodes, plan.battles)
 
-    def _arguments(self, network: Network | None = None) -> tuple[CData, int, CData]:
+    def arguments(self, network: Network | None = None) -> tuple[CData, int, CData]:
+        """The lobby, the seat and the `Search *` that each call into C starts with."""
         seat, search = self.seat, ffi.new("Search *")
         search.ratings = compile_ratings(seat.patch)
         heroes = bool(seat.hero) or seat.lobby.turn == 0

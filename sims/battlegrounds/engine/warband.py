@@ -1,7 +1,6 @@
 """One side of a battle."""
 
 from collections.abc import Iterable, Sequence
-from itertools import permutations
 
 from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine.minion import Minion, make_minion, read_minion
@@ -54,17 +53,6 @@ class Warband:
         copy = ffi.new("Seat *", self.c[0])
         copy.board = [self.c.board[source] for source in order]
         return Warband(self.patch, copy)
-
-    def different_orders(self) -> list[tuple[int, ...]]:
-        """The present order comes first. Swapping two equal minions makes no new order."""
-        minions = [ffi.new("Minion *", minion) for minion in self.c.board[0 : self.c.board_count]]
-        for minion in minions:
-            minion.origin = 0
-        keys = [bytes(ffi.buffer(minion)) for minion in minions]
-        by_board: dict[tuple[bytes, ...], tuple[int, ...]] = {}
-        for order in permutations(range(len(keys))):
-            by_board.setdefault(tuple(keys[source] for source in order), order)
-        return list(by_board.values())
 
     def fill_zone(self, zone: str, cards: Iterable[Minion | str], kept: int = 0) -> None:
         """Replace the board, hand, tavern or choices after the first `kept`. Nothing triggers."""

@@ -11,6 +11,8 @@ from arenalab.sims.battlegrounds.cards.traits import NO_TRIBE, Tribe
 from arenalab.sims.battlegrounds.engine.bot_games import play_dealt_lobby
 from arenalab.sims.battlegrounds.engine.lobby import Bot
 from arenalab.sims.battlegrounds.engine.sizes import MAX_SEATS
+from arenalab.sims.battlegrounds.players.search import ValueSearch
+from arenalab.sims.battlegrounds.players.search.planning import SearchPlayer
 from arenalab.sims.battlegrounds.study.changes import changed_patch, find_cards
 from arenalab.sims.battlegrounds.study.settings import UNCHANGED, Change, Study
 
@@ -21,7 +23,7 @@ class StudiedGame:
     """The game under one change. A seed is dealt the same tribes and heroes under any other."""
 
     def __init__(self, study: Study, change: Change) -> None:
-        self.patch, self._bot = changed_patch(change), Bot[study.bot.upper()]
+        self.patch, self._bot = changed_patch(change), study.bot
         forced = find_cards(study.forced_heroes, "hero", "forced_heroes")
         self.forced = [hero.name for hero in forced]
         absent = [name for name, hero in change.heroes.items() if not hero.present]
@@ -59,7 +61,9 @@ class StudiedGame:
     def play(self, seed: int) -> list[dict[str, Any]]:
         """A row of `battlegrounds_study_seats` for each seat, less its run and its change."""
         tribes, heroes = self.deal(seed)
-        lobby, records = play_dealt_lobby(self.patch, seed, tribes, heroes, self._bot)
+        searching = SearchPlayer(ValueSearch(battles=1), seed=seed)
+        bot = searching if self._bot == "mcts" else Bot[self._bot.upper()]
+        lobby, records = play_dealt_lobby(self.patch, seed, tribes, heroes, bot)
         tribe_names = [_name(tribe) for tribe in tribes]
         return [
             {

@@ -72,8 +72,9 @@ class Study(Settings):
     """The same lobbies, played in the unchanged game and under each change."""
 
     lobbies: int = Field(default=0, strict=True, ge=0, le=MAX_EPISODES)
-    bot: Literal["expert", "greedy"] = "expert"
-    """It plays all eight seats."""
+    bot: Literal["expert", "greedy", "mcts"] = "expert"
+    """It plays all eight seats, so the tier lists say what works for it. The scripts cannot use
+    every hero power. `mcts` can, and is the packaged network without battles, 30 times as slow."""
     forced_heroes: tuple[str, ...] = Field(default=(), max_length=8)
     """These are in every lobby. The other seats are dealt theirs at random."""
     min_games: int = Field(default=30, strict=True, ge=2, le=MAX_EPISODES)

@@ -198,7 +198,7 @@ def test_advice_comes_from_the_network_that_is_named(store, models):
 
 def test_the_champion_is_shipped_with_its_lineage(store, tmp_path):
     assert ship(store, "p", "value_network", tmp_path / "weights") == PACKAGED
-    assert loaded_network((tmp_path / "weights").read_bytes()).lineage["profile"] == "climb"
+    assert loaded_network((tmp_path / "weights").read_bytes()).lineage["parent"]
     with pytest.raises(InputError, match="Profile climb has no champion of value_network"):
         ship(store, "climb", "value_network", tmp_path / "weights")
 

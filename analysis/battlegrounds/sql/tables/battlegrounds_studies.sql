@@ -5,7 +5,7 @@ CREATE TABLE battlegrounds_studies (
     run_seed BIGINT NOT NULL,
     change VARCHAR NOT NULL,  -- The balance change's name in the profile, or unchanged.
     settings JSON NOT NULL,  -- What it changes.
-    bot VARCHAR NOT NULL,  -- The script that played all eight seats.
+    bot VARCHAR NOT NULL,  -- Who played all eight seats: expert, greedy or mcts. The figures say what works for it.
     lobbies INTEGER NOT NULL CHECK (lobbies >= 2),  -- Lobbies played, on the same seeds under every change.
     forced_heroes VARCHAR[] NOT NULL,  -- The heroes that were dealt in every lobby.
     min_games INTEGER NOT NULL CHECK (min_games >= 2),  -- The floor: what fewer seats held is in no tier list.

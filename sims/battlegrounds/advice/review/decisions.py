@@ -7,9 +7,15 @@ move whose result is random. What that move then brought belongs to the next dec
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arenalab.sims.battlegrounds.advice.futures import END_TURN, FREEZE, arranging
 from arenalab.sims.battlegrounds.cards.traits import Tribe
-from arenalab.sims.battlegrounds.engine.lines import Moves, after, is_certain
+from arenalab.sims.battlegrounds.engine.lines import (
+    END_TURN,
+    FREEZE,
+    Moves,
+    after,
+    arranging,
+    is_certain,
+)
 from arenalab.sims.battlegrounds.engine.lobby import NO_TARGET, Action, Kind, Seat, in_tavern
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.patch import Patch

@@ -20,7 +20,7 @@ from arenalab.sims.battlegrounds.formats.recorded.positions import lobby_tribes
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.sims.seeds import named_seed
 
-REVISION = 2
+REVISION = 3
 """Raise it when reviews change, so that the stored ones are made again."""
 
 EFFORT = 0.2

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import hypot
 
-from arenalab.sims.battlegrounds.advice.futures import places_after, reseeded
+from arenalab.sims.battlegrounds.advice.futures import best_line, places_after
 from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
-from arenalab.sims.battlegrounds.advice.plans import best_line
 from arenalab.sims.battlegrounds.advice.review import decisions
 from arenalab.sims.battlegrounds.advice.review.battles import BattleReview
 from arenalab.sims.battlegrounds.advice.review.telling import ShownCard, shown_cards, tell_recorded
 from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.lines import reseeded
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.formats.recorded.cards import lacking_in_position
 from arenalab.sims.battlegrounds.formats.recorded.record import Turn

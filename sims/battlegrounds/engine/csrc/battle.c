@@ -69,19 +69,22 @@ static void add_result(Tally *tally, const Game *game, int result) {
     tally->overflowed += game->overflowed;
 }
 
-void bg_simulate(const Patch *patch, const Seat *first, const Seat *second, int tribes,
-                 int64_t battles, Rng *rng, Tally *tally) {
+int64_t bg_simulate(const Patch *patch, const Seat *first, const Seat *second, int tribes,
+                    int64_t battles, Rng *rng, Tally *tally) {
     Game game;
+    int64_t attacks = 0;
     Side opening[2];
     open_battle(&game, patch, first, second, tribes, *rng);
     for (int i = 0; i < 2; i++) copy_opening(&opening[i], &game.sides[i], game.phased);
     for (; battles > 0; battles--) {
         add_result(tally, &game, fight(&game));
         for (int i = 0; i < 2; i++) copy_opening(&game.sides[i], &opening[i], game.phased);
+        attacks += game.attacks;
         game.attacks = 0;
         game.overflowed = false;
     }
     *rng = game.rng;
+    return attacks;
 }
 
 int bg_battle(const Patch *patch, const Seat *first, const Seat *second, int tribes, Rng *rng,

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from arenalab._errors import InputError
@@ -9,6 +11,7 @@ from arenalab.sims.battlegrounds.formats.fights.fight import parse_fight
 from arenalab.sims.battlegrounds.formats.fights.position import parse_position
 from arenalab.sims.intervals import wilson
 from tests.sims.battlegrounds.engine.sparring import fight
+from tests.sims.battlegrounds.players.search.test_death import contrary_network
 
 LATE = {
     "turn": 11,
@@ -120,7 +123,42 @@ def test_each_plan_says_what_it_gains_and_costs():
     advice = advised(position)
     (levelling,) = [o for o in (advice, *advice.alternatives) if o.moves[0].action == "upgrade"]
     assert levelling.summary.startswith("Levels to tier 2")
-    assert any("a tavern tier" in option.summary for option in advice.alternatives)
+    assert "gains in growth (tier 2's minions from now on" in levelling.summary
+    assert re.search(r"in this battle \(wins \d+%, not \d+%", levelling.summary)
+    assert re.search(r"in tempo \((about )?\d+ more stats on the board", levelling.summary)
+
+
+def played(advice):
+    return [move.card for move in advice.moves if move.action == "play"]
+
+
+@pytest.mark.parametrize(
+    ("board", "hand"),
+    [
+        (["Rockpool Hunter"], ["Coldlight Seer", "Felfin Navigator", "Brann Bronzebeard"]),
+        (["Red Whelp"], ["Alleycat", "Kalecgos, Arcane Aspect"]),
+        (["Rat", "Imp", "Micro Machine", "Scallywag"], ["Menagerie Mug", "Brann Bronzebeard"]),
+    ],
+)
+def test_what_gains_from_battlecries_is_played_before_them(board, hand):
+    position = {"turn": 6, "tier": 4, "gold": 0, "tavern": [], "board": board, "hand": hand}
+    assert played(advised(position))[0] == hand[-1]
+
+
+def test_no_junk_is_bought_and_no_large_minion_sold_whatever_the_network_believes():
+    board = [f"{name} 30/30" for name in ("Hydra", "Rat", "Imp", "Microbot", "Plant", "Cyclone")]
+    position = {"turn": 12, "tier": 6, "board": [*board, "Tabbycat 20/20"]}
+    position["tavern"] = ["Red Whelp", "Scallywag", "Fiendish Servant", "Micro Machine"]
+    position["opponent"] = {"tier": 1, "board": ["Imp"]}
+    advice = advised(position, network=contrary_network())
+    assert [move.action for move in advice.moves] == ["refresh"]
+
+
+def test_very_long_battles_count_for_more_of_the_budget():
+    walls = {"tier": 6, "board": 7 * ["golden Rat 1/100000"]}
+    position = {"turn": 12, "gold": 0, "tavern": [], **walls, "opponent": walls}
+    odds = advised(position).odds
+    assert odds.unfinished == odds.battles < 100
 
 
 def test_every_hero_on_offer_gets_a_place():

@@ -1,23 +1,10 @@
-from statistics import fmean
-
+import numpy as np
 import pytest
 
-from arenalab.sims.battlegrounds.advice.futures import places_after
-from arenalab.sims.battlegrounds.engine.lobby import Bot, Lobby
+from benchmarks.battlegrounds_calibration import play
 
 
-@pytest.mark.parametrize("turn", [2, 9])
-def test_equal_players_expect_the_middle_place_on_average(turn):
-    misses = []
-    for seed in range(20):
-        lobby = Lobby(seed)
-        while True:
-            seats = [seat for seat in lobby.seats if not seat.place]
-            for seat in seats:
-                seat.play_turn_as(Bot.EXPERT)
-            if lobby.turn == turn:
-                break
-            lobby.finish_round()
-        middle = (len(seats) + 1) / 2
-        misses += [places_after(seat, [()], seed, 2).mean() - middle for seat in seats]
-    assert fmean(misses) == pytest.approx(0, abs=0.5)
+def test_stated_places_are_those_then_reached_among_peers():
+    _, _, stated, _, reached = np.array([row for seed in range(8) for row in play(seed, False)]).T
+    assert stated.mean() == pytest.approx(reached.mean(), abs=0.3)
+    assert np.polyfit(stated, reached, 1)[0] == pytest.approx(1, abs=0.25)

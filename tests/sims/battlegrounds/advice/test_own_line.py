@@ -4,11 +4,12 @@ import pytest
 
 from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.advice import advise
-from arenalab.sims.battlegrounds.advice.futures import Judge
+from arenalab.sims.battlegrounds.advice.futures import Adviser
 from arenalab.sims.battlegrounds.advice.moves import tell_moves
 from arenalab.sims.battlegrounds.advice.own_line import own_moves
 from arenalab.sims.battlegrounds.advice.report import report
 from arenalab.sims.battlegrounds.advice.seating import take_seat
+from arenalab.sims.battlegrounds.engine.value.network import fitted_network
 from arenalab.sims.battlegrounds.formats.fights.position import parse_position
 
 POSITION = {
@@ -23,8 +24,8 @@ POSITION = {
 
 def told(line):
     question = parse_position(POSITION | {"line": line}, "p")
-    seat, _ = take_seat(question)
-    return [move.text for move in tell_moves(seat, own_moves(Judge(seat, 0), question))]
+    seat, _ = take_seat(question, fitted_network(question.fight.patch))
+    return [move.text for move in tell_moves(seat, own_moves(Adviser(seat, 0), question))]
 
 
 @pytest.mark.parametrize(

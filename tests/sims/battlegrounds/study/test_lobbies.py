@@ -42,6 +42,13 @@ def test_an_absent_hero_gives_up_its_seat_and_the_others_keep_theirs():
     assert not any("Patchwerk" in after.deal(seed)[1] for seed in range(100))
 
 
+def test_the_search_can_be_the_bot_of_a_changed_game():
+    seats = game({"minions": {"Alleycat": {"tier": 3}}}, bot="mcts").play(0)
+    assert sorted(seat["place"] for seat in seats) == list(range(1, 9))
+    assert all(any(seat["bought"]) for seat in seats)
+    assert not any("Alleycat" in bought for seat in seats for bought in seat["bought"][:2])
+
+
 def test_too_few_heroes_are_refused():
     with pytest.raises(InputError, match="leave at least 8"):
         game({"heroes": {name: {"present": False} for name in load_patch().names("hero")[5:]}})

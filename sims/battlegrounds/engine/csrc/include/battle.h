@@ -53,9 +53,10 @@ void bg_adopt_auras(const Patch *patch, Seat *first, Seat *second);
 /* Adds the bonuses that a new minion of this seat has, on the board or else in hand. */
 void bg_add_bonuses(const Patch *patch, const Seat *seat, Minion *minion, bool on_board);
 
-/* Adds `battles` battles to the tally. Random summons come from `tribes`. */
-void bg_simulate(const Patch *patch, const Seat *first, const Seat *second, int tribes,
-                 int64_t battles, Rng *rng, Tally *tally);
+/* Adds `battles` battles to the tally. Random summons come from `tribes`. Returns the number
+ * of attacks in them. */
+int64_t bg_simulate(const Patch *patch, const Seat *first, const Seat *second, int tribes,
+                    int64_t battles, Rng *rng, Tally *tally);
 /* One battle. Returns the damage that `first` deals, or minus what it takes. `trace` may be NULL.
  */
 int bg_battle(const Patch *patch, const Seat *first, const Seat *second, int tribes, Rng *rng,

@@ -10,13 +10,12 @@ typedef struct {
     const OpponentPool *opponents;
     const Seat *opponent; /* the coming one, or NULL to sample `opponents` */
     uint64_t seed;
-    int64_t battles; /* the budget */
+    int64_t battles; /* the budget, in which a very long battle counts as several */
     double seconds;  /* a limit on the clock as well, unless 0 */
     /* For a seat that is alone in its lobby: the players left, itself included, and the health of
      * each of the others. 0 stands for what is typical of the turn. */
     int32_t players, healths[MAX_SEATS];
-    const Seat *last_seen; /* set by bg_search, if the coming opponent was also the last */
-    bool for_battle;       /* plays for the coming battle, and not for the final place */
+    bool for_battle; /* plays for the coming battle, and not for the final place */
 } Search;
 
 /* Moves that can be made one after another, and the value of making them. */
@@ -28,7 +27,7 @@ typedef struct {
 } Line;
 
 typedef struct {
-    Line lines[MAX_LINES]; /* the best first */
+    Line lines[MAX_LINES]; /* the best first, and then the best of each other plan */
     int32_t line_count;
     int64_t nodes, battles;
 } Plan;
@@ -41,7 +40,12 @@ bool bg_search(const Lobby *lobby, int seat, const Search *search, const Network
                Plan *plan);
 bool bg_search_as_paper(const Lobby *lobby, int seat, const Search *search, int battles_per_node,
                         double exploration, Plan *plan);
-/* Writes the present position of the minion that should stand at each place. */
-void bg_search_order(const Lobby *lobby, int seat, const Search *search, int *order);
+
+/* These two write the present position of the minion that should stand at each place. The first is
+ * for a seat that is about to end its turn, and the second for a warband as it goes into battle. */
+void bg_search_order(const Lobby *lobby, int seat, const Search *search, const Network *network,
+                     int *order);
+void bg_best_order(const Patch *patch, const Seat *warband, const Seat *const *opponents,
+                   int opponent_count, int tribes, int64_t battles, uint64_t seed, int *order);
 
 #pragma GCC visibility pop

@@ -33,10 +33,8 @@ void bg_play_lobby(Lobby *lobby, const CardRating *ratings, const uint8_t *bots,
     }
 }
 
-/* Early turns have more boards than fit, so take a few from each lobby to sample more lobbies. */
-void add_opponents(OpponentPool *opponents, const Lobby *lobby) {
+void add_opponents(OpponentPool *opponents, const Lobby *lobby, int wanted) {
     int16_t *count = &opponents->counts[lobby->turn - 1];
-    int wanted = lobby->alive > MAX_SEATS / 2 ? 2 : MAX_SEATS;
     for (int i = 0; i < lobby->seat_count && *count < OPPONENT_BOARDS && wanted; i++) {
         if (lobby->seats[i].place) continue;
         opponents->boards[lobby->turn - 1][(*count)++] = lobby->seats[i];
@@ -54,7 +52,9 @@ void bg_fill_opponents(OpponentPool *opponents, const Patch *patch, const CardRa
         for (; !lobby.over; bg_finish_round(&lobby)) {
             for (int seat = 0; seat < lobby.seat_count; seat++)
                 bg_play_bot_turn(&lobby, seat, ratings, BOT_EXPERT, NULL);
-            if (lobby.turn > 0) add_opponents(opponents, &lobby);
+            /* Early turns have more boards than fit, so a few from each sample more lobbies. */
+            int wanted = lobby.alive > MAX_SEATS / 2 ? 2 : MAX_SEATS;
+            if (lobby.turn > 0) add_opponents(opponents, &lobby, wanted);
         }
     }
 }

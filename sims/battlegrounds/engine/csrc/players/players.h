@@ -21,7 +21,7 @@ bool is_repeat(const Minion *cards, int index);
 bool position_matters(const Patch *patch, int card);
 
 /* bots.c */
-void add_opponents(OpponentPool *opponents, const Lobby *lobby);
+void add_opponents(OpponentPool *opponents, const Lobby *lobby, int wanted);
 
 /* greedy.c, expert.c */
 Action greedy_action(const Lobby *lobby, int seat);

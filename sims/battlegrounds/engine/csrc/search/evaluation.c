@@ -84,10 +84,14 @@ Evaluator evaluator_for(const Lobby *real, int seat, const Network *network, con
     return evaluator;
 }
 
-/* Tells the network how many of the others are bots, so that it expects less of a lobby of peers. */
-void count_scripts(Evaluator *evaluator, const Lobby *lobby, int seat, int scripts) {
-    evaluator->standings.scripts = (float)scripts / (float)(evaluator->standings.players - 1);
-    gather_lobby_inputs(&evaluator->standings, lobby, seat, evaluator->lobby_inputs);
+/* Reads the standings again, in a lobby of self-play. The network is told how many of the others
+ * are bots, so that it learns what to expect among peers. */
+void follow_lobby(Evaluator *evaluator, const Lobby *lobby, int seat, int scripts) {
+    Standings *standings = &evaluator->standings;
+    *standings = read_standings(lobby, seat);
+    standings->scripts = (float)scripts / (float)(standings->players - 1);
+    memset(evaluator->lobby_inputs, 0, sizeof evaluator->lobby_inputs);
+    gather_lobby_inputs(standings, lobby, seat, evaluator->lobby_inputs);
 }
 
 /* Makes states near this one the cheapest to value. */
@@ -98,7 +102,7 @@ void rebase_evaluator(Evaluator *evaluator, const Lobby *lobby, int seat) {
 }
 
 /* The logistic function, by arithmetic that is the same on every machine. */
-static float logistic(float logit) {
+float logistic(float logit) {
     double small = -(logit < -20 ? -20 : logit > 20 ? 20 : logit) / 64;
     double power = 1 + small * (1 + small * (0.5 + small / 6));
     for (int i = 0; i < 6; i++) power *= power;
@@ -111,18 +115,23 @@ static float value_of_share(const Evaluator *evaluator, float share) {
     return (players - 1) * share - players;
 }
 
-static void predict(const Evaluator *evaluator, const Lobby *imagined, int phase, float *outputs) {
+static void predict(const Evaluator *evaluator, const Lobby *lobby, int seat, int phase,
+                    float *outputs) {
     Inputs inputs;
-    gather_inputs(evaluator, imagined, 0, phase, &inputs);
+    gather_inputs(evaluator, lobby, seat, phase, &inputs);
     run_network(evaluator->network, &evaluator->baseline, &inputs, outputs);
 }
 
 /* Minus the expected place, which lies between first and the number of players left. */
-float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phase) {
-    if (imagined->seats[0].health <= 0) return value_of_share(evaluator, 0);
+float evaluate_seat(const Evaluator *evaluator, const Lobby *lobby, int seat, int phase) {
+    if (lobby->seats[seat].health <= 0) return value_of_share(evaluator, 0);
     float outputs[OUTPUT_COUNT];
-    predict(evaluator, imagined, phase, outputs);
+    predict(evaluator, lobby, seat, phase, outputs);
     return value_of_share(evaluator, logistic(outputs[OUTPUT_PLACE]));
+}
+
+float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phase) {
+    return evaluate_seat(evaluator, imagined, 0, phase);
 }
 
 /* The value of an ended turn whose battles went as tallied. A death takes the last place left, and
@@ -130,7 +139,7 @@ float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phas
 float evaluate_battles(const Evaluator *evaluator, const Lobby *ended, const Tally *tally) {
     if (ended->seats[0].health <= 0) return value_of_share(evaluator, 0);
     float outputs[OUTPUT_COUNT], score = battle_score(tally), battles = (float)tally->battles;
-    predict(evaluator, ended, PHASE_ENDED, outputs);
+    predict(evaluator, ended, 0, PHASE_ENDED, outputs);
     float surprise = score - SCORE_PER_UNIT * outputs[OUTPUT_BATTLE];
     float later = logistic(outputs[OUTPUT_LATER_PLACE] + LOGITS_PER_SCORE * surprise);
     float death = (float)tally->lethal_losses / battles;

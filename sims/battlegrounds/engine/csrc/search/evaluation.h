@@ -63,11 +63,13 @@ void gather_inputs(const Evaluator *evaluator, const Lobby *lobby, int seat, int
 
 /* evaluation.c */
 Evaluator evaluator_for(const Lobby *real, int seat, const Network *network, const Search *search);
-void count_scripts(Evaluator *evaluator, const Lobby *lobby, int seat, int scripts);
+void follow_lobby(Evaluator *evaluator, const Lobby *lobby, int seat, int scripts);
 void rebase_evaluator(Evaluator *evaluator, const Lobby *lobby, int seat);
+float evaluate_seat(const Evaluator *evaluator, const Lobby *lobby, int seat, int phase);
 float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phase);
 float evaluate_battles(const Evaluator *evaluator, const Lobby *ended, const Tally *tally);
 float battle_score(const Tally *tally);
+float logistic(float logit);
 
 /* steps.c */
 int list_steps(const Evaluator *evaluator, const Lobby *imagined, int sellers, Step *steps);
@@ -78,12 +80,3 @@ bool take_moves(Lobby *lobby, int seat, const CardRating *ratings, const Action 
 
 /* builds.c */
 void rebuild_warband(Lobby *lobby, int seat, const CardRating *ratings, int tribe, Rng *rng);
-
-/* rollout.c */
-void finish_turn(const Evaluator *evaluator, Lobby *imagined);
-float value_after_battles(const Evaluator *evaluator, const Search *search, const Lobby *ended,
-                          int battles, Rng *rng, Tally *tally);
-
-/* ordering.c */
-int64_t improve_order(const Search *search, const Lobby *imagined, int64_t battles, double deadline,
-                      Rng *rng, int *order);

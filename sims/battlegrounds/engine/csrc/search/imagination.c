@@ -38,7 +38,6 @@ void imagine(Lobby *imagined, const Lobby *real, int index, uint64_t seed) {
 
 const Seat *sample_opponent(const Search *search, int turn, Rng *rng) {
     if (search->opponent) return search->opponent;
-    if (search->last_seen && rng_below(rng, 2)) return search->last_seen;
     const OpponentPool *opponents = search->opponents;
     int row = bg_opponents_row(opponents, turn);
     return &opponents->boards[row][rng_below(rng, opponents->counts[row])];

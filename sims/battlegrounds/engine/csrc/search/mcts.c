@@ -1,90 +1,212 @@
 /* `mcts`: a tree finds the most promising lines, and a race of sampled futures decides among them.
- */
+ * It is the bot, the adviser and the reviewer, which differ only in their budgets. */
 #include <math.h>
 
+#include "include/growth.h"
+#include "inputs.h"
 #include "objective.h"
 #include "race.h"
-#include "tree.h"
+#include "searcher.h"
 
 enum {
     BATTLES_PER_ROLLOUT = 16,
     MAX_EXPANSIONS = 400,
     MOST_PROBES = 16,
-    MAX_LAST_STANDS = 12
+    MAX_CANDIDATES = 24,
+    MAX_LAST_STANDS = 12,
+    MAX_ENTRIES = MAX_CANDIDATES + MAX_LAST_STANDS,
+    FINALISTS = 3,
+    MOST_POLISHED_STATES = 32000
 };
 
 /* The network's value of a leaf counts as this many rollouts. */
-static const double PRIOR_WEIGHT = 4;
+static const double PRIOR_WEIGHT = 8;
 /* A line that is this many places behind the leader gets no more rollouts. */
 static const double HOPELESS = 0.25;
-/* The share of the budget for choosing a line. The rest is for the order of battle. */
-static const double RACE_SHARE = 0.3;
 /* From this chance of dying in the best line, the turn is a last stand. Battles then propose lines
- * too, with a share of the budget, and the network's values count for next to nothing. */
-static const double DANGER = 0.1, LAST_STAND_SHARE = 0.3, PRIOR_WEIGHT_IN_DANGER = 0.01;
-static const double RACE_SHARE_IN_DANGER = 0.6;
-/* Sizes the tree when the clock is the limit. */
-static const double BATTLES_PER_SECOND = 2e5;
+ * too, and the network's values count for next to nothing. */
+static const double DANGER = 0.1, PRIOR_WEIGHT_IN_DANGER = 0.01;
+/* From this budget, the last few lines get their own orders of battle and then race again. */
+static const double BATTLES_FOR_A_FINAL = 15000;
+
+/* Each stage takes this share of what is left of the budget, and the winner's order the rest. */
+static const double LAST_STAND_SHARE = 0.3, RACE_SHARE = 0.4, RACE_SHARE_IN_DANGER = 0.55;
+static const double FINALISTS_ORDERS_SHARE = 0.3, FINAL_SHARE = 0.5;
+
+/* What decides between lines that the network cannot tell apart, in places: staying alive, a
+ * doubling of the warband's worth, a tier, a card that sits in hand, and a look at a tavern in
+ * which nothing can be bought. */
+static const float FOR_SURVIVAL = 0.3f, FOR_DOUBLING = 0.1f, FOR_TIER = 0.04f;
+static const float FOR_HELD_MINION = -0.01f, FOR_IDLE_REFRESH = -0.015f;
+/* So that the first few minions, which double the warband cheaply, count for little. */
+static const float WORTH_OFFSET = 60;
+enum { HEALTH_PER_TURN = 10, PLAYS_PER_TURN = 2 };
 
 typedef struct {
-    const Search *search;
-    Evaluator evaluator;
-    Lobby root;
-    Candidate candidates[MAX_CANDIDATES + MAX_LAST_STANDS];
+    Candidate line;
+    uint64_t key; /* of the state that it reaches */
+    bool refreshes_idly, may_be_polished, is_ordered;
+    Seat order;    /* its board so far, in the best order found */
+    double values; /* the sum over its rollouts, without what breaks ties */
+    int rollouts;
+} Entry;
+
+typedef struct {
+    Searcher searcher;
+    Entry entries[MAX_ENTRIES];
+    int count;
+    float doublings;         /* of the worth that the turn starts with */
     int64_t battles, deaths; /* in the rollouts so far */
 } SearchState;
 
-/* One future of a candidate: new luck, the rest of the turn, and battles. */
-static float roll_out(void *context, int index, uint64_t seed) {
+static double next_share(const SearchState *state, double of_the_rest) {
+    double used = share_used(&state->searcher.budget);
+    return used + of_the_rest * (1 - used);
+}
+
+/* The state after the line's moves, less a last one that ends the turn or refreshes. */
+static void play_line(const SearchState *state, const Candidate *line, Lobby *lobby) {
+    int last = line->moves[line->count - 1].kind;
+    int count = line->count - (last == ACT_END_TURN || last == ACT_REFRESH);
+    memcpy(lobby, &state->searcher.root, SOLO_SIZE);
+    for (int i = 0; i < count; i++) bg_apply(lobby, 0, line->moves[i]);
+}
+
+/* Of the warband, and of what it will add to itself in the turns that the hero's health promises. */
+static float doublings_of_worth(const Lobby *lobby) {
+    const Seat *seat = lobby->seats;
+    Growth growths[MAX_BOARD];
+    bg_growth(lobby, 0, growths);
+    float worth = WORTH_OFFSET + warband_worth(lobby, seat->board, seat->board_count);
+    float turns = (float)clamp(seat->health, 0, 40) / HEALTH_PER_TURN;
+    for (int i = 0; i < seat->board_count; i++)
+        worth += turns * (float)(growths[i].each_turn + PLAYS_PER_TURN * growths[i].each_play);
+    return magnitude(worth);
+}
+
+static float tie_break(const SearchState *state, const Entry *entry, const Rollout *rollout) {
+    const Seat *seat = rollout->lobby.seats, *start = state->searcher.root.seats;
+    float places = FOR_SURVIVAL + FOR_TIER * (float)(seat->tier - start->tier) +
+                   FOR_DOUBLING * (doublings_of_worth(&rollout->lobby) - state->doublings) +
+                   FOR_IDLE_REFRESH * entry->refreshes_idly;
+    for (const Minion *card = seat->hand; card < seat->hand + seat->hand_count; card++)
+        if (is_minion(rollout->lobby.patch, card) && copies_held(seat, card->card) < 2)
+            places += FOR_HELD_MINION;
+    return places * (1 - (float)rollout->tally.lethal_losses / (float)rollout->tally.battles);
+}
+
+static float try_entry(void *context, int index, uint64_t seed) {
     SearchState *state = context;
-    const Candidate *candidate = &state->candidates[index];
+    Entry *entry = &state->entries[index];
+    Rollout rollout;
+    roll_out(&state->searcher, entry->line.moves, entry->line.count,
+             entry->is_ordered ? &entry->order : NULL, BATTLES_PER_ROLLOUT, seed, &rollout);
+    state->battles += rollout.tally.battles;
+    state->deaths += rollout.tally.lethal_losses;
+    bool for_battle = state->searcher.search->for_battle;
+    float value =
+        for_battle ? (float)paper_score(&rollout.tally) + TIE_BREAK * rollout.value : rollout.value;
+    entry->values += value;
+    entry->rollouts++;
+    return for_battle ? value : value + tie_break(state, entry, &rollout);
+}
+
+/* With `states` as 0 the line is taken as it is. */
+static void enter(SearchState *state, Candidate line, int states) {
+    polish(&state->searcher, states, &line);
     Lobby lobby;
-    Rng rng = {seed};
-    memcpy(&lobby, &state->root, SOLO_SIZE);
-    bg_reseed(&lobby, rng_next(&rng));
-    take_moves(&lobby, 0, state->evaluator.ratings, candidate->moves, candidate->count);
-    finish_turn(&state->evaluator, &lobby);
-    Tally tally = {0};
-    float value = value_after_battles(&state->evaluator, state->search, &lobby, BATTLES_PER_ROLLOUT,
-                                      &rng, &tally);
-    state->battles += tally.battles;
-    state->deaths += tally.lethal_losses;
-    return state->search->for_battle ? (float)paper_score(&tally) + TIE_BREAK * value : value;
+    play_line(state, &line, &lobby);
+    const Seat *seat = lobby.seats;
+    Action last = line.moves[line.count - 1];
+    uint64_t key = unordered_key(seat, false) + (uint64_t)last.kind;
+    if (last.kind == ACT_CHOOSE) key += (uint64_t)last.source << 8;
+    for (int i = 0; i < state->count; i++)
+        if (state->entries[i].key == key) return;
+    /* Polishing has shown that it only wasted gold, which the tree then took for a reason to stop. */
+    if (state->count && last.kind == ACT_END_TURN && is_tavern_frozen(seat) && seat->tavern_count &&
+        seat->gold >= seat->minion_cost)
+        return;
+    Entry *entry = &state->entries[state->count++];
+    entry->line = line;
+    entry->line.plan = plan_of(&state->searcher.root, &line);
+    entry->key = key;
+    entry->refreshes_idly =
+        last.kind == ACT_REFRESH && is_refresh_idle(seat);
+    entry->may_be_polished = states > 0;
+    entry->is_ordered = false;
+    entry->values = entry->rollouts = 0;
 }
 
-/* Rolls the first candidate out a few times. Returns the sum of the values. */
-static double probe(SearchState *state, int rollouts, Rng *rng) {
-    double total = 0;
-    for (int i = 0; i < rollouts; i++) total += roll_out(state, 0, rng_next(rng));
-    return total;
+/* Returns false without memory. */
+static bool enter_best_leaves(SearchState *state, int64_t *nodes) {
+    Searcher *searcher = &state->searcher;
+    Candidate found[MAX_CANDIDATES];
+    double battles = nominal_battles(&searcher->budget), size = sqrt(battles);
+    int expansions = (int)fmin(3 + size * (0.5 + size / 400), MAX_EXPANSIONS);
+    int wanted = (int)fmin(MAX_LINES + size / 15, MAX_CANDIDATES);
+    int count = find_candidates(searcher, &searcher->evaluator, expansions, wanted, found, nodes);
+    for (int i = 0; i < count; i++)
+        enter(state, found[i], (int)fmin(battles / 30, MOST_POLISHED_STATES / 8));
+    return count > 0;
 }
 
-/* Returns the new number of candidates. */
-static int add_last_stands(SearchState *state, int count, int64_t battles, Rng *rng) {
+/* To play for the coming battle is to search every turn as a last stand, with another score. */
+static bool is_last_stand(SearchState *state) {
+    Searcher *searcher = &state->searcher;
+    if (searcher->root.turn == 0) return false;
+    int probes = (int)fmin(sqrt(nominal_battles(&searcher->budget) / 256), MOST_PROBES);
+    for (; probes > 0 && share_used(&searcher->budget) < RACE_SHARE; probes--)
+        try_entry(state, 0, rng_next(&searcher->rng));
+    return searcher->search->for_battle || state->deaths > DANGER * (double)state->battles;
+}
+
+/* These are not polished, as an empty place may be what saves the hero. */
+static void enter_last_stands(SearchState *state) {
     Candidate found[MAX_LAST_STANDS];
-    int new_count = find_last_stands(&state->evaluator, state->search, &state->root, rng_next(rng),
-                                     &battles, min_int(count + 2, MAX_LAST_STANDS), found);
-    state->battles += battles;
-    for (const Candidate *line = found; line < found + new_count; line++) {
-        int same = 0;
-        while (same < count && state->candidates[same].key != line->key &&
-               (state->candidates[same].count != line->count ||
-                memcmp(state->candidates[same].moves, line->moves, line->count * sizeof(Action))))
-            same++;
-        if (same < count) continue;
-        state->candidates[count] = *line;
-        state->candidates[count++].value = -(float)state->evaluator.standings.players;
+    int count = find_last_stands(&state->searcher, next_share(state, LAST_STAND_SHARE),
+                                 min_int(state->count + 2, MAX_LAST_STANDS), found);
+    for (int i = 0; i < count; i++) {
+        found[i].value = -(float)state->searcher.evaluator.standings.players;
+        enter(state, found[i], 0);
     }
-    return count;
 }
 
-/* The coming opponent, as it fought the seat last turn. */
-static void recall_opponent(const Lobby *lobby, int index, Seat *recalled) {
-    const Seat *seat = &lobby->seats[index];
-    bg_blank_seat(recalled, lobby->patch);
-    memcpy(recalled->board, seat->seen, sizeof seat->seen);
-    recalled->board_count = seat->seen_count;
-    recalled->tier = lobby->seats[seat->opponent].tier;
+static void order_finalists(SearchState *state, const Contestant *finalists, int count) {
+    double used = next_share(state, 0), each = (next_share(state, FINALISTS_ORDERS_SHARE) - used) / count;
+    for (int i = 0; i < count; i++) {
+        Entry *entry = &state->entries[finalists[i].index];
+        Lobby lobby;
+        int order[MAX_BOARD];
+        play_line(state, &entry->line, &lobby);
+        plan_line_up(lobby.seats, state->searcher.search->ratings, order);
+        improve_order(&state->searcher, &lobby, used + (i + 1) * each, order);
+        entry->order = lobby.seats[0];
+        line_up(&entry->order, order);
+        entry->is_ordered = true;
+    }
+}
+
+/* Leaves the best contestant first. */
+static void race_entries(SearchState *state, bool in_danger, Contestant *contestants) {
+    Searcher *searcher = &state->searcher;
+    double prior = in_danger ? PRIOR_WEIGHT_IN_DANGER : PRIOR_WEIGHT;
+    for (int i = 0; i < state->count; i++)
+        contestants[i] = (Contestant){i, prior * state->entries[i].line.value, prior};
+    if (searcher->root.turn == 0) return;
+    bool has_final = nominal_battles(&searcher->budget) >= BATTLES_FOR_A_FINAL;
+    Race race = {.trial = try_entry,
+                 .context = state,
+                 .battles_per_trial = BATTLES_PER_ROLLOUT,
+                 .budget = &searcher->budget,
+                 .until = next_share(state, in_danger ? RACE_SHARE_IN_DANGER : RACE_SHARE),
+                 .finalists = has_final ? FINALISTS : 1,
+                 .hopeless = in_danger ? INFINITY : HOPELESS};
+    int left = run_race(&race, contestants, state->count, &searcher->rng);
+    if (left == 1) return;
+    order_finalists(state, contestants, left);
+    race.finalists = 1;
+    race.until = next_share(state, FINAL_SHARE);
+    run_race(&race, contestants, left, &searcher->rng);
 }
 
 static void add_move(Line *line, Lobby *lobby, Action move) {
@@ -103,77 +225,62 @@ static void add_ordering(Line *line, Lobby *lobby, int *order) {
     }
 }
 
-/* Returns the battles spent on the order, of those allowed. */
-static int64_t write_line(const SearchState *state, const Candidate *candidate, int64_t battles,
-                          double deadline, Rng *rng, Line *line) {
-    Lobby lobby;
-    memcpy(&lobby, &state->root, SOLO_SIZE);
-    int64_t fought = 0;
-    line->count = 0;
-    for (const Action *move = candidate->moves; move < candidate->moves + candidate->count;
-         move++) {
-        if (move->kind == ACT_END_TURN) {
-            int order[MAX_BOARD] = {0};
-            plan_line_up(lobby.seats, state->evaluator.ratings, order);
-            if (battles > 0)
-                fought = improve_order(state->search, &lobby, battles, deadline, rng, order);
-            add_ordering(line, &lobby, order);
-        }
-        add_move(line, &lobby, *move);
-    }
-    return fought;
+/* After a refresh the turn can still end as it would have, so gold that can buy is never left. */
+static bool should_shop_on(const SearchState *state, const Lobby *lobby) {
+    const Seat *seat = lobby->seats;
+    return !state->searcher.search->for_battle && !is_tavern_frozen(seat) &&
+           !is_refresh_idle(seat) && seat->actions < MAX_TURN_ACTIONS - MAX_PLAN &&
+           bg_is_legal(lobby, 0, act_on(ACT_REFRESH, 0));
 }
 
-bool bg_search(const Lobby *lobby, int seat, const Search *given, const Network *network,
+/* Its order of battle gets the budget up to this share. */
+static void write_line(SearchState *state, const Entry *entry, double until, Line *line) {
+    Lobby lobby;
+    memcpy(&lobby, &state->searcher.root, SOLO_SIZE);
+    line->count = 0;
+    line->value = entry->rollouts ? (float)(entry->values / entry->rollouts) : entry->line.value;
+    for (int i = 0; i < entry->line.count; i++) {
+        Action move = entry->line.moves[i];
+        if (move.kind == ACT_END_TURN && should_shop_on(state, &lobby)) move.kind = ACT_REFRESH;
+        if (move.kind == ACT_END_TURN) {
+            int order[MAX_BOARD] = {0};
+            plan_order_like(lobby.seats, state->searcher.search->ratings,
+                            entry->is_ordered ? &entry->order : NULL, order);
+            improve_order(&state->searcher, &lobby, until, order);
+            add_ordering(line, &lobby, order);
+        }
+        add_move(line, &lobby, move);
+    }
+}
+
+static void write_plan(SearchState *state, const Contestant *contestants, Plan *plan) {
+    Entry *best = &state->entries[contestants[0].index];
+    if (best->may_be_polished)
+        polish(&state->searcher,
+               (int)fmin(nominal_battles(&state->searcher.budget) / 3, MOST_POLISHED_STATES),
+               &best->line);
+    plan->line_count = 0;
+    for (int i = 0; i < state->count && plan->line_count < MAX_LINES; i++) {
+        const Entry *entry = &state->entries[contestants[i].index];
+        int earlier = 0;
+        while (state->entries[contestants[earlier].index].line.plan != entry->line.plan) earlier++;
+        if (earlier == i) write_line(state, entry, i == 0, &plan->lines[plan->line_count++]);
+    }
+    plan->battles = state->searcher.budget.spent;
+}
+
+bool bg_search(const Lobby *lobby, int seat, const Search *search, const Network *network,
                Plan *plan) {
-    Search own = *given, *search = &own;
-    double start = search->seconds > 0 ? read_clock() : 0;
-    Rng rng = {search->seed};
-    SearchState state = {.search = search};
-    state.evaluator = evaluator_for(lobby, seat, network, search);
-    imagine(&state.root, lobby, seat, rng_next(&rng));
-    Seat recalled;
-    if (state.evaluator.standings.next_was_seen && !search->opponent) {
-        recall_opponent(lobby, seat, &recalled);
-        search->last_seen = &recalled;
-    }
-
-    double budget =
-        fmin((double)search->battles, start ? search->seconds * BATTLES_PER_SECOND : INFINITY);
-    double size = sqrt(budget);
-    int expansions = (int)fmin(4 + size / 4, MAX_EXPANSIONS);
-    int wanted = (int)fmin(MAX_LINES + size / 25, MAX_CANDIDATES);
-    int count = find_candidates(&state.evaluator, &state.root, expansions, wanted, state.candidates,
-                                &plan->nodes);
-    if (count == 0) return false;
-
-    int probes = lobby->turn ? (int)fmin(sqrt(budget / 256), MOST_PROBES) : 0;
-    double probed = probe(&state, probes, &rng);
-    /* To play for the coming battle is to search every turn as a last stand, with another score. */
-    bool in_danger =
-        state.deaths > DANGER * (double)state.battles || (search->for_battle && lobby->turn);
-    if (in_danger)
-        count = add_last_stands(&state, count, (int64_t)(LAST_STAND_SHARE * budget), &rng);
-
-    Contestant contestants[MAX_CONTESTANTS];
-    double prior = in_danger ? PRIOR_WEIGHT_IN_DANGER : PRIOR_WEIGHT;
-    for (int i = 0; i < count; i++)
-        contestants[i] = (Contestant){i, prior * state.candidates[i].value, prior};
-    if (count == 1) contestants[0].total += probed, contestants[0].weight += probes;
-    double share = !lobby->turn ? 0 : in_danger ? RACE_SHARE_IN_DANGER : RACE_SHARE;
-    int64_t trials =
-        (int64_t)(share * (double)(search->battles - state.battles)) / BATTLES_PER_ROLLOUT;
-    Race race = {roll_out, &state, trials, start + search->seconds / 2,
-                 in_danger ? INFINITY : HOPELESS};
-    run_race(&race, contestants, count, &rng);
-    plan->battles = state.battles;
-
-    plan->line_count = min_int(count, MAX_LINES);
-    for (int i = 0; i < plan->line_count; i++) {
-        int64_t left = i == 0 ? search->battles - plan->battles : 0;
-        plan->battles += write_line(&state, &state.candidates[contestants[i].index], left,
-                                    start + search->seconds, &rng, &plan->lines[i]);
-        plan->lines[i].value = (float)mean_of(&contestants[i]);
-    }
+    SearchState state;
+    state.count = 0;
+    state.battles = state.deaths = plan->nodes = 0;
+    open_searcher(&state.searcher, lobby, seat, search, network);
+    state.doublings = doublings_of_worth(&state.searcher.root);
+    if (!enter_best_leaves(&state, &plan->nodes)) return false;
+    bool in_danger = is_last_stand(&state);
+    if (in_danger) enter_last_stands(&state);
+    Contestant contestants[MAX_ENTRIES];
+    race_entries(&state, in_danger, contestants);
+    write_plan(&state, contestants, plan);
     return true;
 }

@@ -12,7 +12,7 @@ typedef float WideVector
     __attribute__((vector_size(WIDE_LANES * sizeof(float)), aligned(4), may_alias));
 
 _Static_assert(SEAT_WIDTH == FIRST_WIDTH + MINION_WIDTH, "the seat's layer has two parts");
-_Static_assert(FIRST_WIDTH < MAX_TERMS, "a layer's terms must fit");
+_Static_assert((int)FIRST_WIDTH < MAX_TERMS, "a layer's terms must fit");
 
 /* Rows of weights to add up. Most inputs and units are 0, and add no row. */
 typedef struct {

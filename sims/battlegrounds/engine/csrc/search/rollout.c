@@ -1,26 +1,135 @@
-/* The rest of one sampled future: the network finishes the turn, and battles follow. */
-#include "evaluation.h"
+/* One sampled future of a line: new luck, the rest of the turn by the network, and battles. */
+#include <stdlib.h>
+
+#include "include/lines.h"
+#include "searcher.h"
 
 enum { BATTLES_PER_OPPONENT = 2, SELLERS = 1 };
 
-void finish_turn(const Evaluator *evaluator, Lobby *imagined) {
-    Step steps[MAX_STEPS];
-    while (!imagined->seats[0].ready) {
-        const Step *step = best_step(steps, list_steps(evaluator, imagined, SELLERS, steps));
-        take_moves(imagined, 0, evaluator->ratings, step->moves, step->count);
+void open_searcher(Searcher *searcher, const Lobby *real, int seat, const Search *search,
+                   const Network *network) {
+    searcher->search = search;
+    searcher->budget = open_budget(search->battles, search->seconds);
+    searcher->rng = (Rng){search->seed};
+    searcher->evaluator = evaluator_for(real, seat, network, search);
+    imagine(&searcher->root, real, seat, rng_next(&searcher->rng));
+    expect_opponents(searcher, real, seat);
+}
+
+/* Adds battles until the tally has this many, or until long ones have cost as much. */
+void fight_opponents(Searcher *searcher, const Lobby *ended, int battles, Rng *rng, Tally *tally) {
+    const Standings *standings = &searcher->evaluator.standings;
+    const Opponents *opponents = &searcher->opponents;
+    int64_t limit = searcher->budget.spent + battles;
+    while (searcher->budget.spent < limit) {
+        const Seat *opponent = opponents->warbands[rng_below(rng, opponents->count)];
+        Seat last;
+        if (standings->players == 2) { /* its health decides whether a win ends the game */
+            last = *opponent;
+            last.health = (int16_t)standings->next_health;
+            opponent = &last;
+        }
+        int now = min_int(BATTLES_PER_OPPONENT, (int)(limit - searcher->budget.spent));
+        charge(&searcher->budget, now,
+               bg_simulate(ended->patch, ended->seats, opponent, ended->tribes, now,
+                           &(Rng){rng_next(rng)}, tally));
     }
 }
 
-/* Minus the expected place, as in evaluate_battles. `tally` must come zeroed. */
-float value_after_battles(const Evaluator *evaluator, const Search *search, const Lobby *ended,
-                          int battles, Rng *rng, Tally *tally) {
-    while (tally->battles < battles) {
-        Seat opponent = *sample_opponent(search, ended->turn, rng);
-        /* The last opponent's health is known, and decides whether a win ends the game. */
-        if (evaluator->standings.players == 2)
-            opponent.health = (int16_t)evaluator->standings.next_health;
-        bg_simulate(ended->patch, ended->seats, &opponent, ended->tribes, BATTLES_PER_OPPONENT,
-                    &(Rng){rng_next(rng)}, tally);
+/* Of the minions that are not taken, the copy of the card that is nearest in stats; or -1. */
+static int find_like(const Seat *seat, unsigned taken, const Minion *wanted) {
+    int found = -1;
+    for (int at = 0; at < seat->board_count; at++)
+        if (!(taken >> at & 1) && seat->board[at].card == wanted->card &&
+            (found < 0 || abs(stats_of(&seat->board[at]) - stats_of(wanted)) <
+                              abs(stats_of(&seat->board[found]) - stats_of(wanted))))
+            found = at;
+    return found;
+}
+
+/* The places that the expert gives to the minions of `like` are filled in its order. */
+void plan_order_like(const Seat *seat, const CardRating *ratings, const Seat *like, int *order) {
+    int known[MAX_BOARD], count = 0;
+    unsigned taken = 0;
+    for (int i = 0; like && i < like->board_count; i++) {
+        int at = find_like(seat, taken, &like->board[i]);
+        if (at >= 0) taken |= 1u << (known[count++] = at);
     }
-    return evaluate_battles(evaluator, ended, tally);
+    plan_line_up(seat, ratings, order);
+    for (int place = 0, next = 0; place < seat->board_count; place++)
+        if (taken >> order[place] & 1) order[place] = known[next++];
+}
+
+static void line_up_like(Seat *seat, const CardRating *ratings, const Seat *like) {
+    int order[MAX_BOARD];
+    plan_order_like(seat, ratings, like, order);
+    line_up(seat, order);
+}
+
+static void finish_turn(const Evaluator *evaluator, Lobby *lobby, const Seat *order) {
+    Step steps[MAX_STEPS];
+    while (!lobby->seats[0].ready) {
+        const Step *step = best_step(steps, list_steps(evaluator, lobby, SELLERS, steps));
+        for (const Action *move = step->moves; move < step->moves + step->count; move++) {
+            if (move->kind == ACT_END_TURN) line_up_like(lobby->seats, evaluator->ratings, order);
+            bg_apply(lobby, 0, *move);
+        }
+    }
+}
+
+static void start_rollout(const Searcher *searcher, Rng *rng, Rollout *rollout) {
+    memcpy(&rollout->lobby, &searcher->root, SOLO_SIZE);
+    bg_reseed(&rollout->lobby, rng_next(rng));
+    rollout->tally = (Tally){0};
+}
+
+static void end_rollout(Searcher *searcher, const Seat *order, int battles, Rng *rng,
+                        Rollout *rollout) {
+    Lobby *lobby = &rollout->lobby;
+    finish_turn(&searcher->evaluator, lobby, order);
+    const Evaluator *evaluator = &searcher->evaluator;
+    Evaluator first_turn;
+    if (lobby->turn == 0) { /* a hero is judged by the first turn that it leads to */
+        bg_begin_turn(lobby);
+        first_turn = evaluator_for(lobby, 0, evaluator->network, searcher->search);
+        finish_turn(evaluator = &first_turn, lobby, NULL);
+    }
+    fight_opponents(searcher, lobby, battles, rng, &rollout->tally);
+    if (lobby->seats[0].health <= 0) { /* by its own cards, before any battle */
+        int64_t fought = rollout->tally.battles;
+        rollout->tally = (Tally){.battles = fought, .losses = fought, .lethal_losses = fought};
+    }
+    rollout->value = evaluate_battles(evaluator, lobby, &rollout->tally);
+}
+
+/* The board fights like `order`, or without one in the expert's. */
+void roll_out(Searcher *searcher, const Action *moves, int move_count, const Seat *order,
+              int battles, uint64_t seed, Rollout *rollout) {
+    Rng rng = {seed};
+    Lobby *lobby = &rollout->lobby;
+    start_rollout(searcher, &rng, rollout);
+    for (const Action *move = moves; move < moves + move_count; move++) {
+        if (move->kind == ACT_END_TURN) line_up_like(lobby->seats, searcher->search->ratings, order);
+        if (!bg_apply(lobby, 0, *move)) break;
+    }
+    end_rollout(searcher, order, battles, &rng, rollout);
+}
+
+int bg_sample_futures(const Lobby *real, int seat, const Search *search, const Network *network,
+                       const Action *moves, int move_count, const Seat *order, Future *futures,
+                       int count) {
+    Searcher searcher;
+    Rollout rollout;
+    open_searcher(&searcher, real, seat, search, network);
+    for (int i = 0; i < count; i++) {
+        if (i >= 2 && share_used(&searcher.budget) >= 1) return i;
+        Rng rng = rng_stream(search->seed, (uint64_t)i);
+        start_rollout(&searcher, &rng, &rollout);
+        for (int made = 0; made < move_count && bg_apply(&rollout.lobby, 0, moves[made]);) made++;
+        end_rollout(&searcher, order, max_int(1, (int)(search->battles / count)), &rng, &rollout);
+        futures[i] = (Future){rollout.tally, -rollout.value, 0};
+        const Seat *ended = rollout.lobby.seats;
+        for (int at = 0; at < ended->board_count; at++) futures[i].stats += stats_of(&ended->board[at]);
+    }
+    return count;
 }

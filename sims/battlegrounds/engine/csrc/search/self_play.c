@@ -5,22 +5,16 @@
 
 #include "evaluation.h"
 
-enum { SELLERS = 2, REPLAYS = 8, PLAY_STREAM = MAX_SEATS + 1, LUCK_STEPS = 1024 };
+enum { SELLERS = 2, REPLAYS = 12, PLAY_STREAM = MAX_SEATS + 1, LUCK_STEPS = 1024 };
+enum { REPLAYS_PER_REAL_PAIRING = 4 };
 enum { FIRST_CARD_STREAM = 1024 }; /* clear of the streams of a seat's turns */
 
 typedef struct {
     SelfPlay *play;
     Lobby *lobby;
     Rng rng;
+    Evaluator evaluators[MAX_SEATS]; /* of the networks' seats, from their last turn */
 } Table;
-
-/* A learner's turn that has ended, until its battle is known. */
-typedef struct {
-    Evaluator evaluator; /* for the next turn */
-    Lobby next;          /* the seat alone, roughly as that turn will find it */
-    int health;
-    float expected; /* the mean of value_after over the replays */
-} Forecast;
 
 static float uniform(Rng *rng) { return (float)rng_below(rng, LUCK_STEPS) / LUCK_STEPS; }
 
@@ -79,34 +73,29 @@ static void add_example(Table *table, const Evaluator *evaluator, int index, int
     gather_inputs(evaluator, lobby, index, seat->ready ? PHASE_ENDED : phase, &example->inputs);
 }
 
-static bool is_scripted(const Table *table, int index) {
-    return !table->play->entrants[index].network;
-}
-
-static Evaluator evaluator_at(const Table *table, int index) {
-    const Lobby *lobby = table->lobby;
-    Evaluator evaluator = evaluator_for(lobby, index, table->play->entrants[index].network,
-                                        &(Search){.ratings = table->play->ratings});
+static Evaluator *evaluator_in(Table *table, const Lobby *lobby, int index) {
     int scripts = 0;
     for (int other = 0; other < lobby->seat_count; other++)
-        scripts += !lobby->seats[other].place && is_scripted(table, other);
-    count_scripts(&evaluator, lobby, index, scripts);
-    return evaluator;
+        scripts += !lobby->seats[other].place && !table->play->entrants[other].network;
+    follow_lobby(&table->evaluators[index], lobby, index, scripts);
+    return &table->evaluators[index];
 }
 
-static float value_now(const Table *table, const Evaluator *evaluator, int index) {
-    Lobby imagined;
-    imagine(&imagined, table->lobby, index, 0);
-    return evaluate_state(evaluator, &imagined, PHASE_REFRESHED);
+/* Of a seat whose turn is about to start, or whose game is over. */
+static float value_at_start(Table *table, const Lobby *lobby, int index) {
+    const Seat *seat = &lobby->seats[index];
+    if (seat->place) return -(float)seat->place;
+    return evaluate_seat(evaluator_in(table, lobby, index), lobby, index,
+                         seat->choice_count ? PHASE_DISCOVERING : PHASE_SHOPPING);
 }
 
 /* The turns before must neither gain nor lose by it. */
-static void change_build(Table *table, const Evaluator *evaluator, int index) {
+static void change_build(Table *table, int index) {
     SelfPlay *play = table->play;
-    float before = value_now(table, evaluator, index);
+    float before = value_at_start(table, table->lobby, index);
     rebuild_warband(table->lobby, index, play->ratings, play->entrants[index].tribe, &table->rng);
     if (play->counts[index])
-        last_example(play, index)->adjustment += before - value_now(table, evaluator, index);
+        last_example(play, index)->adjustment += before - value_at_start(table, table->lobby, index);
 }
 
 static void play_turn(Table *table, int index) {
@@ -121,102 +110,90 @@ static void play_turn(Table *table, int index) {
     }
     if (entrant->health && lobby->turn == entrant->first_turn)
         seat->health = (int16_t)min_int(seat->health, entrant->health);
-    Evaluator evaluator = evaluator_at(table, index);
-    if (entrant->build_turn && lobby->turn == entrant->build_turn)
-        change_build(table, &evaluator, index);
+    table->evaluators[index] =
+        evaluator_for(lobby, index, entrant->network, &(Search){.ratings = ratings});
+    if (entrant->build_turn && lobby->turn == entrant->build_turn) change_build(table, index);
+    Evaluator *evaluator = evaluator_in(table, lobby, index);
     while (!seat->ready) {
         Lobby imagined;
         Step steps[MAX_STEPS];
         imagine(&imagined, lobby, index, rng_next(&table->rng));
-        rebase_evaluator(&evaluator, &imagined, 0);
-        int count = list_steps(&evaluator, &imagined, SELLERS, steps);
+        int count = list_steps(evaluator, &imagined, SELLERS, steps);
         const Step *best = best_step(steps, count);
         const Step *step = entrant->learning ? explore(table, index, steps, count, best) : best;
         take_moves(lobby, index, ratings, step->moves, step->count);
         if (entrant->learning)
-            add_example(table, &evaluator, index, step->phase, best->value - step->value);
+            add_example(table, evaluator, index, step->phase, best->value - step->value);
     }
 }
 
-/* What the seat's game is worth after a battle with this result, which is as of bg_battle. */
-static float value_after(Forecast *forecast, int result) {
-    const Standings *standings = &forecast->evaluator.standings;
-    if (standings->players == 2 && result >= standings->next_health) return -1;
-    Seat *seat = forecast->next.seats;
-    seat->health = (int16_t)(forecast->health + (seat->immune ? 0 : min_int(result, 0)));
-    return evaluate_state(&forecast->evaluator, &forecast->next, PHASE_REFRESHED);
-}
-
-static const Seat *any_opponent(Table *table, int index) {
-    for (;;) {
-        int other = rng_below(&table->rng, table->lobby->seat_count);
-        if (other != index && !table->lobby->seats[other].place) return &table->lobby->seats[other];
+/* Whoever meets the ghost still does. */
+static void pair_at_random(Lobby *lobby, Rng *rng) {
+    int paired[MAX_SEATS], count = 0;
+    for (int i = 0; i < lobby->seat_count; i++) {
+        const Seat *seat = &lobby->seats[i];
+        if (!seat->place && seat->opponent != NO_SEAT && !lobby->seats[seat->opponent].place)
+            paired[count++] = i;
     }
+    rng_shuffle(rng, paired, count);
+    for (int i = 0; i < count; i++) lobby->seats[paired[i]].opponent = (int8_t)paired[i ^ 1];
 }
 
-static void look_ahead(Table *table, int index, Forecast *forecast) {
-    Lobby *lobby = table->lobby, *next = &forecast->next;
-    lobby->turn++;
-    forecast->evaluator = evaluator_at(table, index);
-    memcpy(next, lobby, offsetof(Lobby, seats));
-    lobby->turn--;
-    next->seats[0] = lobby->seats[index];
-    next->seats[0].gold = (int16_t)min_int(next->seats[0].turn_gold + 1, lobby->patch->max_gold);
-    next->seats[0].power_used = 0;
-    forecast->health = next->seats[0].health;
+static void add_battle(Tally *tally, const Seat *seat, int players) {
+    tally->battles++;
+    tally->damage_dealt += (seat->last_result > 0) * seat->last_damage;
+    tally->damage_taken += (seat->last_result < 0) * seat->last_damage;
+    tally->lethal_losses += seat->health <= 0;
+    tally->lethal_wins += players == 2 && seat->place == 1 && seat->health > 0;
 }
 
-/* Fights the coming battle several times, half of them against other players who might have been
- * drawn. The mean result is a far less noisy target than the one battle that counts. */
-static void replay_battle(Table *table, int index, Forecast *forecast) {
+/* Fights the whole round several times, mostly with other pairings. The mean of what each learner's
+ * game is then worth is a far less noisy target than what the one real round leaves it. */
+static void replay_round(Table *table, const bool *learning, float *expected) {
     const Lobby *lobby = table->lobby;
-    const Seat *seat = &lobby->seats[index], *drawn = &lobby->seats[seat->opponent];
-    look_ahead(table, index, forecast);
-    float unhurt = value_after(forecast, 0);
-    Tally tally = {0};
-    forecast->expected = 0;
-    for (int i = 0; i < REPLAYS; i++) {
-        const Seat *opponent = i % 2 || drawn->place ? drawn : any_opponent(table, index);
-        int64_t before = tally.damage_dealt - tally.damage_taken;
-        bg_simulate(lobby->patch, seat, opponent, lobby->tribes, 1, &table->rng, &tally);
-        int result = (int)(tally.damage_dealt - tally.damage_taken - before);
-        bool decides = result < 0 || lobby->alive == 2;
-        forecast->expected += (decides ? value_after(forecast, result) : unhurt) / REPLAYS;
+    Tally tallies[MAX_SEATS] = {0};
+    for (int replay = 0; replay < REPLAYS; replay++) {
+        Lobby next = *lobby;
+        bg_reseed(&next, rng_next(&table->rng));
+        if (replay % REPLAYS_PER_REAL_PAIRING) pair_at_random(&next, &table->rng);
+        bg_finish_round(&next);
+        for (int i = 0; i < lobby->seat_count; i++) {
+            if (!learning[i]) continue;
+            add_battle(&tallies[i], &next.seats[i], lobby->alive);
+            expected[i] += value_at_start(table, &next, i) / REPLAYS;
+        }
     }
-    Example *examples = examples_of(table->play, index);
-    for (int i = table->play->counts[index] - 1; i >= 0 && examples[i].turn == lobby->turn; i--) {
-        examples[i].score = battle_score(&tally) / SCORE_PER_UNIT;
-        examples[i].death = (float)tally.lethal_losses / REPLAYS;
-        examples[i].victory = lobby->alive == 2 ? (float)tally.lethal_wins / REPLAYS : 0;
+    for (int i = 0; i < lobby->seat_count; i++) {
+        if (!learning[i]) continue;
+        Example *examples = examples_of(table->play, i);
+        for (int at = table->play->counts[i] - 1; at >= 0 && examples[at].turn == lobby->turn; at--) {
+            examples[at].score = battle_score(&tallies[i]) / SCORE_PER_UNIT;
+            examples[at].death = (float)tallies[i].lethal_losses / REPLAYS;
+            examples[at].victory = (float)tallies[i].lethal_wins / REPLAYS;
+        }
     }
 }
 
 static void play_round(Table *table) {
     Lobby *lobby = table->lobby;
     SelfPlay *play = table->play;
-    Forecast forecasts[MAX_SEATS];
-    bool replayed[MAX_SEATS];
+    bool learning[MAX_SEATS], is_replayed = false;
+    float expected[MAX_SEATS] = {0};
     int seats = lobby->seat_count;
     for (int i = 0; i < seats; i++) play_turn(table, i);
     if (play->warbands && lobby->turn > 0 && lobby->turn <= OPPONENT_TURNS)
-        add_opponents(play->warbands, lobby);
-    for (int i = 0; i < seats; i++) {
-        const Seat *seat = &lobby->seats[i];
-        replayed[i] = play->counts[i] && !seat->place && seat->opponent != NO_SEAT;
-        if (replayed[i]) replay_battle(table, i, &forecasts[i]);
-    }
-    bg_fight_round(lobby);
-    for (int i = 0; i < seats; i++) {
-        if (!replayed[i]) continue;
-        int result = lobby->seats[i].last_result * lobby->seats[i].last_damage;
-        last_example(play, i)->adjustment +=
-            forecasts[i].expected - value_after(&forecasts[i], result);
-    }
-    bg_begin_turn(lobby);
+        add_opponents(play->warbands, lobby, MAX_SEATS);
+    for (int i = 0; i < seats; i++)
+        is_replayed |= learning[i] = play->counts[i] && !lobby->seats[i].place && lobby->turn > 0;
+    if (is_replayed) replay_round(table, learning, expected);
+    bg_finish_round(lobby);
+    for (int i = 0; i < seats; i++)
+        if (learning[i])
+            last_example(play, i)->adjustment += expected[i] - value_at_start(table, lobby, i);
 }
 
 void bg_self_play(Lobby *lobby, SelfPlay *play, uint64_t seed) {
-    Table table = {play, lobby, rng_stream(seed, PLAY_STREAM)};
+    Table table = {.play = play, .lobby = lobby, .rng = rng_stream(seed, PLAY_STREAM)};
     memset(play->counts, 0, sizeof play->counts);
     while (!lobby->over) play_round(&table);
 }

@@ -1,11 +1,10 @@
 /* The steps that can be taken from a state, each valued by the network. */
 #include "evaluation.h"
+#include "worth.h"
 
 enum { LAST_FREE_ACTION = MAX_TURN_ACTIONS - MAX_STEP_MOVES - MAX_BOARD };
 /* The outcomes over which a random hero power is valued. One alone would reward a lucky draw. */
 enum { POWER_DRAWS = 4 };
-/* Text that the expert rates below this, in points of stats, is no reason to take a minion. */
-static const float NOTABLE_TEXT = 4;
 
 typedef struct {
     const Evaluator *evaluator;
@@ -13,8 +12,7 @@ typedef struct {
     int count;
     uint16_t sellers[MAX_BOARD]; /* board positions to try selling, least valuable first */
     int seller_count;
-    float least_worth; /* of a minion on a full board, to the expert; otherwise 0 */
-    bool hears_trade;  /* something happens when a minion is bought or sold */
+    Appraisal appraisal; /* which a tree that is judged by battles does not ask */
 } StepList;
 
 /* order[k] is the present position of the minion that goes to k. */
@@ -126,36 +124,6 @@ static void try_power(StepList *list, const Lobby *state) {
     }
 }
 
-enum Use { OF_NO_USE, TO_PLAY, TO_PLAY_OR_HOLD };
-
-/* Junk is left out, as the network's errors are as large as the gold that it wastes. A minion is
- * junk if it is from well below the tavern's tier, makes no pair, and has nothing to set off. It is
- * not held, and not bought at all unless it comes near the worth of the minion that it replaces. */
-static int use_of(const StepList *list, const Lobby *state, const Minion *offer) {
-    const Seat *seat = state->seats;
-    const CardRating *ratings = list->evaluator->ratings;
-    if (list->hears_trade || copies_held(seat, offer->card)) return TO_PLAY_OR_HOLD;
-    if (list->evaluator->judge) return TO_PLAY;
-    if (state->patch->cards[offer->card].tier >= seat->tier - 1) return TO_PLAY_OR_HOLD;
-    float played = playing_worth(state, seat, ratings, offer);
-    if (played >= NOTABLE_TEXT) return TO_PLAY_OR_HOLD;
-    float kept = keeping_worth(state, seat, ratings, offer, 0);
-    bool has_text = played > 0 || kept - body_worth(state, offer) >= NOTABLE_TEXT;
-    return has_text || 2 * kept >= list->least_worth ? TO_PLAY : OF_NO_USE;
-}
-
-static void look_over_board(StepList *list, const Lobby *state) {
-    const Seat *seat = state->seats;
-    uint64_t hooks = state->patch->cards[seat->power].forms[0].hooks;
-    for (int i = 0; i < seat->board_count; i++) {
-        hooks |= seat->board[i].hooks;
-        if (seat->board_count < MAX_BOARD) continue;
-        float worth = keeping_worth(state, seat, list->evaluator->ratings, &seat->board[i], 0);
-        if (i == 0 || worth < list->least_worth) list->least_worth = worth;
-    }
-    list->hears_trade = hooks & (HOOK(ON_BUY) | HOOK(ON_SELL));
-}
-
 /* Buying or choosing a card, and then holding it or playing it. */
 static bool try_taking(StepList *list, const Lobby *state, Step step, Action move, int use) {
     Lobby taken;
@@ -172,11 +140,16 @@ static bool try_taking(StepList *list, const Lobby *state, Step step, Action mov
 static void try_offer(StepList *list, const Lobby *state, int offer) {
     Action buy = act_on(ACT_BUY, offer);
     const Seat *seat = state->seats;
-    int use = use_of(list, state, &seat->tavern[offer]);
+    int use = use_of(&list->appraisal, &seat->tavern[offer]);
+    if (list->evaluator->judge)
+        use = copies_held(seat, seat->tavern[offer].card) == 2 ? TO_PLAY_OR_HOLD : TO_PLAY;
     if (use == OF_NO_USE || try_taking(list, state, (Step){0}, buy, use)) return;
     for (int i = 0; i < list->seller_count; i++) {
         int seller = list->sellers[i];
         if (seat->gold + bg_sell_price(state->patch, &seat->board[seller]) < seat->minion_cost)
+            continue;
+        if (seat->board_count < MAX_BOARD && !list->evaluator->judge &&
+            !may_raise_gold(&list->appraisal, seller))
             continue;
         Lobby sold;
         Step step = {0};
@@ -187,10 +160,12 @@ static void try_offer(StepList *list, const Lobby *state, int offer) {
 
 /* A sale by itself is tried only if it pays for something. Any other can wait until a purchase or a
  * play needs it, which is a step of its own. Battles can tell when an empty place is worth more. */
-static bool is_worth_selling(const StepList *list, const Lobby *state, const Minion *minion) {
+static bool is_worth_selling(const StepList *list, const Lobby *state, int position) {
     const Seat *seat = state->seats;
+    const Minion *minion = &seat->board[position];
     int gold = seat->gold + bg_sell_price(state->patch, minion);
     if (list->evaluator->judge && seat->board_count == MAX_BOARD) return true;
+    if (!list->evaluator->judge && !may_raise_gold(&list->appraisal, position)) return false;
     return (minion->hooks & HOOK(ON_SOLD)) || gold == seat->minion_cost - 1 ||
            (seat->tier < MAX_TIER && seat->gold < seat->upgrade_cost &&
             gold >= seat->upgrade_cost) ||
@@ -205,26 +180,26 @@ static bool needs_sellers(const StepList *list, const Lobby *state) {
     for (int i = 0; i < seat->board_count; i++) {
         int gold = seat->gold + bg_sell_price(state->patch, &seat->board[i]);
         if (gold >= seat->minion_cost && (is_full || seat->gold < seat->minion_cost)) return true;
-        if (is_worth_selling(list, state, &seat->board[i])) return true;
+        if (is_worth_selling(list, state, i)) return true;
     }
     return false;
 }
 
 static void try_sales(StepList *list, const Lobby *state, int sellers) {
     if (!needs_sellers(list, state)) return;
-    int first = list->count, count = 0;
-    for (; try_move(list, state, (Step){0}, act_on(ACT_SELL, count)); count++) {
-        const Step *sales = &list->steps[first];
-        int place = count;
-        for (; place > 0 && sales[list->sellers[place - 1]].value < sales[count].value; place--)
+    int count = 0;
+    float values[MAX_BOARD];
+    for (int at = 0; at < state->seats[0].board_count; at++) {
+        if (!list->evaluator->judge && !may_make_room(&list->appraisal, at)) continue;
+        if (!try_move(list, state, (Step){0}, act_on(ACT_SELL, at))) continue;
+        values[at] = list->steps[list->count - 1].value;
+        list->count -= !is_worth_selling(list, state, at);
+        int place = count++;
+        for (; place > 0 && values[list->sellers[place - 1]] < values[at]; place--)
             list->sellers[place] = list->sellers[place - 1];
-        list->sellers[place] = (uint16_t)count;
+        list->sellers[place] = (uint16_t)at;
     }
     list->seller_count = min_int(count, sellers);
-    list->count = first;
-    for (int i = 0; i < count; i++)
-        if (is_worth_selling(list, state, &state->seats[0].board[i]))
-            list->steps[list->count++] = list->steps[first + i];
 }
 
 /* A minion that has room, or a triple's reward, which gains nothing by waiting. */
@@ -255,7 +230,7 @@ static void try_endings(StepList *list, const Lobby *state) {
     Step step = {0};
     if (!should_refresh || (list->evaluator->is_thorough && is_refresh_idle(seat)))
         try_move(list, state, step, act_on(ACT_END_TURN, 0));
-    if (extend(list, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
+    if (seat->gold < seat->minion_cost && extend(list, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
         try_move(list, &frozen, step, act_on(ACT_END_TURN, 0));
 }
 
@@ -283,11 +258,11 @@ int list_steps(const Evaluator *evaluator, const Lobby *state, int sellers, Step
     if (seat->actions >= LAST_FREE_ACTION) return list.count;
     try_move(&list, state, (Step){0}, act_on(ACT_REFRESH, 0));
     try_move(&list, state, (Step){0}, act_on(ACT_UPGRADE, 0));
+    list.appraisal = appraise(state, evaluator->ratings);
     try_sales(&list, state, sellers);
     try_power(&list, state);
     for (int held = 0; held < seat->hand_count; held++)
         if (!is_repeat(seat->hand, held)) try_making_room(&list, state, (Step){0}, held);
-    look_over_board(&list, state);
     for (int offer = 0; offer < seat->tavern_count; offer++)
         if (!is_repeat(seat->tavern, offer)) try_offer(&list, state, offer);
     return list.count;

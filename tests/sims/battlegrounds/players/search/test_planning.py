@@ -5,6 +5,7 @@ from arenalab.sims.battlegrounds.cards.traits import Keyword
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.engine.search import Search
+from arenalab.sims.battlegrounds.engine.value.network import fitted_network
 from arenalab.sims.battlegrounds.players.bots import play_turn
 from arenalab.sims.battlegrounds.players.search import BattleSearch, PaperSearch, ValueSearch
 from arenalab.sims.battlegrounds.players.search.planning import (
@@ -180,6 +181,6 @@ def test_battles_overrule_the_experts_order(search):
     seat = position(8, board=[Minion("Crystalweaver", 10, 1), "Tabbycat"], tavern=[], gold=0)
     shielded = Minion("Sellemental", 1, 10, keywords=Keyword.DIVINE_SHIELD)
     opponent = warband([shielded])
-    assert Search(seat, opponent, seed=0, battles=200).order() == (1, 0)
+    assert Search(seat, opponent, seed=0, battles=200).order(fitted_network(seat.patch)) == (1, 0)
     play_turn(SearchPlayer(search, opponent=opponent), seat)
     assert names(seat.board) == ["Tabbycat", "Crystalweaver"]

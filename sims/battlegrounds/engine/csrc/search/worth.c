@@ -1,0 +1,62 @@
+#include "worth.h"
+
+#include <math.h>
+
+/* Text that is rated below this is no reason to take or keep a minion. */
+static const float NOTABLE_TEXT = 4;
+/* Minions this near in worth are never told apart here. */
+static const float LEEWAY = 10;
+
+static const uint64_t SPENT_HOOKS = HOOK(ON_USE) | HOOK(ON_SOLD);
+
+Appraisal appraise(const Lobby *state, const CardRating *ratings) {
+    const Seat *seat = state->seats;
+    Appraisal appraisal = {.state = state, .ratings = ratings, .least_plain = INFINITY};
+    uint64_t hooks = state->patch->cards[seat->power].forms[0].hooks;
+    for (int i = 0; i < seat->board_count; i++) {
+        const Minion *minion = &seat->board[i];
+        float worth = appraisal.worths[i] = keeping_worth(state, seat, ratings, minion, 0);
+        bool is_plain = !(minion->hooks & ~SPENT_HOOKS) ||
+                        (worth - body_worth(state, minion) < NOTABLE_TEXT &&
+                         !ratings[minion->card].feeds && ratings[minion->card].rank <= 0);
+        if (is_plain && worth < appraisal.least_plain && copies_held(seat, minion->card) < 2)
+            appraisal.least_plain = worth;
+        if (seat->board_count == MAX_BOARD && (i == 0 || worth < appraisal.least_worth))
+            appraisal.least_worth = worth;
+        hooks |= minion->hooks;
+    }
+    appraisal.hears_trade = hooks & (HOOK(ON_BUY) | HOOK(ON_SELL));
+    for (const Minion *offer = seat->tavern; offer < seat->tavern + seat->tavern_count; offer++) {
+        float worth = body_worth(state, offer) + playing_worth(state, seat, ratings, offer) +
+                      (copies_held(seat, offer->card) == 2) * 4.0f * state->turn;
+        if (worth > appraisal.best_offer) appraisal.best_offer = worth;
+    }
+    return appraisal;
+}
+
+/* A minion is junk if it is from well below the tavern's tier, makes no pair, and has nothing to
+ * set off. It is not held, and not bought unless it comes near the one that it would replace. */
+int use_of(const Appraisal *appraisal, const Minion *offer) {
+    const Lobby *state = appraisal->state;
+    const Seat *seat = state->seats;
+    if (appraisal->hears_trade || copies_held(seat, offer->card) ||
+        state->patch->cards[offer->card].tier >= seat->tier - 1)
+        return TO_PLAY_OR_HOLD;
+    float played = playing_worth(state, seat, appraisal->ratings, offer);
+    if (played >= NOTABLE_TEXT) return TO_PLAY_OR_HOLD;
+    float kept = keeping_worth(state, seat, appraisal->ratings, offer, 0);
+    bool has_text = played > 0 || kept - body_worth(state, offer) >= NOTABLE_TEXT;
+    return has_text || 2 * kept >= appraisal->least_worth ? TO_PLAY : OF_NO_USE;
+}
+
+/* A large minion is not sold while a much smaller plain one stays. */
+bool may_make_room(const Appraisal *appraisal, int position) {
+    const Minion *minion = &appraisal->state->seats[0].board[position];
+    return body_worth(appraisal->state, minion) <= 1.5f * appraisal->least_plain + LEEWAY;
+}
+
+/* Nor is it sold for its gold alone, unless an offer is worth about as much. */
+bool may_raise_gold(const Appraisal *appraisal, int position) {
+    return may_make_room(appraisal, position) &&
+           appraisal->worths[position] <= appraisal->best_offer + LEEWAY;
+}
