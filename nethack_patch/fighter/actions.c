@@ -6,6 +6,7 @@
 #include "situation.h"
 
 #define THROW_RANGE 8
+#define WATCH_RANGE 12
 #define TRIES_A_TURN 2 /* A fast hero acts twice in some turns. A third try shows a refusal. */
 
 struct menu {
@@ -66,8 +67,20 @@ static bool can_write(const struct situation *now)
            && !(is_welded(memory) && (memory->weapon.two_handed || memory->has_shield));
 }
 
+/* Shopkeepers, priests and the watch avenge a stray ray, or damage to their goods. */
+static bool is_watched(const struct situation *now)
+{
+    for (int i = 0; i < now->monster_count; i++)
+        if (now->monsters[i].track->attitude == PEACEFUL && now->monsters[i].distance <= WATCH_RANGE
+            && now->monsters[i].species->traits & IGNORES_ELBERETH)
+            return true;
+    return false;
+}
+
 static bool is_at_hand(const struct situation *now, const struct item *item)
 {
+    if ((item->aim_key == 'z' || item->aim_key == 'Z' || item->effect == DIGS) && is_watched(now))
+        return false;
     if (item->power)
         return now->stats[STAT_POWER] >= item->power && now->stats[STAT_HUNGER] < FAINTING
                && !(now->conditions & (STUNNED | CONFUSED));

@@ -1,7 +1,6 @@
 /* Finds the steps worth taking: toward a monster, into line with it, and to each place of retreat. */
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "situation.h"
 
@@ -54,6 +53,7 @@ static void search(struct situation *now)
 {
     const struct board *layers = now->layers;
     struct board *hostiles = &now->hostile_paths.within[0], ground, narrow;
+    bool knows_hostile = false;
 
     now->occupied = now->open = now->chokepoints = *hostiles = (struct board){0};
     for (int i = 0; i < now->monster_count; i++) {
@@ -63,9 +63,9 @@ static void search(struct situation *now)
         if (monster->track->shown && monster->track->attitude != TAME)
             add(&now->occupied, monster->spot);
         if (!monster->harmless)
-            add(hostiles, monster->spot);
+            add(hostiles, monster->spot), knows_hostile = true;
     }
-    if (!memcmp(hostiles, &now->open, sizeof *hostiles))
+    if (!knows_hostile)
         add(hostiles, now->danger);
     ground = maybe_walkable(now);
     narrow = narrow_squares(&ground);
@@ -230,7 +230,7 @@ static void plan_corridor(struct situation *now)
 static void plan_stairs(struct situation *now)
 {
     /* The first floor's way up leaves the dungeon, and ends the game. */
-    bool may_climb = (now->stats[STAT_DEPTH] > 1) && now->stats[STAT_LOAD] < STRESSED;
+    bool may_climb = now->stats[STAT_DEPTH] > 1 && now->stats[STAT_LOAD] < STRESSED;
     bool may_descend = !(now->conditions & LEVITATING);
     struct spot goal;
     uint32_t any = 0;

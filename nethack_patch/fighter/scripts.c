@@ -91,7 +91,7 @@ static int strike(const struct situation *now)
 static bool outruns_all(const struct situation *now)
 {
     for (int i = 0; i < now->monster_count; i++)
-        if (!now->monsters[i].harmless && now->monsters[i].species->speed >= now->speed)
+        if (!now->monsters[i].harmless && 1.3f * now->monsters[i].species->speed > now->speed)
             return false;
     return true;
 }
@@ -120,58 +120,69 @@ static int calm_turns(const struct situation *now)
     return now->turn - now->memory->last_blow;
 }
 
+static int fight_turns(const struct situation *now)
+{
+    return now->turn - now->memory->began;
+}
+
 static int mend_trouble(const struct situation *now)
 {
-    bool is_urgent = now->critical ? now->health < now->max_health && now->near
-                                   : now->stats[STAT_HUNGER] >= FAINTING || !now->near;
+    /* A prayer takes three turns, so mere weakness waits until no hostile is near. */
+    bool is_time = now->critical ? now->health < now->max_health && now->near
+                                 : now->stats[STAT_HUNGER] >= FAINTING || !now->near;
 
     if (now->conditions & DYING) {
         TRY(use(now, ANY_OF(CURES)));
         TRY(ACT_PRAY);
     }
-    if (now->prayer_odds > 0.8f && is_urgent)
+    if (now->prayer_odds > 0.8f && is_time)
         TRY(ACT_PRAY);
     if (!now->near)
         TRY(use(now, ANY_OF(FEEDS) | ANY_OF(CURES)));
     return NONE;
 }
 
-/* Slips away while no hostile is close: to the stairs if they are near, or else out of reach. */
+/* Slips away: to the stairs unless the hostiles are much nearer to them, or else out of reach. */
 static int leave(const struct situation *now)
 {
     TRY(ACT_TAKE_STAIRS);
-    if (now->places[STAIRS].lead > 0)
+    if (now->places[STAIRS].lead > -3)
         TRY(retreat(now, STAIRS, 0.1f));
     return retreat(now, AWAY, 0.1f);
 }
 
-/* The next few turns could kill. */
-static int survive(const struct situation *now)
+/* Elbereth holds the hostiles off, and any attack would wipe it out. */
+static int bide_time(const struct situation *now)
 {
-    bool writes_well = !now->fearless_threat && !(now->conditions & (STUNNED | CONFUSED | BLIND));
-
-    TRY(ACT_TAKE_STAIRS);
-    if (is_sheltered(now)) {
-        TRY(use(now, ANY_OF(HEALS)));
-        if (!now->near)
-            TRY(leave(now));
-        return ACT_WAIT;
-    }
-    if (now->burst >= now->health) {
-        TRY(use(now, ANY_OF(TELEPORTS) | ANY_OF(DIGS)));
-        TRY(use(now, ANY_OF(HEALS)));
-    }
-    TRY(zap(now, ANY_OF(SLEEPS) | ANY_OF(STRIKES)));
-    if (now->places[STAIRS].lead > 0)
-        TRY(retreat(now, STAIRS, 0.2f));
+    TRY(use(now, ANY_OF(HEALS)));
     if (!now->near)
         TRY(leave(now));
-    if (writes_well)
+    if (fight_turns(now) > 30)
+        TRY(use(now, ANY_OF(TELEPORTS) | ANY_OF(DIGS) | ANY_OF(UNKNOWN_SCROLL)));
+    return ACT_WAIT;
+}
+
+static int survive(const struct situation *now)
+{
+    bool could_die_now = now->burst >= now->health;
+    bool has_only_corridor = has(&now->chokepoints, now->hero) && !now->legal[ACT_ELBERETH];
+
+    TRY(ACT_TAKE_STAIRS);
+    if (is_sheltered(now))
+        return bide_time(now);
+    if (could_die_now)
+        TRY(use(now, ANY_OF(TELEPORTS) | ANY_OF(DIGS)));
+    if (now->places[STAIRS].lead > 0)
+        TRY(retreat(now, STAIRS, 0.2f));
+    if (!now->near && !has_only_corridor)
+        TRY(leave(now));
+    if (!now->fearless_threat && !(now->conditions & (STUNNED | CONFUSED | BLIND)))
         TRY(ACT_ELBERETH);
+    TRY(zap(now, ANY_OF(SLEEPS) | ANY_OF(STRIKES)));
     TRY(use(now, ANY_OF(HEALS) | ANY_OF(TELEPORTS) | ANY_OF(DIGS) | ANY_OF(SCARES)));
     if (outruns_all(now))
-        TRY(retreat(now, AWAY, 0.1f));
-    if (now->burst >= now->health) {
+        TRY(retreat(now, AWAY, 0.3f));
+    if (could_die_now) {
         TRY(ACT_PRAY);
         TRY(zap(now, ANY_OF(TELEPORTS) | ANY_OF(SCARES) | ANY_OF(UNKNOWN_WAND)));
     }
@@ -196,32 +207,37 @@ static int close_in(const struct situation *now)
     bool holds_ground = now->hostiles > 1 && has(&now->chokepoints, now->hero);
 
     /* Whoever steps up to the other takes the first blow. */
-    if (now->hostiles && !first->idle && calm_turns(now) < 10
-        && now->turn - now->memory->was_shot > 3 && !first->fleeing
+    if (now->hostiles && !first->idle && !first->fleeing && now->turn - now->memory->was_shot > 3
+        && (calm_turns(now) < 10 || first->track->came_closer)
         && (holds_ground || (first->track->shown && first->steps == 2)))
         return ACT_WAIT;
-    for (int row = 0; row < monster_rows(now); row++) {
-        if (now->monsters[row].untouchable)
-            TRY(ACT_LINE_UP + row);
-        else
-            TRY(ACT_APPROACH + row);
-    }
+    for (int row = 0; row < monster_rows(now); row++)
+        TRY((now->monsters[row].untouchable ? ACT_LINE_UP : ACT_APPROACH) + row);
     TRY(leave(now));
     return ACT_WAIT;
 }
 
+/* Whether the next few turns could kill. */
+static bool is_in_peril(const struct situation *now)
+{
+    bool is_close_call = 1.5f * now->burst >= now->health;
+    bool is_worn_down = now->health < (is_close_call ? 0.8f : 0.45f) * now->max_health;
+
+    /* Hiding has not ended this fight, so only the worst danger is a reason to go on with it. */
+    if (fight_turns(now) > 120 && now->burst < now->health)
+        return false;
+    return (is_worn_down && now->expected_loss > 0.4f * now->health)
+           || (is_close_call && now->expected_loss > now->health);
+}
+
+/* The thresholds come from a search over a few thousand fights. The script is a yardstick, and a
+   test keeps its play from changing. */
 int expert_action(const struct situation *now)
 {
-    bool losing = now->expected_loss > now->health;
-    bool in_peril = now->hostiles && now->expected_loss > 0.4f * now->health
-                    && now->health < 0.8f * now->max_health
-                    && (now->health < 0.45f * now->max_health || now->burst*1.5f >= now->health);
-    in_peril |= now->expected_loss > 1.0f*now->health && now->burst*1.5f >= now->health;
-
     TRY(mend_trouble(now));
-    if (in_peril)
+    if (is_in_peril(now))
         TRY(survive(now));
-    if (losing)
+    if (now->expected_loss > now->health)
         TRY(even_the_odds(now));
     if (now->hostiles > 1 && now->expected_loss > 0.25f * now->health && now->adjacent < 3
         && now->places[CORRIDOR].steps <= 8)
@@ -231,8 +247,7 @@ int expert_action(const struct situation *now)
     TRY(strike(now));
     if (now->hostiles && now->monsters[0].track->shown && now->monsters[0].steps > 4)
         TRY(use(now, ANY_OF(LAUNCHER)));
-    /* A chase that has brought no blow for long is given up. */
-    if (calm_turns(now) > 30)
+    if (calm_turns(now) > 30) /* The chase leads nowhere. */
         TRY(leave(now));
     return close_in(now);
 }
