@@ -249,10 +249,12 @@ static void plan_stairs(struct situation *now)
 /* Toward the farthest square that the hero reaches first, which keeps out of corners. */
 static void plan_flight(struct situation *now)
 {
+    /* From the very square where a hostile was last seen, any way leads away. */
+    int lead = distance(now->danger, now->hero) ? 0 : -FAR;
     struct spot goal;
 
     for (int steps = MIN(now->own_paths.depth, FLIGHT_STEPS); steps; steps--)
-        if (find_goal(now, &now->open, steps, 0, &goal)) {
+        if (find_goal(now, &now->open, steps, lead, &goal)) {
             head_for(now, AWAY, goal, step_toward(now, goal));
             return;
         }
