@@ -1,6 +1,7 @@
 """The real web server and daemon, and a real browser."""
 
 import json
+import os
 import shutil
 import signal
 import socket
@@ -26,6 +27,7 @@ ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 @contextmanager
 def serving(home, settings):
+    """Yields the URL and the process, whose standard error goes to ui.log beside the home."""
     home.mkdir(exist_ok=True)
     (home / "settings.toml").write_text(settings)
     (home.parent / "assets.py").write_text("raise SystemExit('a file of the user was imported')")
@@ -41,14 +43,25 @@ def serving(home, settings):
             return False
 
     words = [*COMMAND, "ui", "--port", str(port)]
-    with subprocess.Popen(words, env=environment(home), cwd=home.parent) as server:
+    options = {"env": environment(home), "cwd": home.parent, "process_group": 0}
+    with (
+        (home.parent / "ui.log").open("w") as log,
+        subprocess.Popen(words, stderr=log, **options) as server,
+    ):
         try:
             wait_for(answers, 180)
-            yield url
+            yield url, server
         finally:
-            family = psutil.Process(server.pid).children(recursive=True)
-            server.send_signal(signal.SIGINT)
-    wait_for(lambda: not any(map(is_alive, family)), 90)
+            press_ctrl_c(server)
+
+
+def press_ctrl_c(server):
+    """As a terminal does, to the whole process group. Nothing of the server's may be left."""
+    if server.poll() is None:
+        family = psutil.Process(server.pid).children(recursive=True)
+        os.killpg(server.pid, signal.SIGINT)
+        server.wait(180)
+        wait_for(lambda: not any(map(is_alive, family)), 90)
 
 
 @contextmanager

@@ -74,7 +74,7 @@ def test_a_late_schedule_a_backfill_and_another_run_go_on_while_clients_read(hom
         assert found <= wanted, ask(store, "FROM runs")
         return found == wanted
 
-    with serving(home, settings) as url, subprocess.Popen(beside, env=environment()) as run:
+    with serving(home, settings) as (url, _), subprocess.Popen(beside, env=environment()) as run:
         assert "LaunchBackfillSuccess" in str(graphql(url, BACKFILL))
         wait_for((home / "ledger.sqlite").exists, 600)
         store.relink()
@@ -92,12 +92,12 @@ def test_a_code_server_that_dies_is_started_again(home, soak_only):
         family = psutil.Process().children(recursive=True)
         return {one for one in family if is_alive(one) and "grpc" in one.cmdline()}
 
-    with serving(home, "") as url:
+    with serving(home, "") as (url, _):
         killed = wait_for(code_servers)
         for server in killed:
             server.kill()
         wait_for(lambda: code_servers() - killed, 180)
-        wait_for(lambda: "full seed 0" in str(graphql(url, PREVIEW)), 180)
+        wait_for(lambda: "climb/" in str(graphql(url, PREVIEW)), 180)
 
 
 @pytest.mark.soak

@@ -1,16 +1,23 @@
 """What a new user sees in the UI. The tests share one server, whose home starts empty."""
 
 import re
+import subprocess
+from time import sleep
 from types import SimpleNamespace
 from urllib.parse import quote
 
 import pytest
+from distributed import LocalCluster
 from playwright.sync_api import expect
 
+from arenalab.pipelines.instance import open_instance
+from arenalab.pipelines.partitions import add_partitions
+from arenalab.warehouse.ledger.run_log import attempts
 from arenalab.warehouse.store import Warehouse
-from tests.arenalab.serving import SMALLEST, browser_page, graphql, serving
+from tests.arenalab.serving import SMALLEST, browser_page, graphql, press_ctrl_c, serving
 from tests.assets.test_assets import materialise
-from tests.commands import arenalab, wait_for
+from tests.commands import COMMAND, arenalab, environment, sql, wait_for
+from tests.listening import listening
 from tests.sims.battlegrounds.formats.recorded.logs import TYPED
 
 CLICKED = f"""{SMALLEST}
@@ -19,6 +26,36 @@ battlegrounds.six_turns = {{ games = 2, stand_in_games = 1, policies = ["expert"
 """
 RESULTS = ("nethack_evaluation_episodes", "nethack_results")
 BROKEN_POLICY = "def charge(observation):\n    return observation['hp']\n"
+HANGING_POLICY = """
+import pathlib, time
+def hang(observation):
+    pathlib.Path(__file__).with_name("hanging").touch()
+    time.sleep(900)
+"""
+LAUNCH = """mutation {
+    launchRun(executionParams: {
+        selector: {
+            repositoryLocationName: "pipelines.definitions",
+            repositoryName: "__repository__",
+            jobName: "nethack",
+            assetSelection: [{path: ["nethack", "%s"]}]
+        },
+        runConfigData: "resources: {run: {config: {%s}}}",
+        executionMetadata: {tags: [{key: "dagster/partition", value: "%s"}]}
+    }) { __typename }
+}"""
+JOB_BACKFILL = """mutation {
+    launchPartitionBackfill(backfillParams: {
+        selector: {
+            partitionSetName: "nethack_partition_set",
+            repositorySelector: {
+                repositoryLocationName: "pipelines.definitions", repositoryName: "__repository__"
+            }
+        },
+        assetSelection: [{path: ["nethack", "earlier_nights"]}],
+        partitionNames: ["clicked/2026-03-04/2", "clicked/2026-03-02/2"]
+    }) { __typename }
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -26,11 +63,19 @@ def ui(tmp_path_factory):
     """After the first run: one game's job, launched with nothing typed and nothing to confirm."""
     folder = tmp_path_factory.mktemp("ui")
     (profile := folder / "clicked.toml").write_text(CLICKED)
-    with serving(folder / "home", f'profile = "{profile}"') as url, browser_page() as page:
+    with (
+        listening() as (service, told),
+        serving(folder / "home", f'profile = "{profile}"\nnotify.url = "{service}"') as (
+            url,
+            server,
+        ),
+        browser_page() as page,
+    ):
         page.goto(f"{url}/locations/pipelines.definitions/jobs/nethack")
         page.get_by_role("button", name="Materialize all").click()
         launch(page, "All")
-        ui = SimpleNamespace(url=url, page=page, home=folder / "home", profile=profile)
+        ui = SimpleNamespace(url=url, server=server, page=page, told=told, profile=profile)
+        ui.home, ui.location = folder / "home", f"{url}/locations/pipelines.definitions"
         assert wait_for(lambda: finished(ui), 400) == ["SUCCESS"]
         yield ui
 
@@ -53,7 +98,7 @@ def launch(page, choice=None):
 def finished(ui):
     runs = graphql(ui.url, "{ runsOrError { ... on Runs { results { status } } } }")
     statuses = [run["status"] for run in runs["runsOrError"]["results"]]
-    return set(statuses) <= {"SUCCESS", "FAILURE"} and statuses
+    return set(statuses) <= {"SUCCESS", "FAILURE", "CANCELED"} and statuses
 
 
 def causes(ui, asset, key):
@@ -61,6 +106,31 @@ def causes(ui, asset, key):
     field = f'staleCauses(partition: "{key}") {{ category }}'
     found = graphql(ui.url, f"{{ {node} {{ ... on AssetNode {{ {field} }} }} }}")
     return [cause["category"] for cause in found["assetNodeOrError"]["staleCauses"]]
+
+
+def unsynced_in_graph(ui):
+    nodes = graphql(ui.url, "{ assetNodes { assetKey { path } staleStatus } }")["assetNodes"]
+    return {"_".join(n["assetKey"]["path"]) for n in nodes if n["staleStatus"] == "STALE"}
+
+
+def partitions(ui):
+    with open_instance(ui.home) as instance:
+        return instance.get_dynamic_partitions("runs")
+
+
+def launch_with(ui, asset, key, config=""):
+    """As the Launchpad does."""
+    assert "LaunchRunSuccess" in str(graphql(ui.url, LAUNCH % (asset, config, key)))
+
+
+def hanging_profile(ui):
+    """Its file, and the one that its policy makes once it hangs."""
+    ui.profile.with_name("slow.py").write_text(HANGING_POLICY)
+    (profile := ui.profile.with_name("hangs.toml")).write_text(f"""{SMALLEST}
+        nethack.policies.hang = "slow:hang"
+        nethack.behaviour.episodes.hang = 1""")
+    (mark := profile.with_name("hanging")).unlink(missing_ok=True)
+    return profile, mark
 
 
 def open_partition(ui, asset, key):
@@ -110,6 +180,26 @@ def test_stale_results_stay_flagged_after_another_seed_has_run(ui, today):
     expect(ui.page.get_by_text(re.compile("stale", re.IGNORECASE)).first).to_be_visible()
 
 
+def test_the_graph_shows_all_that_is_stale_and_one_launch_brings_it_up_to_date(ui):
+    def stale():
+        return {row["asset"] for row in sql("FROM batches WHERE stale")}
+
+    assert unsynced_in_graph(ui) - {"nethack_report"} == stale() > {"nethack_paper_claims"}
+    ui.page.goto(f"{ui.url}/assets/nethack/paper_claims?view=lineage&lineageScope=neighbors")
+    ui.page.get_by_text("Unsynced (1)").last.hover()
+    expect(ui.page.get_by_text(re.compile("is stale in clicked/.*/0"))).to_be_visible()
+    ui.page.get_by_role("button", name="Materialize all").locator("//following::button[1]").click()
+    ui.page.get_by_text("Materialize unsynced").click()
+    expect(ui.page.get_by_role("dialog").last).to_contain_text("nethack / paper_claims")
+
+    ui.page.goto(f"{ui.location}/jobs/update_stale/playground")
+    ui.page.get_by_role("button", name="Launch Run").click()
+    expect(ui.page.get_by_text("Queueing clicked/").first).to_be_visible()
+    ui.page.goto("about:blank")
+    wait_for(lambda: sleep(2) or (not stale() and finished(ui)), 400)
+    assert (finished(ui)[0], unsynced_in_graph(ui)) == ("SUCCESS", set())
+
+
 def test_a_failing_policy_is_named_and_turns_only_its_own_partition_red(ui, today):
     (module := ui.profile.with_name("my_policies.py")).write_text(BROKEN_POLICY)
     (profile := module.with_name("broken.toml")).write_text(f"""{SMALLEST}
@@ -139,6 +229,7 @@ def test_a_failing_policy_is_named_and_turns_only_its_own_partition_red(ui, toda
     module.write_text(BROKEN_POLICY.replace("'hp']", "'legal'][-1]"))
     wait_for(lambda: causes(ui, "behaviour_episodes", f"broken/{today}/0") == ["CODE"], 120)
     assert causes(ui, "behaviour_episodes", f"clicked/{today}/0") == []
+    assert "nethack_behaviour_episodes" in unsynced_in_graph(ui)
 
 
 def test_an_imported_game_makes_the_comparison_stale(ui, today):
@@ -150,3 +241,110 @@ def test_an_imported_game_makes_the_comparison_stale(ui, today):
     expect(shown).to_contain_text("Unsynced")
     ledger = Warehouse().ledger()
     assert ledger.is_stale(next(b for b in ledger.batches if b.asset == assets[1]))
+
+
+def test_typed_partitions_are_checked_belong_to_their_game_and_run_in_order_of_day(ui):
+    page, dialog, before = ui.page, ui.page.get_by_role("dialog").first, partitions(ui)
+
+    def add(name):
+        page.get_by_placeholder("name", exact=True).fill(name)
+        page.get_by_role("button", name="Save").click()
+
+    page.goto(f"{ui.url}/assets/nethack/earlier_nights")
+    page.get_by_role("button", name="Materialize").first.click()
+    page.get_by_text("Add a partition").click()
+    for slip, hint in (
+        ("2026-03-03_clicked_2", "clicked/2026-03-03/2"),
+        ("clikced/2026-03-03/2", "clicked"),
+    ):
+        add(slip)
+        expect(page.get_by_text(f'Did you mean "{hint}"?')).to_be_visible()
+        page.get_by_role("button", name="OK").click()
+    assert partitions(ui) == before
+    add("clicked/2026-03-03/2")
+    expect(dialog).to_contain_text("1 partition")
+    page.get_by_text("Add a partition", exact=True).click()
+    add("clicked/2026-03-01/2")
+    expect(dialog).to_contain_text("2 partitions")
+    expect(dialog).to_contain_text(re.compile(r"clicke\w*….*3-03/2.*clicke\w*….*3-01/2"))
+
+    later = {"first_day": "2026-03-02", "last_day": "2026-03-04", "seed": 2, "only": "nethack"}
+    with open_instance(ui.home) as instance:
+        add_partitions.execute_in_process({"ops": {"add_days": {"config": later}}}, instance)
+    dialog.get_by_role("button", name="Launch backfill").click()
+    assert "LaunchBackfillSuccess" in str(graphql(ui.url, JOB_BACKFILL))
+
+    page.goto(f"{ui.location}/jobs/battlegrounds")
+    page.get_by_role("button", name="Materialize all").click()
+    dialog.get_by_text("Missing", exact=True).click()
+    expect(dialog).to_contain_text("1 partition")  # the one that was run in both games
+    page.goto("about:blank")
+
+    def days_run():
+        sleep(2)
+        own = [run for run in attempts(ui.home) if run.partition.run_seed == 2]
+        return [run.partition.day.day for run in own if run.status == "succeeded"]
+
+    wait_for(lambda: len(days_run()) == 4, 600)
+    assert days_run() == [1, 2, 3, 4]
+
+
+def test_a_preview_of_the_schedule_adds_no_partition(ui):
+    before = partitions(ui)
+    ui.page.goto(f"{ui.location}/schedules/nightly")
+    ui.page.get_by_role("button", name="Preview tick result").click()
+    ui.page.get_by_role("button", name="Continue").click()
+    expect(ui.page.get_by_role("dialog")).to_contain_text("Requested runs")
+    assert partitions(ui) == before
+    ui.page.goto("about:blank")
+
+
+def test_a_run_plays_on_a_cluster(ui):
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **loopback) as cluster:
+        config = f"cluster: '{cluster.scheduler_address}'"
+        launch_with(ui, "behaviour_episodes", "smoke/2026-02-01/0", config)
+        assert wait_for(lambda: sleep(2) or finished(ui), 400)[0] == "SUCCESS"
+        assert cluster.workers[0].state.executed_count > 0
+    assert sql("FROM episodes WHERE profile = 'smoke' LIMIT 1")
+
+
+def test_a_run_that_fails_is_sent_once_without_the_secret(ui):
+    ui.told.clear()
+    launch_with(ui, "offline_models", "smoke/2026-02-01/0", "learners: [dqn]")
+    assert wait_for(lambda: sleep(2) or finished(ui), 400)[0] == "FAILURE"
+    (message,) = ui.told
+    assert message["title"] == "ArenaLab: 2026-02-01 smoke seed 0 failed"
+    assert 'No asset of this run trains "dqn".' in message["message"]
+    stored = [*ui.home.glob("dagster/**/*.db*"), *ui.home.glob("reports/*")]
+    assert not any(b"SECRET" in file.read_bytes() for file in [*stored, ui.home.parent / "ui.log"])
+
+
+def test_terminate_stops_a_run_of_the_command_line_and_the_step_says_so(ui):
+    profile, hanging = hanging_profile(ui)
+    words = [*COMMAND, "run", "--profile", profile, "--select", "nethack_behaviour_episodes"]
+    with subprocess.Popen(words, env=environment(), stderr=subprocess.PIPE, text=True) as run:
+        try:
+            wait_for(hanging.exists, 400)
+            ui.page.goto(f"{ui.url}/runs/{attempts(ui.home)[-1].run_id}")
+            ui.page.get_by_role("button", name="Terminate").click()
+            ui.page.get_by_role("button", name="Terminate 1 run").click()
+            expect(ui.page.get_by_role("dialog")).to_contain_text("Successfully requested")
+            said = run.communicate(timeout=120)[1]
+        finally:
+            run.kill()
+    sentence = "The run was stopped with Terminate in the UI."
+    assert (run.returncode, said.count(sentence), attempts(ui.home)[-1].error) == (130, 1, sentence)
+    expect(ui.page.get_by_text(f"{sentence} The assets that it finished").first).to_be_visible()
+    ui.page.goto("about:blank")
+
+
+def test_ctrl_c_stops_the_run_and_its_workers_and_says_so(ui):
+    """The last test, as it ends the server."""
+    profile, hanging = hanging_profile(ui)
+    launch_with(ui, "behaviour_episodes", "hangs/2026-02-01/0", f"profile: '{profile}'")
+    wait_for(hanging.exists, 400)
+    press_ctrl_c(ui.server)
+    assert ui.server.returncode == 0
+    assert "Stopping the run of hangs/2026-02-01/0." in (ui.home.parent / "ui.log").read_text()
+    assert attempts(ui.home)[-1].status == "interrupted"

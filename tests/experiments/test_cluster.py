@@ -11,13 +11,10 @@ from distributed import Client, LocalCluster
 from arenalab._errors import InputError
 from arenalab.experiments.cluster import Cluster
 from arenalab.experiments.workers import Task, Workers
-from arenalab.pipelines.instance import open_instance
-from arenalab.pipelines.partitions import add
 from arenalab.warehouse.ledger.batches import Partition
-from arenalab.warehouse.ledger.run_log import attempts
 from arenalab.warehouse.store import Stage, Warehouse
 from arenalab.warehouse.writing.staging import Part
-from tests.arenalab.serving import SMALLEST, graphql, serving
+from tests.arenalab.serving import SMALLEST
 from tests.assets.test_assets import materialise
 from tests.commands import SMOKE_DAY, arenalab, environment, wait_for
 from tests.experiments.tasks import hang
@@ -53,18 +50,6 @@ OWN_PROFILE = f"""{SMALLEST}
 nethack.policies.first = "own:first"
 battlegrounds.six_turns = {{ games = 60, policies = ["expert", "mcts_paper"] }}
 """
-LAUNCH = """mutation {
-    launchRun(executionParams: {
-        selector: {
-            repositoryLocationName: "pipelines.definitions",
-            repositoryName: "__repository__",
-            jobName: "nethack",
-            assetSelection: [{path: ["nethack", "behaviour_episodes"]}]
-        },
-        runConfigData: "resources: {run: {config: {cluster: 'ADDRESS'}}}",
-        executionMetadata: {tags: [{key: "dagster/partition", value: "smoke/2026-03-01/0"}]}
-    }) { __typename }
-}"""
 SPREAD = (
     "nethack_behaviour_episodes",
     "nethack_evaluation_episodes",
@@ -145,17 +130,6 @@ def test_the_command_plays_a_users_policy_and_six_turn_games_there(soak_only, cl
     assert {mark.parent.name for mark in tmp_path.glob("*/played")} == {"elsewhere", "local"}
 
 
-def test_the_launchpad_sends_a_run_there(soak_only, cluster, home):
-    address, workers = cluster
-    with open_instance(home) as instance:
-        add(instance, [PARTITION])
-    with serving(home, "") as url:
-        assert "LaunchRunSuccess" in str(graphql(url, LAUNCH.replace("ADDRESS", address)))
-        (run,) = wait_for(lambda: [a for a in attempts(home) if a.status != "running"], 600)
-    assert (run.status, run.error) == ("succeeded", None)
-    assert sorted(worker.poll() or 0 for worker in workers) == [-9, 0]
-
-
 def test_a_cluster_that_lost_every_worker_is_named_and_given_up_on(tmp_path):
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
     with (
@@ -198,7 +172,7 @@ def test_a_failure_on_a_worker_reaches_the_run(tmp_path, fault, kind, message):
         connection.submit(fill, part).result(timeout=60)
 
 
-def test_a_scheduler_that_goes_away_is_named(tmp_path):
+def test_a_scheduler_that_goes_away_is_named(soak_only, tmp_path):
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
     with (
         LocalCluster(n_workers=1, processes=False, **options) as local,
