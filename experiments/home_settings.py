@@ -35,13 +35,12 @@ def _time_of_day(given: Any) -> clock_time:
 
 def _existing_profile(source: str) -> str:
     """A file's path is made whole, as the UI's runs have another working directory."""
-    from arenalab.experiments.profiles.loading import BUILT_IN  # only where one is named
-
-    if source in BUILT_IN:
+    built_in = [file.stem for file in Path(__file__).with_name("profiles").glob("*.toml")]
+    if source in built_in:
         return source
     if (path := find_home() / Path(source).expanduser()).is_file():
         return str(path)
-    hint = did_you_mean(source, BUILT_IN) or " Give a file's full path, or its path from the home."
+    hint = did_you_mean(source, built_in) or " Give a file's full path, or its path from the home."
     raise ValueError(f'"{source}" is neither a profile nor a file.{hint}')
 
 

@@ -6,6 +6,7 @@ A URL or a command may hold a password. So nothing that either of them says is s
 import logging
 import os
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,6 +18,7 @@ TITLE_BYTES, BODY_BYTES = 100, 900
 """Together they fit Pushover's 1,024, the least of the common chat and push services."""
 
 _COMMAND_SECONDS = 30
+_PAUSES = (0, 2, 10)  # in seconds, before each try of a URL
 
 
 def check_url(settings: Notify) -> None:
@@ -35,7 +37,7 @@ def notify(settings: Notify, title: str, body: str) -> None:
     title, body = shortened(f"ArenaLab: {title}", TITLE_BYTES), shortened(body, BODY_BYTES)
     if settings.command and (fault := _run(settings.command, title, body)):
         progress_log.warning("notify.command %s.", fault)
-    if settings.url and not _post(settings.url, title, body):
+    if settings.url and not any(_post(settings.url, title, body, pause) for pause in _PAUSES):
         progress_log.warning("The notification to notify.url could not be sent.")
 
 
@@ -46,9 +48,10 @@ def shortened(text: str, most_bytes: int) -> str:
     return f"{raw[: most_bytes - 3].decode(errors='ignore')}..."
 
 
-def _post(url: str, title: str, body: str) -> bool:
+def _post(url: str, title: str, body: str, pause: float) -> bool:
     from apprise import Apprise, NotifyFormat, NotifyType, OverflowMode
 
+    time.sleep(pause)
     with _unlogged():
         try:
             for service in (services := Apprise(url)):

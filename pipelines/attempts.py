@@ -12,7 +12,7 @@ from arenalab.assets.failures import why_stopped
 from arenalab.assets.keys import asset_name
 from arenalab.experiments.home_settings import Notify
 from arenalab.experiments.outcomes import make_kills_known, make_known
-from arenalab.experiments.partition_keys import parse_key
+from arenalab.experiments.partition_keys import parse_key, read_key
 from arenalab.warehouse.ledger import run_log
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.ledger.records import Attempt, Launcher
@@ -104,9 +104,7 @@ def planned_assets(instance: dg.DagsterInstance, run: dg.DagsterRun) -> set[str]
 
 def _attempt(instance: dg.DagsterInstance, run: dg.DagsterRun) -> Attempt | None:
     """Nothing for a run that names no partition, such as an import."""
-    try:
-        partition = partition_of(run)
-    except InputError:
+    if (partition := read_key(key_of(run))) is None:
         return None
     launcher: Launcher = "command" if COMMAND_TAG in run.tags else "ui"
     return Attempt(

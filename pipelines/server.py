@@ -13,8 +13,11 @@ from pathlib import Path
 
 import dagster as dg
 import uvicorn
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.responses import PlainTextResponse
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from arenalab._errors import InputError
 from arenalab._files import locked
@@ -60,8 +63,23 @@ def serve(store: Warehouse, listener: socket.socket, notify: Notify) -> None:
         stack.callback(stopped.set)
         app = workspace.web_app(answer)
         app.router.routes.insert(0, Mount(REPORTS_URL, StaticFiles(directory=reports)))
+        app.add_middleware(_refusing_other_sites)
+        app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
         uvicorn.Server(config).run([listener])
+
+
+def _refusing_other_sites(app: ASGIApp) -> ASGIApp:
+    """The UI has no log-in, and any page in the user's browser can send a request to loopback."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        site = dict(scope.get("headers", ())).get(b"sec-fetch-site", b"none")
+        is_link = scope.get("method") == "GET" and not scope["path"].startswith("/graphql")
+        is_allowed = is_link or site in (b"none", b"same-origin")
+        responder = app if is_allowed else PlainTextResponse("Another site may not ask this.", 403)
+        await responder(scope, receive, send)
+
+    return guarded
 
 
 @contextmanager

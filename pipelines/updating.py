@@ -30,7 +30,8 @@ def updates(ledger: Ledger) -> dict[Partition, set[str]]:
     stale: dict[Partition, set[str]] = defaultdict(set)
     for batch in find_stale(ledger):
         stale[batch.partition].add(batch.asset)
-    return {run: _with_neighbours(names, ledger.published(run)) for run, names in stale.items()}
+    due = {run: _with_neighbours(names, ledger.published(run)) for run, names in stale.items()}
+    return {run: names for run, names in due.items() if names}  # to Dagster, none would mean all
 
 
 def _with_neighbours(stale: set[str], published: dict[str, Batch]) -> set[str]:

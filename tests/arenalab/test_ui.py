@@ -4,7 +4,9 @@ import re
 import subprocess
 from time import sleep
 from types import SimpleNamespace
+from urllib.error import HTTPError
 from urllib.parse import quote
+from urllib.request import Request, urlopen
 
 import pytest
 from distributed import LocalCluster
@@ -297,6 +299,12 @@ def test_a_preview_of_the_schedule_adds_no_partition(ui):
     expect(ui.page.get_by_role("dialog")).to_contain_text("Requested runs")
     assert partitions(ui) == before
     ui.page.goto("about:blank")
+
+
+@pytest.mark.parametrize("header", [{"Sec-Fetch-Site": "cross-site"}, {"Host": "other.invalid"}])
+def test_a_request_from_another_sites_page_is_refused(ui, header):
+    with pytest.raises(HTTPError, match=r"40[03]"):
+        urlopen(Request(f"{ui.url}/graphql?query={quote('{version}')}", headers=header))
 
 
 def test_a_run_plays_on_a_cluster(ui):

@@ -89,11 +89,12 @@ def test_a_profile_that_was_broken_since_fails_under_its_name(home, tmp_path):
     assert ask(Warehouse(), "SELECT profile, status FROM runs") == [("mine", "failed")]
 
 
-def test_a_notification_that_fails_shows_no_secret(home, caplog, capfd):
+def test_a_notification_that_fails_is_tried_again_and_shows_no_secret(caplog, capfd, monkeypatch):
+    monkeypatch.setattr("arenalab.experiments.notifying._PAUSES", (0, 0))
     caplog.set_level(1)
     with listening(status=403) as (url, received):
         make_known(Warehouse(), [attempt().ended("failed", "why")], Notify(url=url, command=url))
-    assert len(received) == 1
+    assert len(received) == 2
     assert "could not be sent" in caplog.text
     assert "exit status 127" in caplog.text
     assert "SECRET" not in f"{caplog.text}{capfd.readouterr()}{Notify(url=url, command=url)!r}"
