@@ -15,7 +15,7 @@ from arenalab.warehouse.upkeep import housekeeping
 from arenalab.warehouse.upkeep.doctor import check
 from arenalab.warehouse.upkeep.housekeeping import tidy
 from arenalab.warehouse.upkeep.repair import forget, repair
-from arenalab.warehouse.writing import catalogue
+from arenalab.warehouse.writing import catalogue, own_tables
 from tests.warehouse.batches import ask, staged
 from tests.warehouse.damage import commit, data_files, flip
 
@@ -181,3 +181,17 @@ def test_an_edit_of_the_users_code_makes_its_batches_and_their_readers_stale(sto
     for text, stale in ("second", [("mine",), ("reader",)]), ("first", []):
         code.write_text(text)
         assert (ask(store, STALE), store.ledger().is_stale(reader)) == (stale, bool(stale))
+
+
+@pytest.mark.parametrize("last", ["intact", "damaged"])
+def test_a_catalogue_made_from_the_last_equals_one_built_whole(copy, last):
+    copy.relink()
+    if last == "damaged":
+        copy.path.write_bytes(b"junk" * 5000)
+        own_tables.stamp(copy.path)
+    commit(copy, day=2)  # which makes its learner fresh again
+    with copy.stage("fights", commit(copy, day=4).partition, "") as stage:
+        copy.commit(stage, passed=True)
+    changed = everything(copy)
+    shutil.rmtree(copy.home / "catalogues")
+    assert (everything(copy), ask(copy, STALE)) == (changed, [])

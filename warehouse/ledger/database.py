@@ -187,13 +187,14 @@ class Ledger:
         batch = batch.model_copy(update=kept | changes)
         return Record(batches=(batch,), digests=self.digests(batch.files + batch.uses))
 
-    def apply(self, texts: Mapping[str, bytes]) -> None:
-        """Take in these records, which are given by their paths and in order."""
-        touched = set()
+    def apply(self, texts: Mapping[str, bytes]) -> list[Batch]:
+        """Take in these records, by path and in order. Returns the batches that came or went."""
+        changed = []
         for path, text in texts.items():
             self.rows("REPLACE INTO records VALUES (?, ?)", path, text)
             if path.startswith(RECORDS_FOLDER):
-                touched |= self._apply(path, Record.model_validate_json(text))
+                changed += self._apply(path, Record.model_validate_json(text))
+        touched = {batch.partition for batch in changed}
         runs = {tuple(map(str, partition.key)) for partition in touched}
         if SHARED in touched:
             runs = set(self.rows("SELECT DISTINCT day, profile, run_seed FROM batches"))
@@ -201,8 +202,9 @@ class Ledger:
             self._mark_stale(run)
         for name in ("batches", "files", "needed", "edited_code"):
             vars(self).pop(name, None)
+        return changed
 
-    def _apply(self, path: str, record: Record) -> set[Partition]:
+    def _apply(self, path: str, record: Record) -> list[Batch]:
         number = int(Path(path).stem)
         gone = [old for name in record.withdrawn for old in self.find(batch_id=name)]
         for batch in record.batches:
@@ -221,7 +223,7 @@ class Ledger:
         self._count(record.replaced, (), 0, number)
         for file, digest in record.digests.items():
             self.rows("UPDATE files SET digest = ? WHERE path = ?", digest, file)
-        return {batch.partition for batch in (*gone, *record.batches)}
+        return [*gone, *record.batches]
 
     def _count(self, files: Iterable[str], uses: Iterable[str], change: int, number: int) -> None:
         for column, paths in (("publishers", files), ("users", uses)):

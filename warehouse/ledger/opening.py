@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arenalab._files import locked, sync
 from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import Batch
 from arenalab.warehouse.ledger.database import LEDGER_NAME, Ledger
 from arenalab.warehouse.ledger.integrity import DamageError, stored_files
 from arenalab.warehouse.ledger.migration import migrate
@@ -59,7 +60,7 @@ def held_ledger(home: Path, *, thorough: bool = False) -> Iterator[Ledger]:
 @contextmanager
 def changing(
     ledger: Ledger, records: Sequence[Record], moves: Mapping[str, Path]
-) -> Iterator[None]:
+) -> Iterator[list[Batch]]:
     """Move files in and add records to a held ledger, all or none. The block sees the change."""
     home, newest = ledger.home, ledger.newest
     texts = {record_path(newest + n): sealed(record) for n, record in enumerate(records, start=1)}
@@ -73,8 +74,7 @@ def changing(
         for path, text in texts.items():
             write(home / path, text)
         ledger.rows("BEGIN IMMEDIATE")
-        ledger.apply(texts)
-        yield
+        yield ledger.apply(texts)
         ledger.rows("COMMIT")  # the moment of publication
     except BaseException:
         with suppress(DamageError):  # if there is nothing to roll back

@@ -22,6 +22,7 @@ import pyarrow as pa
 
 from arenalab._files import replacing, unique_name
 from arenalab.warehouse.home import DATA_FOLDER
+from arenalab.warehouse.ledger.batches import SHARED, Batch
 from arenalab.warehouse.ledger.database import Ledger
 from arenalab.warehouse.ledger.integrity import table_of
 from arenalab.warehouse.ledger.opening import changing
@@ -71,10 +72,21 @@ def spare_folder() -> Path:
     return Path(folder.name)
 
 
-def publish(ledger: Ledger, records: Sequence[Record], moves: Mapping[str, Path] = {}) -> None:
-    """Change a held ledger. Its catalogue is built first, so a full disk never leaves it none."""
-    with changing(ledger, records, moves):
-        catalogue = built(ledger, catalogue_path(ledger))
+def publish(
+    ledger: Ledger, records: Sequence[Record], moves: Mapping[str, Path] | None = None
+) -> None:
+    """Change a held ledger. Its catalogue is built first, so a full disk never leaves it none.
+
+    With `moves`, which is the usual publish, that is the last catalogue with the change made in it.
+    """
+    last, edited = catalogue_path(ledger), ledger.edited_code
+    with changing(ledger, records, moves or {}) as changed:
+        catalogue = catalogue_path(ledger)
+        with suppress(OSError):  # if the last is missing or damaged, the new one is built whole
+            if moves is not None and edited == ledger.edited_code and own_tables.is_as_built(last):
+                with _copy_of(last.read_bytes(), catalogue) as connection:
+                    _update(connection, ledger, changed)
+        built(ledger, catalogue)
     _link(ledger.home, catalogue)
 
 
@@ -93,47 +105,77 @@ def built(ledger: Ledger, path: Path, files: Iterable[str] | None = None, **run:
     if path.exists():
         return path
     template = template_path(ledger.home)
-    try:
-        if path.parent == template.parent and not template.exists():
-            write(template, _empty_catalogue())
-        with replacing(path) as scratch:
-            scratch.write_bytes(template.read_bytes() if template.exists() else _empty_catalogue())
-            with _writing(scratch) as connection:
-                _fill(connection, ledger, files, run)
-            own_tables.stamp(scratch)
-    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-        code = errno.ENOSPC if os.strerror(errno.ENOSPC) in str(error) else errno.EIO
-        raise OSError(code, f"The catalogue of {ledger.home} cannot be built: {error}") from error
-    return path
-
-
-def _fill(
-    connection: Connection, ledger: Ledger, files: Iterable[str] | None, run: Mapping[str, object]
-) -> None:
+    if path.parent == template.parent and not template.exists():
+        write(template, _empty_catalogue())
     chosen = defaultdict[str, list[str]](list)
     for file in files or ():
         chosen[table_of(file)] += [Path(file).stem] * file.endswith(".parquet")
-    for table in tables():
-        if file_names := ledger.file_names(table) if files is None else " ".join(chosen[table]):
-            # No path holds "//". A lambda would be stored in a form that DuckDB 2 deprecates.
-            start = f"{glob.escape(str(ledger.home / DATA_FOLDER / table))}/"
-            joined = f"replace({quoted(f' {file_names} ')}, ' ', {quoted(f'.parquet//{start}')})"
-            paths = f"string_split({joined}, separator)[2:-2]"
-            _define_rows(
-                connection, table, f"FROM read_parquet({paths}, hive_partitioning = false)"
-            )
-    names = list(tables()["batches"].types)
+    empty = template.read_bytes() if template.exists() else _empty_catalogue()
+    with _copy_of(empty, path) as connection:
+        for table in tables():
+            if names := ledger.file_names(table) if files is None else " ".join(chosen[table]):
+                _list_files(connection, table, ledger.home / DATA_FOLDER / table, names)
+        _list_batches(connection, ledger, run)
+        _list_runs(connection, ledger)
+    return path
+
+
+def _update(connection: Connection, ledger: Ledger, changed: Sequence[Batch]) -> None:
+    """A fifth of the work of building a year's catalogue, unless the logs' lists change."""
+    for table in {table_of(file) for batch in changed for file in batch.files}:
+        _list_files(connection, table, ledger.home / DATA_FOLDER / table, ledger.file_names(table))
+    runs = {batch.partition for batch in changed}
+    for run in [{}] if SHARED in runs else map(dict, runs):  # a shared batch can make any stale
+        _list_batches(connection, ledger, run)
+    _list_runs(connection, ledger)
+
+
+def _list_files(connection: Connection, table: str, folder: Path | None, names: str) -> None:
+    """Define the macro that gives the table's rows. `names` are as `Ledger.file_names` has them."""
+    rows = _no_rows(table)
+    if names:
+        # No path holds "//". A lambda would be stored in a form that DuckDB 2 deprecates.
+        between = quoted(f".parquet//{glob.escape(str(folder))}/")
+        paths = f"string_split(replace({quoted(f' {names} ')}, ' ', {between}), separator)[2:-2]"
+        rows = f"FROM read_parquet({paths}, hive_partitioning = false)"
+    connection.execute(f"CREATE OR REPLACE MACRO _stored_{table}(separator) AS TABLE {rows}")
+
+
+def _no_rows(table: str) -> str:
+    nulls = (f'NULL::{kind} AS "{column}"' for column, kind in tables()[table].types.items())
+    return f"SELECT {', '.join(nulls)} WHERE false"
+
+
+def _list_batches(connection: Connection, ledger: Ledger, run: Mapping[str, object]) -> None:
+    """Replace the rows of `batches` that have these values."""
+    names, given = list(tables()["batches"].types), [str(value) for value in run.values()]
+    wanted = " AND ".join(f"{name} = ?" for name in run) or "true"
     columns = ", ".join(names).replace("stale", "stale OR code IN (SELECT value FROM json_each(?))")
-    query = f"SELECT {columns} FROM batches WHERE {' AND '.join(f'{n} = ?' for n in run) or 1}"
-    rows = ledger.rows(query, json.dumps(ledger.edited_code), *map(str, run.values()))
+    query = f"SELECT {columns} FROM batches WHERE {wanted}"
+    connection.execute(f"DELETE FROM batches WHERE {wanted}", given)
+    if rows := ledger.rows(query, json.dumps(ledger.edited_code), *given):
+        connection.register("listed", pa.table(list(zip(*rows, strict=True)), names))
+        connection.execute("INSERT INTO batches FROM listed")
+
+
+def _list_runs(connection: Connection, ledger: Ledger) -> None:
     runs = [vars(attempt) | vars(attempt.partition) for attempt in attempts(ledger)]
-    for table, listed in (
-        ("batches", pa.table(list(zip(*rows, strict=True)), names) if rows else None),
-        ("runs", pa.Table.from_pylist(runs, tables()["runs"].arrow)),
-    ):
-        if listed:
-            connection.register("listed", listed)
-            connection.execute(f"INSERT INTO {table} FROM listed")
+    connection.register("listed", pa.Table.from_pylist(runs, tables()["runs"].arrow))
+    connection.execute("DELETE FROM runs; INSERT INTO runs FROM listed")
+
+
+@contextmanager
+def _copy_of(catalogue: bytes, path: Path) -> Iterator[Connection]:
+    """A connection to a copy of a catalogue, which then becomes `path` in one step."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(catalogue)
+        try:
+            with _writing(scratch) as connection:
+                yield connection
+        except duckdb.Error as error:
+            code = errno.ENOSPC if os.strerror(errno.ENOSPC) in str(error) else errno.EIO
+            raise OSError(code, f"The catalogue {path} cannot be built: {error}") from error
+        own_tables.stamp(scratch)
 
 
 def _link(home: Path, catalogue: Path) -> None:
@@ -171,20 +213,15 @@ def _declare(connection: Connection) -> None:
     connection.execute(read_sql("macros"))
     for name, table in tables().items():
         columns = table.types.items()
-        nulls = ", ".join(f'NULL::{kind} AS "{column}"' for column, kind in columns)
         if name in _HELD:
-            connection.execute(f"CREATE TABLE {name} AS SELECT {nulls} WHERE false")
+            connection.execute(f"CREATE TABLE {name} AS {_no_rows(name)}")
             continue
-        _define_rows(connection, name, f"SELECT {nulls} WHERE false")
+        _list_files(connection, name, None, "")
         typed = ", ".join(f'"{column}"::{kind} AS "{column}"' for column, kind in columns)
         connection.execute(f"CREATE VIEW {name} AS SELECT {typed} FROM _stored_{name}('//')")
     for view in declarations("views"):
         connection.execute(view.sql)
     _comment(connection)
-
-
-def _define_rows(connection: Connection, table: str, rows: str) -> None:
-    connection.execute(f"CREATE OR REPLACE MACRO _stored_{table}(separator) AS TABLE {rows}")
 
 
 def _comment(connection: Connection) -> None:

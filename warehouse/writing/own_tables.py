@@ -24,10 +24,15 @@ def stamp(catalogue: Path) -> None:
     os.utime(catalogue, (now := int(time.time()), now))
 
 
+def is_as_built(catalogue: Path) -> bool:
+    """Whether no client has written to it since `stamp`."""
+    return catalogue.stat().st_mtime.is_integer() and not Path(f"{catalogue}.wal").exists()
+
+
 def keep(home: Path, catalogue: Path) -> None:
     """If a client has made tables in it, or still can, link it into `own_tables` and say so."""
     journal, kept = Path(f"{catalogue}.wal"), home / FOLDER / catalogue.name
-    if catalogue.stat().st_mtime.is_integer() and not journal.exists():
+    if is_as_built(catalogue):
         return
     try:
         with duckdb.connect(catalogue, read_only=True) as connection:
