@@ -1,5 +1,6 @@
 """Finding a profile, laying it over its base, and checking the result."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from arenalab.sims.nethack.scenario import SCENARIOS
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).resolve().parent.glob("*.toml"))}
 DEFAULT_BASE = "quick"
 
+_NO_DUNGEON = {"nethack": {"scenarios": {"dungeon": False}}}
 _OUR_NAMES = {*BUILT_IN, *SCENARIOS, *SEARCHES, *PRESETS, "default"}
 _OUR_NAMES |= {
     prefix + script for prefix in ("", EXPLORING) for script in (*SCRIPTS, *BOTS, CHAMPION)
@@ -47,6 +49,9 @@ def load_profile(source: str) -> Profile:
         keys = overlay(keys, layer)
     keys |= {"name": top.get("name", path.stem), "base": top.get("base")}
     checked = ProfileFile.parse(keys, source)
+    own = [layer.get("nethack") for file, layer in layers if file not in BUILT_IN.values()]
+    if _is_about_the_arena(own) and checked.nethack.scenarios.keys() > {"dungeon"}:
+        checked = ProfileFile.parse(overlay(keys, _NO_DUNGEON), source)
     if checked.name in BUILT_IN and path != BUILT_IN[checked.name]:
         raise InputError(
             f'{source}: "{checked.name}" is the name of a built-in profile, whose rows this one '
@@ -66,6 +71,15 @@ def load_profile(source: str) -> Profile:
     for game in GAMES:
         check_starts([*profile.game(game).online, *profile.game(game).offline], place / game)
     return profile
+
+
+def _is_about_the_arena(sections: Sequence[Any]) -> bool:
+    """Whether a user's NetHack sections choose scenarios or policies, and never name `dungeon`.
+
+    It is then left out: its features and actions are not those that such policies were made for.
+    """
+    keys = {key for section in sections if isinstance(section, dict) for key in section}
+    return bool(keys & {"scenarios", "policies"}) and "dungeon" not in repr(sections)
 
 
 def _find(source: str, folder: Path, place: str) -> Path:

@@ -88,8 +88,9 @@ static int draw_foes(int16_t *foes)
 {
     int16_t weights[NUMMONS];
     int wanted = ANY_OF(dangers) * rules.danger / 100;
-    int most = percent(PERCENT_ALONE) ? 1 : min(between(3, MAX_FOES), rules.most_foes), count = 1;
+    int most = percent(PERCENT_ALONE) ? 1 : between(3, MAX_FOES), count = 1;
 
+    most = min(most, rules.most_foes);
     weigh_species(weights);
     foes[0] = draw_species(weights, wanted / (most + 1), most == 1 ? wanted * 5 / 4 : wanted);
     boolean is_pack = mons[foes[0]].geno & (G_SGROUP | G_LGROUP) ? percent(85) : percent(10);

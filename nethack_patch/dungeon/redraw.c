@@ -10,7 +10,9 @@ static void redraw_health(struct monst *monster)
 
     if (monster->mtame || monster->isshk || monster->ispriest || is_golem(monster->data))
         return;
-    monster->mhpmax = max(level ? d(level, 8) : rnd(4), wounds + 1);
+    int rolled = level ? d(level, 8) : rnd(4);
+
+    monster->mhpmax = max(rolled, wounds + 1);
     monster->mhp = monster->mhpmax - wounds;
 }
 

@@ -15,6 +15,7 @@ from tests.commands import COMMAND, SMOKE_DAY, arenalab, environment, sql, wait_
 
 TINY = """
 base = "smoke"
+nethack.scenarios.dungeon = false
 nethack.online = false
 nethack.offline = false
 """

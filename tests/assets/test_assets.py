@@ -88,6 +88,7 @@ def test_one_learner_is_trained_again_and_the_other_is_kept(smoke_home, tmp_path
     def train(first, second, **config):
         (profile := tmp_path / "pair.toml").write_text(f"""
             base = "smoke"
+            nethack.scenarios.dungeon = false
             nethack.online.dqn = {{ steps = {first}, hidden = [8] }}
             nethack.online.other = {{ steps = {second}, actors = 8, hidden = [8] }}""")
         assert materialise("nethack_online_models", profile=profile, **config).success

@@ -21,6 +21,7 @@ FIRST, SECOND = "2026-03-01", "2026-03-02"
 LOGGED = """
 base = "smoke"
 name = "offline"
+nethack.scenarios.dungeon = false
 nethack.online.dqn = { steps = 600, actors = 8, curve_episodes = 0 }
 nethack.offline.offline_cql = false
 battlegrounds.online = false

@@ -145,3 +145,37 @@ def test_one_value_stands_for_a_list_of_one(tmp_path):
         online = load_profile(str(tmp_path / "mine.toml")).nethack.online
         loaded.append([(one.scenario.name, one.settings) for one in online])
     assert loaded[0] == loaded[1]
+
+
+@pytest.mark.parametrize(
+    ("keys", "scenarios"),
+    [
+        ("online.dqn.steps = 5", ["weapons", "items", "dungeon"]),
+        ("scenarios.items = false", ["weapons"]),
+        ('policies.old = "0123456789abcdef"', ["weapons", "items"]),
+        ("scenarios = { items = false, dungeon = {} }", ["weapons", "dungeon"]),
+        ("scenarios = { items = false, weapons = false }", ["dungeon"]),
+        ("scenarios.dungeon = false", ["weapons", "items"]),
+    ],
+)
+def test_a_profile_about_the_arena_inherits_no_dungeon(load, keys, scenarios):
+    trials = load(f"[nethack]\n{keys}").nethack.trials
+    assert [trial.scenario.name for trial in trials] == scenarios
+
+
+def test_the_dungeon_has_its_own_sizes_behaviour_and_learners(load):
+    plan = load("""
+        [nethack]
+        scenarios.deep = { base = "dungeon", min_depth = 10 }
+        evaluation = { fights_per_monster = 5, dungeon_selection_fights = 7 }
+        behaviour.scenarios.deep.episodes = { baseline = 3 }
+        online.dqn.skip = ["deep", "items"]
+        offline.offline_cql.only = ["dungeon"]
+    """).nethack
+    deep = plan.trials[-1]
+    assert (deep.selection_episodes, deep.evaluation_episodes) == (7, 60)
+    logged = [(m.player.policy, m.episodes) for m in plan.behaviour if m.scenario.name == "deep"]
+    assert logged == [("baseline", 3)]
+    trained = [one.scenario.name for one in plan.online if one.player.policy == "dqn"]
+    assert trained == ["weapons", "dungeon"]
+    assert [one.scenario.name for one in plan.offline] == ["dungeon"]

@@ -36,7 +36,7 @@ class DungeonSettings(Scenario):
     game: ClassVar[str] = "nethack"
 
     monsters: tuple[str, ...] = ()
-    """Names to draw the foes from. Without any, all are drawn, and most often those that kill."""
+    """Names to draw the foes from: those that fit the depth, if any do. By default, all."""
     roles: tuple[str, ...] = ROLES
     """The hero has one of these, and any race, alignment and gender that it allows."""
     min_depth: Whole = Field(default=1, ge=1, le=len(DEPTH_WEIGHTS))

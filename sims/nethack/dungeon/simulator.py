@@ -159,11 +159,10 @@ class DungeonSimulator(HostedSimulator):
 
     def _encode(self, views: bytes, count: int) -> EncodedObservations:
         percepts = np.frombuffer(views, VIEW, count)["percept"]
-        return EncodedObservations(
-            self._feature_ids[:count],
-            percepts["values"] / _FEATURE_UNIT,
-            percepts["legal"].astype(np.int32),
-        )
+        values = percepts["values"].astype(np.float32)
+        values /= _FEATURE_UNIT
+        legal = percepts["legal"].astype(np.int32)
+        return EncodedObservations(self._feature_ids[:count], values, legal)
 
 
 def _rules(scenario: DungeonSettings) -> Records:

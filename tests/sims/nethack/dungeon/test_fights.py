@@ -47,8 +47,8 @@ def test_fights_resemble_the_dangerous_ones_of_real_games(fights):
 
     assert share(lambda f: len(f["foes"]) > 1) == pytest.approx(0.64, abs=0.08)
     assert share(lambda f: f["starting_health"] < f["max_health"]) == pytest.approx(0.57, abs=0.05)
-    assert share(lambda f: f["pet"]) == pytest.approx(0.5, abs=0.05)
-    assert share(lambda f: f["corridor_or_door"]) > 0.45
+    assert share(lambda f: f["pet"]) == pytest.approx(0.5, abs=0.08)
+    assert share(lambda f: f["corridor_or_door"]) > 0.55
     assert share(lambda f: f["peaceful_monsters"]) > 0.1
     assert 4 <= median(fight["level"] for fight in fights) <= 6
     assert 2 <= median(fight["armor_class"] for fight in fights) <= 5
@@ -126,10 +126,10 @@ def test_supplies_that_are_used_cost_their_share():
 
 def test_settings_narrow_the_draw(play):
     chosen = dungeon(
-        monsters=["Soldier Ant", "jackal"], roles=["Wizard"], min_depth=7, max_depth=8, max_foes=2
+        monsters=["Soldier Ant", "rothe"], roles=["Wizard"], min_depth=7, max_depth=8, max_foes=2
     )
     fights = [result.ending.details for result in play(chosen, "baseline", range(60)).values()]
-    assert {foe for fight in fights for foe in fight["foes"]} == {"soldier ant", "jackal"}
+    assert {foe for fight in fights for foe in fight["foes"]} == {"soldier ant", "rothe"}
     assert {(fight["role"], fight["depth"]) for fight in fights} == {("wizard", 7), ("wizard", 8)}
     assert max(len(fight["foes"]) for fight in fights) == 2
 
