@@ -47,7 +47,9 @@ def test_commands_exist_with_their_options(page):
             build_parser().parse_args(shlex.split(command, comments=True))
 
 
-@pytest.mark.parametrize("name", ["profiles.md", "nethack.md", "learning.md", "loop.md"])
+@pytest.mark.parametrize(
+    "name", ["profiles.md", "nethack.md", "dungeon.md", "learning.md", "loop.md"]
+)
 def test_the_profiles_load(name, tmp_path):
     for example in blocks(ROOT / "docs" / name, "toml") or pytest.fail("no example"):
         (file := tmp_path / "example.toml").write_text(example)

@@ -10,7 +10,9 @@ from arenalab.experiments.profiles.loading import load_profile
 @pytest.fixture
 def load(tmp_path):
     def load(text):
-        (tmp_path / "mine.toml").write_text(f'base = "smoke"\nnethack.scenarios.dungeon = false\n{text}')
+        (tmp_path / "mine.toml").write_text(
+            f'base = "smoke"\nnethack.scenarios.dungeon = false\n{text}'
+        )
         return load_profile(str(tmp_path / "mine.toml")).nethack
 
     return load
