@@ -34,7 +34,7 @@ _SWAPPED = {"random", "state"}  # our own files whose variables belong to a game
 def build(destination: Path) -> None:
     """Write the libraries, the catalogue of monsters and items, and their version there."""
     compiler = find_compiler()
-    identity = _digest(platform.machine(), *compiler, run_tool([*compiler, "--version"]))
+    identity = _identity(compiler)
     try:
         cache = _cache_folder()
         cache.mkdir(parents=True, exist_ok=True)
@@ -54,6 +54,22 @@ def build(destination: Path) -> None:
             f"The NetHack engine could not be written: {error}. ARENALAB_CACHE names the folder "
             "that it is built in."
         ) from None
+
+
+def build_dungeon_with(file: Path, stem: str, destination: Path) -> None:
+    """Write a dungeon's library that has `file` in place of NetHack's own `src/{stem}.c`."""
+    compiler, cache = find_compiler(), _cache_folder()
+    cache.mkdir(parents=True, exist_ok=True)
+    with locked(cache):
+        dungeon = _Engine("dungeon", _Compiler(compiler, _identity(compiler), cache), cache)
+        (old,), (new,) = dungeon.nethack([stem]), dungeon.own([file], *_NETHACK)
+        objects = [new if other == old else other for other in dungeon.objects()]
+        fighter = dungeon.own(_FIGHTER.glob("*.c"))
+        run_tool([*compiler, "-shared", "-Wl,-z,defs", *objects, *fighter, "-o", destination])
+
+
+def _identity(compiler: list[str]) -> str:
+    return _digest(platform.machine(), *compiler, run_tool([*compiler, "--version"]))
 
 
 class _Compiler:
