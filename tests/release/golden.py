@@ -60,13 +60,14 @@ def battles():
 REPLAYS = {
     "weapons, at random": partial(random_play, "ArenaLab/NetHackWeapons-v0"),
     "items, at random": partial(random_play, "ArenaLab/NetHackItems-v0"),
+    "dungeon, at random": partial(random_play, "ArenaLab/NetHackDungeon-v0"),
     "lobby, at random": partial(random_play, "ArenaLab/Battlegrounds-v0"),
     "lobby of random bots, at random": partial(
         random_play, "ArenaLab/Battlegrounds-v0", field="random"
     ),
     **{
         f"{scenario}, {policy}": partial(scripted_play, policy, scenario, 240)
-        for scenario in ("weapons", "items")
+        for scenario in ("weapons", "items", "dungeon")
         for policy in ("baseline", "expert")
     },
     **{
