@@ -12,6 +12,7 @@ from arenalab._model_files import model_file
 from arenalab.learning.frozen import FrozenModel
 from arenalab.learning.packaged import PACKAGED, packaged_file
 from arenalab.sims.nethack.fighter.player import NleFighter
+from arenalab.sims.nethack.fighter.restraint import restrained
 from arenalab.sims.nethack.fighter.senses import Percept
 from arenalab.sims.nethack.fighter.terms import vocabulary
 
@@ -59,6 +60,6 @@ def _player_of(file: Path) -> Callable[[Percept], int]:
     features = np.arange(len(model.spec.vocabulary.features))[None]
 
     def choose(percept: Percept) -> int:
-        return int(model.choose(features, percept.values[None], percept.legal[None])[0])
+        return int(model.choose(features, percept.values[None], restrained(percept)[None])[0])
 
     return choose

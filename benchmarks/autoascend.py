@@ -127,7 +127,7 @@ class Agent(autoascend.agent.Agent):  # the bot looks for a class of this name
                 self.global_logic.global_strategy().run()
             except AgentFinished:
                 return
-            except BaseException:  # the bot's own way with its errors is to look around afresh
+            except Exception:  # the bot's own way with its errors is to look around afresh
                 idle = idle + 1 if steps == self.step_count else 0
                 try:
                     self.step(_ESCAPE)
@@ -135,7 +135,7 @@ class Agent(autoascend.agent.Agent):  # the bot looks for a class of this name
                     self.on_panic()
                 except AgentFinished:
                     return
-                except BaseException:
+                except Exception:
                     idle += 1
 
     def _fight2_perform_action(self, best_action: Any, wait_counter: int) -> int:
@@ -155,6 +155,8 @@ class Agent(autoascend.agent.Agent):  # the bot looks for a class of this name
                     raise AgentFinished
                 messages.append(bytes(game.observation["message"]).rstrip(b"\0").decode())
                 key = self.fighter.finish(game.observation)
+        except AgentFinished:
+            raise
         except Exception as error:
             # The bot would swallow any other exception.
             raise SystemExit(f"The fighter failed: {error!r}") from error

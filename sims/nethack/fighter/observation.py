@@ -28,7 +28,9 @@ OBSERVATION_KEYS = tuple(_SHAPES)
 _X, _Y, _HEALTH, _ARMOR_CLASS, _LEVEL, _TURN, _CONDITIONS = 0, 1, 10, 16, 18, 20, 25
 _BLIND, _HALLUCINATING = 0x20, 0x200
 _MENU_END = re.compile(rb"\((end|\d+ of \d+)\) *$")
-_CURSOR_ON_MAP = re.compile(r"For instructions type a|Move cursor to|desired position")
+_CURSOR_ON_MAP = re.compile(
+    r"Pick an object|For instructions type a|Move cursor to|desired position"
+)
 _SPELL = re.compile(r"([a-zA-Z]) - (\w+(?: \w+)*) +\d+ +\w+ +(\d+)% +(\S+)")
 
 Square = tuple[int, int]

@@ -85,7 +85,9 @@ class NleFighter:
             self._turn, self._decisions, self._keys_sent = seen.turn, 0, 0
         if not seen.has_screen and self._keyboard != _MOVE_KEYS:
             self.reset(_MOVE_KEYS)
-        self._senses.recall(seen)
+        # At a prompt on the stairs, the screen may mix two levels.
+        if seen.prompt is Prompt.COMMAND or "You begin praying" in seen.message:
+            self._senses.recall(seen)
 
     def _forget(self) -> None:
         self._senses = Senses()
@@ -152,7 +154,9 @@ class NleFighter:
             and not self._seen.is_blind
             and ord(":") in self._keyboard
         ):
-            on_elbereth = 'read: "elbereth"' in (yield from self._ask(":")).lower()
+            here = yield from self._ask(":")
+            on_elbereth = 'read: "elbereth"' in here.lower()
+            self._senses.recall(self._seen, here)
         self._writing = self._seen.hero if on_elbereth else None
         if self._seen.casting_state != self._casting_state and ord("Z") in self._keyboard:
             yield from self._list_spells()
@@ -218,6 +222,8 @@ class NleFighter:
 
     def _look_at(self, square: Square) -> _Keys:
         yield ord(";")
+        if self._seen.prompt is Prompt.COMMAND:  # The cursor's keys would move the hero.
+            return
         while self._seen.prompt is Prompt.MORE:
             yield _ENTER
         yield from map(ord, _cursor_moves(self._seen.hero, square))
@@ -227,7 +233,7 @@ class NleFighter:
     def _list_spells(self) -> _Keys:
         yield ord("Z")
         self._spells = self._seen.spells()
-        if self._spells or "know any spells" in self._seen.message:
+        if not self._seen.message or "know any spells" in self._seen.message:  # not just stunned
             self._casting_state = self._seen.casting_state
         yield from self._answer_prompts()
 

@@ -10,6 +10,15 @@ from arenalab.sims.nethack.fighter.native import HEADER, functions
 from arenalab.sims.nethack.fighter.observation import Observation, Spell, Square
 
 _PACK = ("inv_letters", "inv_oclasses", "inv_strs")
+_TERRAIN_GLYPHS = {
+    "a doorway": 2371,
+    "an open door": 2372,
+    "a staircase up": 2382,
+    "a staircase down": 2383,
+    "an altar": 2386,
+    "a grave": 2387,
+    "a fountain": 2390,
+}
 
 
 class Percept(NamedTuple):
@@ -53,9 +62,12 @@ class Senses:
         """Whether only a look can tell the attitude of the monster of this glyph."""
         return bool(self._native.fighter_may_be_peaceful(glyph))
 
-    def recall(self, seen: Observation) -> None:
-        """Learn the terrain, and notice a prayer."""
+    def recall(self, seen: Observation, underfoot: str = "") -> None:
+        """Learn the terrain, and notice a prayer. `underfoot` is the answer to the key `:`."""
         self._show_map(seen, seen.message)
+        for words, glyph in _TERRAIN_GLYPHS.items():
+            if f"There is {words}" in underfoot:
+                self._sight.glyphs[seen.hero[1]][seen.hero[0]] = glyph
         self._native.fighter_recall(self._memory, self._sight)
 
     def see(
