@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Literal
 
-from arenalab._settings import Settings
+from arenalab._errors import InputError
+from arenalab._settings import Settings, overlay
 from arenalab.experiments.named_data import NamedData
 from arenalab.experiments.user_code import UserCode
 from arenalab.experiments.value_loop import ValueLoop
@@ -103,6 +104,20 @@ class OnlineLearner(Learner):
     replay: EpisodeFilter | None = None
     """The published episodes that fill its replay buffer before it plays."""
     log_episodes: bool = True
+
+    def __post_init__(self) -> None:
+        if self.practised.name != self.scenario.name:
+            raise InputError(f"Learner {self.player.policy}: practice cannot change the name.")
+
+    @property
+    def practised(self) -> Scenario:
+        """The scenario as it plays it: with the keys of `practice` laid over it."""
+        if not self.settings.practice:
+            return self.scenario
+        keys = overlay(self.scenario.model_dump(), self.settings.practice)
+        return self.scenario.parse(
+            keys, f"Learner {self.player.policy} in {keys['name']}: practice"
+        )
 
     @property
     def asset(self) -> str:

@@ -75,6 +75,8 @@ def _prepare(lab: Lab, stage: Stage, learner: AnyLearner) -> TrainingTask:
     trials = [t for t in lab.profile.game(scenario.game).trials if t.scenario.name == scenario.name]
     most = max((trial.selection_episodes for trial in trials), default=0)
     learner = replace(learner, curve_episodes=min(learner.curve_episodes, most))
+    if isinstance(learner, OnlineLearner) and learner.settings.practice:
+        _check_practice(learner)
     user_code.record(stage, learner.player.policy, learner.code)
     lineage: dict[str, object] = {"user_code": learner.code.hash} if learner.code else {}
     start = _start(lab, stage, learner)
@@ -90,6 +92,15 @@ def _prepare(lab: Lab, stage: Stage, learner: AnyLearner) -> TrainingTask:
             lineage |= {"filter": wanted.model_dump(mode="json"), **selection.lineage()}
             stage.uses.update(selection.lineage()["files"])
     return TrainingTask(learner, lab.store.home, start, selection, lineage)
+
+
+def _check_practice(learner: OnlineLearner) -> None:
+    with learner.scenario.open(1) as real, learner.practised.open(1) as practised:
+        if real.spec.vocabulary.id != practised.spec.vocabulary.id:
+            raise InputError(
+                f"Learner {learner.player.policy} in {learner.scenario.name}: practice changes "
+                "the features or the actions. Train in a scenario of its own, and use models_of."
+            )
 
 
 def _within_run(lab: Lab, wanted: EpisodeFilter) -> EpisodeFilter:

@@ -99,7 +99,7 @@ def _online(
         lineage["replayed_steps"] = task.episodes.steps
         lineage["sampled"] = sampled_seeds(task.episodes.summaries())
     lineage |= {"first_seed": seeds[0], "steps": settings.steps}
-    with learner.scenario.open(settings.actors) as simulator, ExitStack() as stack:
+    with learner.practised.open(settings.actors) as simulator, ExitStack() as stack:
         log = None
         if learner.log_episodes:
             log = stack.enter_context(part.episode_log(simulator, player, "online"))

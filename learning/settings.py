@@ -125,6 +125,10 @@ class OnlineSettings(LearnerSettings):
     """PPO: the weight of the bonus for a policy that keeps trying other actions."""
     teacher: str | None = Field(default=None, repr=False, exclude_if=lambda name: name is None)
     """PPO: a scripted policy, such as `expert`, whose choices it copies in the games it plays."""
+    practice: dict[str, Any] = Field(
+        default_factory=dict, exclude_if=lambda keys: not keys, repr=False
+    )
+    """Keys of the scenario that differ while it trains, such as a higher `danger`."""
 
     @model_validator(mode="before")
     @classmethod

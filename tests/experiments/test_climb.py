@@ -15,8 +15,15 @@ base = "climb"
 [nethack]
 scenarios.weapons.monsters = ["jackal"]
 scenarios.items.monsters = ["jackal"]
-online.first_climber = { steps = 256, actors = 8, scenarios.items.steps = 256 }
-evaluation = { fights_per_monster = 2, selection_fights_per_monster = 2 }
+evaluation.fights_per_monster = 2
+evaluation.selection_fights_per_monster = 2
+evaluation.dungeon_selection_fights = 2
+
+[nethack.online.first_climber]
+steps = 256
+actors = 8
+scenarios.items.steps = 256
+scenarios.dungeon = { steps = 512, actors = 8, log_episodes = true, practice.max_actions = 3 }
 
 [battlegrounds]
 evaluation.games.expert.expert = 2
@@ -37,7 +44,10 @@ def test_a_first_night_ends_with_champions_a_summary_and_a_report(home, tmp_path
 
     store = Warehouse()
     crowned = ask(store, "SELECT scenario FROM champions ORDER BY 1")
-    assert crowned == [("items",), ("value_network",), ("weapons",)]
+    assert crowned == [("dungeon",), ("items",), ("value_network",), ("weapons",)]
+    longest = "SELECT purpose, max(steps) FROM episodes WHERE scenario = 'dungeon' GROUP BY 1"
+    steps = dict(ask(store, longest))
+    assert steps["online"] == 3 < steps["evaluation"]
     verdicts = "SELECT DISTINCT verdict FROM paper_claims WHERE paper = 'battlegrounds'"
     assert ask(store, verdicts) == [("untested",)]
     assert "The run played no six-turn game" in (home / "reports" / "tiny.html").read_text()

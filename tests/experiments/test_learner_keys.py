@@ -46,6 +46,7 @@ def test_a_learner_that_is_named_champion_stays_the_users_own(load):
     ("text", "message"),
     [
         ("online.dqn.discount = []", "discount: list one value or more, each once"),
+        ("online.dqn.practice.levl = 3", 'dqn in weapons: practice: unknown key "levl"'),
         ("online.dqn.discount = [0.9, 0.9]", "each once"),
         ("online.dqn = { seeds = 200, n_steps = [1, 2] }", "400 trainings, and the limit is 256"),
         ('online.dqn.start = "champoin"', 'Did you mean "champion"'),

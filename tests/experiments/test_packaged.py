@@ -56,6 +56,13 @@ def test_it_is_evaluated_by_name_and_beats_the_expert():
     assert packaged.win_rate > expert.win_rate
 
 
+def test_in_the_dungeon_it_fails_less_often_than_the_expert():
+    packaged, expert = (
+        arenalab.evaluate(name, "dungeon", episodes=400) for name in ("packaged", "expert")
+    )
+    assert packaged.failure_rate < expert.failure_rate
+
+
 def test_an_environment_or_a_name_says_which_one_is_meant():
     with gym.make("ArenaLab/NetHackItems-v0") as env:
         assert arenalab.load_policy("packaged", env).game_spec.scenario == "items"
