@@ -31,6 +31,9 @@ evaluation.games.expert.expert = 2
 [battlegrounds.value]
 lobbies = 2
 practice_lobbies = 2
+exploiter_lobbies = 2
+duel_lobbies = 2
+ladder_lobbies = 2
 evaluation_games = 2
 evaluation_battles = 1
 training = { updates = 2, batch_size = 32 }
