@@ -19,7 +19,7 @@ from ._policies import load_policy as load_policy
 from ._reviews import review as review
 from ._tools import pettingzoo_env as pettingzoo_env
 from ._tools import sb3_vec_env as sb3_vec_env
-from .analysis.nethack.comparison import Comparison as Comparison
+from .analysis.comparison.comparison import Comparison as Comparison
 from .learning.masked.online import D3rlpyEnv as D3rlpyEnv
 from .sims.battlegrounds.advice.advice import Advice as Advice
 from .sims.battlegrounds.advice.advice import Option as Option

@@ -4,17 +4,17 @@ import json
 import os
 import warnings
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from arenalab._errors import InputError
-from arenalab._model_files import model_file
+from arenalab._model_files import Code, load_named, model_file
 from arenalab.learning.packaged import PACKAGED, packaged_file
 from arenalab.sims import user_policies
 from arenalab.sims.episodes import Episodes
@@ -24,6 +24,7 @@ from arenalab.sims.rollout import play
 from arenalab.sims.seeds import MAX_EPISODES, episode_seeds
 from arenalab.sims.simulator import ENGINE_ERROR, Policy, Simulator
 from arenalab.sims.spec import Spec
+from arenalab.sims.user_failures import UserCodeError
 from arenalab.warehouse.home import find_home, refuse_own_path
 
 if TYPE_CHECKING:
@@ -69,17 +70,41 @@ class ModelPolicy:
         self._adapts = adapts
         self.unmapped = unmapped or Unmapped()
         self._model = self._trained = model
+        self._is_module = hasattr(model, "module")
         self.game_spec: Spec = model.spec
         self.config: Mapping[str, Any] = model.config
         self.lineage: Mapping[str, Any] = model.lineage
 
-    def __call__(self, observation: Mapping[str, NDArray[Any]]) -> Any:
-        """The best legal action: an `int`, or an array for a batch."""
-        places = self.action_values(observation).argmax(axis=-1)
+    def reset(self, games: ArrayLike | None = None) -> None:
+        """Call it as an episode starts, so that a module of your own forgets the last.
+
+        With `games` it does nothing, as `new` then tells each call which of them start.
+        """
+        if self._is_module and games is None:
+            self._model.reset()  # type: ignore[attr-defined]
+
+    def __call__(
+        self,
+        observation: Mapping[str, NDArray[Any]],
+        *,
+        games: ArrayLike | None = None,
+        new: ArrayLike | None = None,
+        last_action: ArrayLike | None = None,
+        last_reward: ArrayLike | None = None,
+    ) -> Any:
+        """The best legal action: an `int`, or an array for a batch.
+
+        Only a module with a memory reads the keywords. Without them, each row is a game that goes
+        on until `reset`.
+        """
+        told = dict(zip(user_policies.FACTS, (games, new, last_action, last_reward), strict=True))
+        places = self.action_values(observation, **told).argmax(axis=-1)
         actions = np.take_along_axis(observation["legal"], places[..., None], axis=-1)[..., 0]
         return int(actions) if actions.ndim == 0 else actions
 
-    def action_values(self, observation: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
+    def action_values(
+        self, observation: Mapping[str, NDArray[Any]], **told: Any
+    ) -> NDArray[np.float32]:
         """A score for each entry of the observation's `legal`, and -inf for its padding."""
         features, values, legal = (
             np.atleast_2d(observation[name]) for name in ("features", "values", "legal")
@@ -89,7 +114,8 @@ class ModelPolicy:
             spec.vocabulary.actions
         ):
             raise InputError(f"This observation is not of the model's scenario, {spec.scenario}.")
-        scores = self._model.action_values(features, values, legal)
+        told = {name: fact for name, fact in told.items() if self._is_module and fact is not None}
+        scores = self._model.action_values(features, values, legal, **told)
         return scores.reshape(np.shape(observation["legal"]))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -100,7 +126,7 @@ class ModelPolicy:
     def _fitted(self, spec: Spec) -> "ModelPolicy":
         """This policy for a scenario: adapted to it if that was asked for, or else checked."""
         if not self._adapts or spec.vocabulary.id == self.game_spec.vocabulary.id:
-            self._model.policy(spec)
+            self._model.check_fit(spec)
             return self
 
         from arenalab.learning.adaptation import adapt_model
@@ -123,6 +149,7 @@ def load_policy(
     env: Any = None,
     *,
     adapt: bool = False,
+    code: Code | Sequence[Code] = (),
     home: str | os.PathLike[str] | None = None,
 ) -> ModelPolicy:
     """A model as a policy: by its `model_id`, its file, or from a data set's `model`.
@@ -132,12 +159,15 @@ def load_policy(
 
     `"packaged"` is the champion that comes with the package for `env`'s scenario, and always
     adapts. Without an `env`, name the scenario, as in `"items/packaged"`.
+
+    A torch module of your own loads only if `code` names where its classes are: a module's name, a
+    `module:callable`, a class, or a list of these. Nothing else is imported.
     """
     from arenalab.learning.model import Model
 
     if scenario := _packaged_scenario(model, env):
         model, adapt = packaged_file(scenario), True
-    loaded = model if isinstance(model, Model) else Model.load(model_file(model, home))
+    loaded = model if isinstance(model, Model) else load_named(model_file(model, home), code)
     policy = ModelPolicy(loaded, adapts=adapt)
     return policy if env is None else policy._fitted(env.unwrapped.game_spec)
 
@@ -200,7 +230,11 @@ def evaluate(
         if isinstance(policy, ModelPolicy):
             policy = policy._fitted(simulator.spec)
         seeds = episode_seeds("evaluation", seed, day="")[:episodes]
-        play(simulator, _bind(policy, simulator), seeds, keep)
+        try:
+            play(simulator, _bind(policy, simulator), seeds, keep)
+        except UserCodeError as error:
+            name = getattr(policy, "__name__", type(policy).__name__)
+            raise error.of(f"Policy {name}") from error.__cause__
     counted = [row for row in played if row["outcome"] != ENGINE_ERROR]
     outcomes = Counter(row["outcome"] for row in played)
     ci_low, ci_high = wilson(outcomes["win"], len(counted))

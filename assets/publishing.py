@@ -65,6 +65,8 @@ def published(
             if receipt.quarantine is not None:
                 yield from checks
                 raise dg.Failure(refusal(receipt), allow_retries=False)
+            for failure in stage.failures:
+                context.log.error("%s", failure)
             counts = ", ".join(f"{receipt.rows.get(table, 0):,} {table}" for table in tables)
             seconds = time.monotonic() - started
             progress_log.info("%s: published %s in %.0f s", asset, counts, seconds)

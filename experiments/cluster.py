@@ -21,6 +21,7 @@ from distributed.protocol.pickle import dumps
 from arenalab._errors import InputError
 from arenalab._files import replacing
 from arenalab._provenance import package_version
+from arenalab.sims.user_failures import UserCodeError
 from arenalab.warehouse.writing.staging import Part, staged_files
 
 _LOST = (OSError, ClosedClientError, CancelledError)
@@ -127,6 +128,8 @@ def _files(task: bytes) -> dict[str, bytes] | Exception:
         try:
             fill, part = pickle.loads(task)
             fill(replace(part, folder=folder), lambda done, total: None)
+        except UserCodeError as error:
+            return UserCodeError(str(error))
         except InputError as error:
             return InputError(str(error))
         except OSError as error:

@@ -27,6 +27,9 @@ PolicyFactory = Callable[[Simulator], Policy]
 
 When = Literal["always", "with_champion", "without_champion"]
 
+_FIRST = "online_models"
+"""The only learners whose episodes are published before others of the run are trained."""
+
 CHAMPION = "champion"
 LAST_CHALLENGER = "last_challenger"
 MODEL_ID = re.compile(r"[0-9a-f]{16}")
@@ -95,6 +98,28 @@ class Learner:
         """The asset that trains it, less the game's name."""
         raise NotImplementedError
 
+    @property
+    def logs(self) -> EpisodeFilter | None:
+        """The published episodes that it learns from, if any."""
+        raise NotImplementedError
+
+    def needs(self, other: "Learner | Match") -> bool:
+        """Whether it may start from that learner's model, or learn from what the other played."""
+        name, player, logs = other.scenario.name, other.player, self.logs
+        if isinstance(other, Learner) and Source(name, player.policy) in self.start:
+            return player.variant == "default"
+        is_logged = isinstance(other, Match) or (
+            isinstance(other, OnlineLearner) and other.log_episodes and other.asset == _FIRST
+        )
+        return bool(
+            logs
+            and is_logged
+            and name == self.scenario.name
+            and ("behaviour" if isinstance(other, Match) else "online") in logs.purposes
+            and player.policy in (logs.policies or [player.policy])
+            and player.variant in (logs.variants or [player.variant])
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class OnlineLearner(Learner):
@@ -123,6 +148,10 @@ class OnlineLearner(Learner):
     def asset(self) -> str:
         return "continued_models" if self.start or self.replay else "online_models"
 
+    @property
+    def logs(self) -> EpisodeFilter | None:
+        return self.replay
+
 
 @dataclass(frozen=True)
 class OwnAlgorithm:
@@ -142,6 +171,10 @@ class OfflineLearner(Learner):
     @property
     def asset(self) -> str:
         return "continued_models" if self.start else "offline_models"
+
+    @property
+    def logs(self) -> EpisodeFilter | None:
+        return self.data if isinstance(self.data, EpisodeFilter) else None
 
 
 @dataclass(frozen=True)
@@ -173,6 +206,15 @@ class GamePlan:
         """The learners that this asset trains."""
         learners: list[OnlineLearner | OfflineLearner] = [*self.online, *self.offline]
         return [learner for learner in learners if learner.asset == asset]
+
+    def upstream(self, learner: Learner) -> list[Learner | Match]:
+        """The run's learners and behaviour policies that it needs, directly or not."""
+        work: list[Learner | Match] = [*self.behaviour, *self.online, *self.offline]
+        found: list[Learner | Match] = [learner]
+        for one in found:  # which grows meanwhile
+            if isinstance(one, Learner):
+                found += [other for other in work if one.needs(other) and other not in found]
+        return found[1:]
 
 
 @dataclass(frozen=True)
@@ -213,18 +255,28 @@ class Profile:
         return found
 
     @property
-    def code_files(self) -> list[str]:
-        """The files of all the user's algorithms and policies."""
+    def user_code(self) -> list[UserCode]:
+        """All the user's algorithms and policies."""
         work: list[Match | Learner] = [*self.six_turns]
         for plan in map(self.game, GAMES):
             work += [*plan.behaviour, *plan.online, *plan.offline, *plan.rivals]
-        return sorted({file for one in work if one.code for file in one.code.files})
+        return list(dict.fromkeys(one.code for one in work if one.code))
+
+    @property
+    def code_files(self) -> list[str]:
+        """Their files."""
+        return sorted({file for code in self.user_code for file in code.files})
 
     @cached_property
     def hash(self) -> str:
         """A hash of every setting as it was understood, defaults included."""
         work = {key: getattr(self, key) for key in self.__dataclass_fields__ if key != "name"}
-        return hashlib.sha256(json.dumps(work, default=_plain).encode()).hexdigest()[:16]
+        return settings_hash(work)
+
+
+def settings_hash(work: object) -> str:
+    """A hash of any part of a plan."""
+    return hashlib.sha256(json.dumps(work, default=_plain).encode()).hexdigest()[:16]
 
 
 def _plain(value: object) -> object:

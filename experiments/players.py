@@ -1,13 +1,10 @@
 """The kinds of `PolicyFactory`. Bind all arguments but the simulator with `functools.partial`."""
 
-import sys
 import tempfile
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
-from arenalab._errors import InputError
+from arenalab.experiments.own_models import trust
 from arenalab.experiments.user_code import UserCode
 from arenalab.sims.battlegrounds.players.search import SearchSettings
 from arenalab.sims.policies import exploring
@@ -15,10 +12,6 @@ from arenalab.sims.simulator import Policy, Simulator
 from arenalab.sims.user_policies import adapt
 
 EXPLORING = "exploring_"
-
-
-class UserCodeError(InputError):
-    """The user's code failed. The message goes on from the name of the policy."""
 
 
 def scripted(name: str, epsilon: float, simulator: Simulator) -> Policy:
@@ -34,18 +27,20 @@ def searching(settings: SearchSettings, simulator: Simulator) -> Policy:
     return SearchPolicy(settings, simulator)
 
 
-def learned(model_file: bytes, epsilon: float, simulator: Simulator) -> Policy:
+def learned(
+    model_file: bytes, epsilon: float, named: Sequence[UserCode], simulator: Simulator
+) -> Policy:
     """A trained model, mapped by names onto this scenario if it was trained on another.
 
     It travels as bytes, as a cluster's worker may not share our disk.
     """
     from arenalab.learning.adaptation import adapt_model
-    from arenalab.learning.model import Model
+    from arenalab.learning.module_model import load_model
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model")
         path.write_bytes(model_file)
-        model = Model.load(path)
+        model = load_model(path, trust(named))
     if model.spec.vocabulary.id != simulator.spec.vocabulary.id:
         model = adapt_model(model, simulator.spec).model
     policy = model.policy(simulator.spec)
@@ -53,21 +48,5 @@ def learned(model_file: bytes, epsilon: float, simulator: Simulator) -> Policy:
 
 
 def plugged_in(code: UserCode, simulator: Simulator) -> Policy:
-    """A user's `module:callable`. What it raises comes out as a `UserCodeError`."""
-    found, module = code.load(), code.target.partition(":")[0]
-    with user_code(module):
-        return user_code(module)(adapt(found, simulator.spec))
-
-
-@contextmanager
-def user_code(module: str) -> Iterator[None]:
-    """Reduce a failure to its cause and its last line in the user's module."""
-    try:
-        yield
-    except Exception as error:
-        cause, own_file = f"{type(error).__name__}: {error}", sys.modules[module].__file__
-        for frame in reversed(traceback.extract_tb(error.__traceback__)):
-            if frame.filename == own_file:
-                place = f"{Path(frame.filename).name}, line {frame.lineno}"
-                raise UserCodeError(f"raised {cause} ({place})") from None
-        raise UserCodeError(f"could not be used: {cause}") from None
+    """A user's `module:callable`. Its failures come out as a `UserCodeError`."""
+    return adapt(code.load(), simulator.spec)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from arenalab._errors import InputError
 from arenalab.experiments import players, user_code
+from arenalab.experiments.failed_code import leave_out
 from arenalab.experiments.lab import Lab
+from arenalab.experiments.own_models import code_for
 from arenalab.experiments.plan import CHAMPION, GamePlan, Match, StoredModel
 from arenalab.experiments.stored_models import use_model
 from arenalab.experiments.titles import policy_title
@@ -16,6 +17,7 @@ from arenalab.experiments.workers import Progress, Task, progress_log
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.rollout import play
 from arenalab.sims.seeds import Purpose, episode_seeds
+from arenalab.sims.user_failures import UserCodeError
 from arenalab.warehouse.reading.models import models_of
 from arenalab.warehouse.store import Stage
 from arenalab.warehouse.writing.staging import Part
@@ -25,7 +27,7 @@ _SLOTS = 256
 
 def play_matches(lab: Lab, stage: Stage, matches: Iterable[Match], purpose: Purpose) -> None:
     """Stage every match's episodes."""
-    partition, tasks = stage.partition, []
+    partition, tasks, owners = stage.partition, [], []
     for match in _with_stored_models(lab, stage, matches):
         user_code.record(stage, match.player.policy, match.code)
         stream = f"{match.scenario.name} {match.player.policy}"
@@ -35,7 +37,9 @@ def play_matches(lab: Lab, stage: Stage, matches: Iterable[Match], purpose: Purp
             share = seeds[first : first + match.per_task]
             fill, name = partial(_play, match, purpose, share), f"policy {match.player.policy}"
             tasks.append(Task(fill, len(share) / match.per_task, name))
-    lab.workers.run(stage, tasks, anywhere=True)
+            owners.append(match)
+    for place, error in lab.workers.run(stage, tasks, anywhere=True).items():
+        leave_out(stage, owners[place].scenario, owners[place].player, error)
 
 
 def model_matches(
@@ -62,8 +66,10 @@ def _with_stored_models(lab: Lab, stage: Stage, matches: Iterable[Match]) -> Ite
             who = match.player.policy
             progress_log.info("%s: %s has no champion yet, so %s rests.", stage.asset, name, who)
             continue
-        file = use_model(lab.store, stage, model_id).read_bytes()
-        factory = partial(players.learned, file, stored.epsilon)
+        file = use_model(lab.store, stage, model_id)
+        for code in (named := code_for(lab.profile, file)):
+            user_code.record(stage, match.player.policy, code)
+        factory = partial(players.learned, file.read_bytes(), stored.epsilon, named)
         yield replace(match, player=replace(match.player, model_id=model_id), factory=factory)
 
 
@@ -83,5 +89,5 @@ def _play(match: Match, purpose: Purpose, seeds: range, part: Part, progress: Pr
 
         try:
             play(simulator, factory(simulator), seeds, log_and_count)
-        except players.UserCodeError as error:
-            raise InputError(f"Policy {match.player.policy} {error}") from None
+        except UserCodeError as error:
+            raise error.of(f"Policy {match.player.policy}") from None

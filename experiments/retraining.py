@@ -14,21 +14,28 @@ Learner = OnlineLearner | OfflineLearner
 
 
 def to_train(lab: Lab, stage: Stage, learners: Sequence[Learner]) -> list[Learner]:
-    """The learners that the run asks for. The rows of the others are staged again."""
+    """The learners that the run asks for or outdates. The rows of the others are staged again."""
     if not lab.learners:
         return list(learners)
-    kept = {learner.player.policy for learner in learners} - set(lab.learners)
+    wanted = set(lab.learners)
+    for learner in learners:
+        needed = lab.profile.game(learner.scenario.game).upstream(learner)
+        if any(one.player.policy in lab.learners for one in needed):
+            wanted.add(learner.player.policy)
+    kept = {learner.player.policy for learner in learners} - wanted
     if batch := lab.store.ledger().published(stage.partition).get(stage.asset):
         for file in _files_of(kept, lab.store.verified(batch.files)):
             (stage.folder / file.parent.name).mkdir(exist_ok=True)
             shutil.copyfile(file, stage.folder / file.parent.name / file.name)
         if kept:
             stage.uses.update(batch.uses)
-            stage.inputs.update(batch.inputs)  # if the kept models were stale, they still are
+            # The kept models need nothing that is trained now. If they were stale, they still are.
+            trained = {asset for name in lab.learners for asset in lab.profile.learners[name]}
+            stage.inputs.update({a: was for a, was in batch.inputs.items() if a not in trained})
         for policy in kept & batch.user_code.keys():
             stage.user_code[policy] = batch.user_code[policy]
             stage.code_files[policy] = batch.code_files[policy]
-    return [learner for learner in learners if learner.player.policy in lab.learners]
+    return [learner for learner in learners if learner.player.policy in wanted]
 
 
 def _files_of(policies: set[str], files: Sequence[Path]) -> list[Path]:

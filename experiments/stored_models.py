@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
+from arenalab.learning.model_file import CONSTANT
 from arenalab.learning.packaged import PACKAGED as PACKAGED
 from arenalab.learning.packaged import packaged_file, packaged_files
 from arenalab.warehouse.ledger.integrity import digest
@@ -53,4 +54,5 @@ def use_model(store: Warehouse, stage: Stage, model_id: str) -> Path:
 def weights_not_finite(file: Path) -> list[str]:
     """The names of a model's tensors that hold NaN or infinity."""
     tensors = safetensors.numpy.load_file(file)
-    return sorted(name for name, tensor in tensors.items() if not np.isfinite(tensor).all())
+    learned = (name for name in tensors if not name.startswith(CONSTANT))
+    return sorted(name for name in learned if not np.isfinite(tensors[name]).all())

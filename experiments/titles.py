@@ -1,11 +1,13 @@
 """Who holds a title, which belongs to a profile, a run seed and a scenario."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from arenalab.experiments.lab import Lab
+from arenalab.experiments.own_models import is_as_trained
 from arenalab.experiments.plan import CHAMPION
 from arenalab.experiments.stored_models import PACKAGED, weights_not_finite
 from arenalab.warehouse.ledger.batches import Partition
@@ -42,6 +44,8 @@ class ModelKind:
     """The versions of the scenario whose models can still play it."""
     first_champion: Contender | None = None
     """The packaged model that holds the title until a run has challenged it."""
+    can_play: Callable[[Path], bool] = bool
+    """Whether the run has the code that a model's file needs."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,8 @@ class Title:
     def _can_compete(self, model_id: str) -> bool:
         """A model may have been forgotten, or stored by a release that let NaN weights through."""
         is_kept = model_file(model_id) in self.store.ledger().needed
-        return is_kept and not weights_not_finite(verified_model(self.store, model_id))
+        file = verified_model(self.store, model_id) if is_kept else None
+        return file is not None and not weights_not_finite(file) and self.kind.can_play(file)
 
 
 def policy_title(lab: Lab, game: str, scenario: str) -> Title:
@@ -116,7 +121,9 @@ def policy_title(lab: Lab, game: str, scenario: str) -> Title:
                 version = simulator.scenario_id
             model_id = trial.first_champion
             packaged = Contender(PACKAGED, "default", model_id, version) if model_id else None
-            kind = ModelKind(game, scenario, _playable_alike(lab.store, version), packaged)
+            versions = _playable_alike(lab.store, version)
+            can_play = partial(is_as_trained, lab.profile)
+            kind = ModelKind(game, scenario, versions, packaged, can_play)
             break
     return Title(lab.store, lab.partition, kind)
 

@@ -1,6 +1,6 @@
 """Deciding what each of an asset's trainings starts from and learns from, and running them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 
 from arenalab._errors import InputError
 from arenalab.experiments import user_code
+from arenalab.experiments.failed_code import leave_out
 from arenalab.experiments.lab import Lab
 from arenalab.experiments.memory import check_rows, in_turns, training_bytes
 from arenalab.experiments.plan import (
@@ -18,12 +19,14 @@ from arenalab.experiments.plan import (
     OfflineLearner,
     OnlineLearner,
     Source,
+    settings_hash,
 )
 from arenalab.experiments.retraining import to_train
 from arenalab.experiments.stored_models import is_available, use_model
-from arenalab.experiments.titles import policy_title
+from arenalab.experiments.titles import Title, policy_title
 from arenalab.experiments.training_task import TrainingTask, run_training
 from arenalab.experiments.workers import Task, progress_log, usable_cores
+from arenalab.learning.model_file import module_code
 from arenalab.warehouse.ledger.integrity import DamageError
 from arenalab.warehouse.reading.models import model_file, models_of
 from arenalab.warehouse.reading.selection import EpisodeFilter, Selection, select
@@ -53,7 +56,8 @@ def train(lab: Lab, stage: Stage, learners: Sequence[AnyLearner]) -> None:
         if len(turns) > 1:
             progress_log.info("%s: its learners take turns, to fit in memory.", stage.asset)
         for turn in turns:
-            lab.workers.run(stage, [work[place] for place in turn])
+            for place, error in lab.workers.run(stage, [work[place] for place in turn]).items():
+                leave_out(stage, ready[turn[place]].scenario, ready[turn[place]].player, error)
 
 
 def _memory(task: TrainingTask) -> int:
@@ -91,7 +95,15 @@ def _prepare(lab: Lab, stage: Stage, learner: AnyLearner) -> TrainingTask:
                 check_rows(learner.player.policy, scenario, selection.steps, "data.max_steps")
             lineage |= {"filter": wanted.model_dump(mode="json"), **selection.lineage()}
             stage.uses.update(selection.lineage()["files"])
-    return TrainingTask(learner, lab.store.home, start, selection, lineage)
+    return TrainingTask(learner, lab.store.home, start, selection, lineage, _upstream(lab, learner))
+
+
+def _upstream(lab: Lab, learner: AnyLearner) -> dict[str, str]:
+    """By name, a hash of the settings and code of each policy of the run that it needs."""
+    found: dict[str, list[object]] = {}
+    for one in lab.profile.game(learner.scenario.game).upstream(learner):
+        found.setdefault(one.player.policy, []).extend([one, one.code and one.code.hash])
+    return {name: settings_hash(work) for name, work in sorted(found.items())}
 
 
 def _check_practice(learner: OnlineLearner) -> None:
@@ -138,14 +150,24 @@ def _start(lab: Lab, stage: Stage, learner: AnyLearner) -> Path | None:
             return use_model(lab.store, stage, source.name)
         if source.name in (CHAMPION, LAST_CHALLENGER):
             title = policy_title(lab, learner.scenario.game, source.scenario)
-            if model_id := title.start(source.name):
-                return use_model(lab.store, stage, model_id)
+            for model_id in _title_starts(title, source.name):
+                if module_code(lab.store.home / model_file(model_id)) is None:
+                    return use_model(lab.store, stage, model_id)
         elif trained := _trained_in_this_run(lab, stage, source):
             return trained
     if learner.start:
         who = f"{learner.player.policy} in {learner.scenario.name}"
         progress_log.info("%s: %s has no model to start from, so starts anew.", stage.asset, who)
     return None
+
+
+def _title_starts(title: Title, name: str) -> Iterator[str]:
+    """The model that `name` means, then the earlier champions: a user's module starts nothing."""
+    if model_id := title.start(name):
+        yield model_id
+        yield from (holder.model_id for holder in title.holders())
+        if title.kind.first_champion:
+            yield title.kind.first_champion.model_id
 
 
 def _trained_in_this_run(lab: Lab, stage: Stage, source: Source) -> Path | None:

@@ -4,9 +4,8 @@ import ast
 import importlib
 import pkgutil
 import sys
-import sysconfig
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import cache_from_source, find_spec, resolve_name
 from pathlib import Path
@@ -14,9 +13,8 @@ from typing import Any, Self
 
 from arenalab._errors import InputError
 from arenalab._provenance import is_edited, source_hash
+from arenalab.sims.user_failures import is_library, last_own_line
 from arenalab.warehouse.store import Stage
-
-_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 _imported: dict[str, tuple[Mapping[str, str], str]] = {}
 """By each module that a profile named in this process: its `_sources`, and their hash back then."""
@@ -32,12 +30,14 @@ class UserCode:
     files: tuple[str, ...]
     """Its module, and the user's modules that this imports, directly or not."""
     hash: str
+    modules: tuple[str, ...]
+    """The names that those files are imported by."""
 
     @classmethod
     def find(cls, target: str, folders: Sequence[Path]) -> Self:
         """Import it, and note what its files hold."""
-        _, files, digest = _import(target, folders)
-        return cls(target, tuple(folders), files, digest)
+        _, sources, digest = _import(target, folders)
+        return cls(target, tuple(folders), tuple(sorted(sources.values())), digest, tuple(sources))
 
     def load(self) -> Callable[..., Any]:
         """The callable, in whichever process runs it. Other code than was recorded is refused."""
@@ -57,32 +57,46 @@ def record(stage: Stage, policy: str, code: UserCode | None) -> None:
         stage.user_code[policy] = source_hash(stage.code_files[policy]) or code.hash
 
 
-def _import(
-    target: str, folders: Sequence[Path]
-) -> tuple[Callable[..., Any], tuple[str, ...], str]:
-    if ":" not in target:
-        raise InputError(f'"{target}" is not of the form module:callable.')
+def import_with_sources(target: str, folders: Sequence[Path]) -> tuple[Mapping[str, str], str]:
+    """Import its module. Returns the user's files that this is made of, by name, and their hash."""
     sys.path += [str(folder) for folder in folders if str(folder) not in sys.path]
     module = target.partition(":")[0]
     _forget_edited()
-    try:
+    with _importing(target):
         if module not in _imported:
             importlib.invalidate_caches()
             for file in _sources(module).values():
                 # Python misses an edit that keeps a file's size and falls in the same second.
                 with suppress(OSError):
                     Path(cache_from_source(file)).unlink()
-        found = pkgutil.resolve_name(target)
+        importlib.import_module(module)
         if module not in _imported:
             files = _sources(module)  # again, as the module may have added to the path
             _imported[module] = files, source_hash(files.values()) or ""
-    except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise InputError(f'"{target}" cannot be imported: {cause}') from error
+    return _imported[module]
+
+
+def _import(
+    target: str, folders: Sequence[Path]
+) -> tuple[Callable[..., Any], Mapping[str, str], str]:
+    if ":" not in target:
+        raise InputError(f'"{target}" is not of the form module:callable.')
+    sources, digest = import_with_sources(target, folders)
+    with _importing(target):
+        found = pkgutil.resolve_name(target)
     if not callable(found):
         raise InputError(f'"{target}" is not a function or a class.')
-    sources, digest = _imported[module]
-    return found, tuple(sorted(sources.values())), digest
+    return found, sources, digest
+
+
+@contextmanager
+def _importing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        place = "" if isinstance(error, SyntaxError) else last_own_line(error)
+        cause = f"{type(error).__name__}: {error}{place}"
+        raise InputError(f'"{name}" cannot be imported: {cause}') from error
 
 
 def _forget_edited() -> None:
@@ -121,7 +135,7 @@ def _locate(module: str, own_package: str) -> Iterator[tuple[str, Path]]:
         return
     file = Path(spec.origin) if spec.origin and spec.has_location else None
     folders = [Path(folder) for folder in spec.submodule_search_locations or ()]
-    if name != own_package and any(map(_is_library, [file] if file else folders)):
+    if name != own_package and any(map(is_library, [file] if file else folders)):
         return
     if file:
         yield name, file
@@ -130,11 +144,6 @@ def _locate(module: str, own_package: str) -> Iterator[tuple[str, Path]]:
         files = [f for one in folders for f in (one / "__init__.py", one.with_suffix(".py"))]
         if file := next(filter(Path.is_file, files), None):
             yield name, file
-
-
-def _is_library(path: Path) -> bool:
-    standard = (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"))
-    return not _LIBRARY_FOLDERS.isdisjoint(path.parts) or any(map(path.is_relative_to, standard))
 
 
 def _imports(file: Path, package: str) -> Iterator[str]:

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from arenalab.sims.user_failures import UserCodeError
 from arenalab.warehouse.store import Stage
 from arenalab.warehouse.writing.staging import Part
 
@@ -61,9 +62,12 @@ class Workers:
         self._far_end, self._lifeline = multiprocessing.Pipe(duplex=False)
         self._pool = self._new_pool()
 
-    def run(self, stage: Stage, tasks: Sequence[Task], *, anywhere: bool = False) -> None:
+    def run(
+        self, stage: Stage, tasks: Sequence[Task], *, anywhere: bool = False
+    ) -> dict[int, UserCodeError]:
         """Do every task, or raise the first failure.
 
+        A failure of the user's code stops no other task, and is returned by its task's place.
         Tasks that read nothing from the home folder can run `anywhere`: on the cluster, if any.
         """
         cluster = self._cluster if anywhere else None
@@ -83,6 +87,8 @@ class Workers:
                 future.cancel()
             if cluster:
                 cluster.cancel()
+        errors = {part.number: future.exception() for future, (_, part) in running.items()}
+        return {place: e for place, e in sorted(errors.items()) if isinstance(e, UserCodeError)}
 
     def close(self) -> None:
         """Stop the processes, even in the middle of a task."""
@@ -117,10 +123,12 @@ class Workers:
         total, patience = sum(task.cost for task, _ in running.values()), 60 * self.stall_minutes
         started = moved = time.monotonic()
         seen = [0.0] * len(running)
+        unfinished = set(running)
         while True:
-            finished, unfinished = wait(running, min(_REPORT_SECONDS, patience), FIRST_EXCEPTION)
-            for future in finished:
-                future.result()
+            _, unfinished = wait(unfinished, min(_REPORT_SECONDS, patience), FIRST_EXCEPTION)
+            for future in (finished := running.keys() - unfinished):
+                with suppress(UserCodeError):
+                    future.result()
             if not unfinished:
                 return
             shares = [1 if f in finished else _read_progress(p) for f, (_, p) in running.items()]

@@ -11,6 +11,7 @@ from arenalab._errors import InputError
 from arenalab.learning.flat_network import FlatNetwork, TermVectors
 from arenalab.learning.layout import has_rows
 from arenalab.learning.model import Model
+from arenalab.learning.module_model import ModuleModel
 from arenalab.learning.network import QNetwork
 from arenalab.sims.spec import Spec, Term, Vocabulary
 
@@ -42,6 +43,11 @@ def adapt_model(model: Model, spec: Spec) -> Adaptation:
             f"{spec.scenario}. Use a model of the same game."
         )
     old, new = model.spec.vocabulary, spec.vocabulary
+    if isinstance(model, ModuleModel):
+        features = _new_terms(False, old.features, new.features)
+        return Adaptation(
+            model.adapted(spec), features, _new_terms(False, old.actions, new.actions)
+        )
     sources = [network for network in model.networks if isinstance(network, QNetwork)]
     networks = [_adapted(net, old, new) for net in sources if isinstance(net, FlatNetwork)]
     if not networks:

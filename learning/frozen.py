@@ -105,10 +105,11 @@ class FrozenModel:
     def __init__(self, header: Mapping[str, Any], weights: Mapping[str, NDArray[Any]]) -> None:
         self.spec: Spec = stored_spec(header)
         """The scenario that it was trained on, with the vocabulary."""
+        kind = stored_kind(header)
         self._flexibility = header["config"].get(BCQ_KEY)
         self._networks = [
             FrozenNetwork(
-                stored_kind(header),
+                kind,
                 self.spec.vocabulary,
                 header["network"],
                 {name.removeprefix(own): w for name, w in weights.items() if name.startswith(own)},

@@ -67,13 +67,17 @@ class Model:
                 )
         return combined_scores(each.numpy(), self.config.get(BCQ_KEY), legal)
 
-    def policy(self, spec: Spec) -> Policy:
-        """The greedy player, for any scenario with the vocabulary that it was trained on."""
+    def check_fit(self, spec: Spec) -> None:
+        """Refuse a scenario with another vocabulary than the one that it was trained on."""
         if spec.vocabulary.id != self.spec.vocabulary.id:
             raise InputError(
                 f"This model does not fit {_describe(spec)}: it was trained on "
                 f"{_describe(self.spec)}. Use a model of this scenario, or train a new one."
             )
+
+    def policy(self, spec: Spec) -> Policy:
+        """The greedy player, for any scenario that it fits."""
+        self.check_fit(spec)
 
         def act(observations: Observations) -> Integers:
             actions = np.full(len(observations.legal), -1, np.int64)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Arrays = Mapping[str, NDArray[Any]]
 
 _KEY = "arenalab"
+_UNREADABLE = (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,15 @@ class TensorFormat:
         with replacing(path) as draft:
             draft.write_bytes(safetensors.numpy.save(dict(arrays), {_KEY: json.dumps(envelope)}))
 
+    def read_header(self, path: Path) -> dict[str, Any]:
+        """The header alone, unchecked. It is empty if the file is not of this kind."""
+        try:
+            with safetensors.safe_open(path, "numpy") as file:
+                envelope = json.loads((file.metadata() or {})[_KEY])
+            return dict(envelope["content"]) if envelope["kind"] == self.kind else {}
+        except (OSError, *_UNREADABLE):
+            return {}
+
     def read_arrays(self, path: Path) -> tuple[dict[str, Any], Arrays]:
         """`read` without torch."""
         if not path.is_file():
@@ -66,7 +76,7 @@ class TensorFormat:
             intact = envelope.get("sha256") == _digest(envelope.get("content"), tensors)
         except OSError as error:
             raise InputError(f"{path}: the {self.kind} cannot be read: {error}.") from None
-        except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
+        except _UNREADABLE:
             raise InputError(damaged) from None
         if kind == self.kind and version > self.version:
             raise InputError(

@@ -8,6 +8,7 @@ from typing import Any
 import dagster as dg
 
 from arenalab._errors import InputError
+from arenalab.assets.checks import USER_CODE_CHECK
 from arenalab.assets.failures import why_stopped
 from arenalab.assets.keys import asset_name
 from arenalab.experiments.home_settings import Notify
@@ -70,8 +71,14 @@ def record_failed_starts(instance: dg.DagsterInstance, notify: Notify) -> None:
 
 
 def failures(instance: dg.DagsterInstance, run_id: str) -> list[str]:
-    """A line for each step that failed. Being interrupted is no failure."""
+    """A line for each failure of the user's code or of a step. Being interrupted is no failure."""
+    events = _events(instance, run_id, _Event.ASSET_CHECK_EVALUATION)
     return [
+        f"{asset_name(check.asset_key)}: {cause}"
+        for check in (event.asset_check_evaluation_data for event in events)
+        if check.check_name == USER_CODE_CHECK and not check.passed
+        for cause in str(check.description).splitlines()
+    ] + [
         f"{str(event.step_key).replace('__', '_')}: {cause}" if event.is_step_failure else cause
         for event in _events(instance, run_id, _Event.STEP_FAILURE, _Event.RESOURCE_INIT_FAILURE)
         if (cause := _cause(event))

@@ -11,6 +11,7 @@ import dagster as dg
 from arenalab._errors import InputError, did_you_mean
 from arenalab._files import is_locked, replacing
 from arenalab.assets.keys import asset_key, asset_name
+from arenalab.experiments.failed_code import failed_tables
 from arenalab.experiments.partition_keys import in_words
 from arenalab.experiments.partition_lock import partition_lock
 from arenalab.experiments.plan import Profile
@@ -21,11 +22,12 @@ from arenalab.pipelines.instance import open_instance, ui_folder
 from arenalab.pipelines.mirror import mirror_games, rename_partitions
 from arenalab.pipelines.ordering import wait_for_queue
 from arenalab.pipelines.partitions import add
-from arenalab.pipelines.updating import updates
+from arenalab.pipelines.updating import dependents, updates
 from arenalab.sims.seeds import named_seed
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.upkeep.space import shortage
+from arenalab.warehouse.writing.findings import USER_CODE
 
 
 class Request(NamedTuple):
@@ -67,10 +69,14 @@ def run_nights(
                 progress_log.info(
                     "Going on from an unfinished run, which has %s.", ", ".join(finished)
                 )
-            wanted = [assets[name] for name in chosen if name not in finished]
-            trained = [name for name in learners if profile.learners[name] & chosen - {*finished}]
+            due, trained = _with_dependents(store, profile, night, chosen, learners)
+            due = due.intersection(assets) - set(finished)
+            wanted = [assets[name] for name in due]
+            trained = [name for name in trained if profile.learners[name] & due]
             config = {"profile": request.source, "learners": trained, "cluster": request.cluster}
             if wanted and (causes := _execute(store, job, night, wanted, config)):
+                if _with_failed_code(store, night) & due:  # the other policies have results
+                    show_results(night)
                 return causes
             show_results(night)
         marker.unlink(missing_ok=True)
@@ -146,6 +152,23 @@ def _select(
     return chosen, [name for name, by in trained_by.items() if name in names or by & set(names)]
 
 
+def _with_dependents(
+    store: Warehouse, profile: Profile, night: Partition, assets: set[str], learners: list[str]
+) -> tuple[set[str], list[str]]:
+    """Adds all that the learners outdate. A later asset that is stale anyway trains all its own."""
+    if not learners:
+        return assets, learners
+    ledger = store.ledger()
+    due = assets | dependents(assets, ledger.published(night))
+    stale = {batch.asset for batch in ledger.find(**dict(night), stale=1)} & due - assets
+    return due, [name for name, by in profile.learners.items() if name in learners or by & stale]
+
+
+def _with_failed_code(store: Warehouse, night: Partition) -> set[str]:
+    batches = store.ledger().published(night)
+    return {asset for asset, batch in batches.items() if USER_CODE in failed_tables(store, batch)}
+
+
 def _first_start(marker: Path) -> datetime:
     """When this run was first tried. The marker stays until it has succeeded."""
     if not marker.exists():
@@ -158,9 +181,10 @@ def _finished_since(
     store: Warehouse, partition: Partition, profile: Profile, start: datetime
 ) -> list[str]:
     ledger = store.ledger()
+    again = dependents(_with_failed_code(store, partition), ledger.published(partition))
     return [
         asset
         for asset, batch in ledger.published(partition).items()
         if batch.profile_hash == profile.hash and batch.written_at >= start
-        if not ledger.is_stale(batch)
+        if not ledger.is_stale(batch) and asset not in again
     ]

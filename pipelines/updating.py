@@ -34,6 +34,12 @@ def updates(ledger: Ledger) -> dict[Partition, set[str]]:
     return {run: names for run, names in due.items() if names}  # to Dagster, none would mean all
 
 
+def dependents(assets: set[str], published: dict[str, Batch]) -> set[str]:
+    """These assets, the published ones that they would outdate, and the reports."""
+    found = _with_neighbours(assets, published)
+    return {name for name in found if name in {*assets, *published} or name.endswith("_report")}
+
+
 def _with_neighbours(stale: set[str], published: dict[str, Batch]) -> set[str]:
     """Adds the unpublished assets that these need, what those would outdate, and the reports."""
     parents = {

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from arenalab._errors import InputError
 from arenalab.sims.seeds import FREE_SEEDS
-from arenalab.sims.simulator import Flags, Observations, Scenario, Simulator
+from arenalab.sims.simulator import Flags, Observations, Scenario, Simulator, Step
 from arenalab.sims.spec import Spec
 
 Observation = dict[str, NDArray[Any]]
@@ -192,7 +192,7 @@ class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
             raise gym.error.ResetNeeded("No episode is running: call reset first.")
         simulator = self._simulator
         acting = simulator.observations.running
-        step = simulator.step(_actions(actions, self.num_envs), strict=self._strict)
+        step = self._advance(_actions(actions, self.num_envs))
         info: Info = {"illegal": step.illegal, "_illegal": acting.copy()}
         for slot in np.flatnonzero(step.terminated | step.truncated).tolist():
             for name, value in vars(simulator.ending(slot)).items():
@@ -212,7 +212,13 @@ class GameVectorEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
 
     def _restart(self, games: Flags) -> None:
         slots = np.flatnonzero(games)
-        self._simulator.reset(slots, [_next_seed(self._generators[slot]) for slot in slots])
+        self._simulator.reset(slots, [self._seed_for(slot) for slot in slots.tolist()])
+
+    def _seed_for(self, slot: int) -> int:
+        return _next_seed(self._generators[slot])
+
+    def _advance(self, actions: NDArray[Any]) -> Step:
+        return self._simulator.step(actions, strict=self._strict)
 
     def action_masks(self) -> Flags:
         """Whether each action id is legal now, a row for each game."""

@@ -23,4 +23,5 @@ def exploring(policy: Policy, epsilon: float) -> Policy:
         explores = uniform(observations.dice, _EXPLORE_SALT) < epsilon
         return np.where(explores, random_policy(observations), policy(observations))
 
+    vars(act)["plays_alone"] = getattr(policy, "plays_alone", False)
     return act

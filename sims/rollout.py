@@ -1,6 +1,7 @@
 """Playing a stream of seeds through a batch of slots."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -60,7 +61,14 @@ class Rollout:
 
 def play(simulator: Simulator, policy: Policy, seeds: Iterable[int], log: EpisodeLog) -> None:
     """Play one episode for each seed, and log them in chunks of bounded size."""
+    if simulator.size > 1 and getattr(policy, "plays_alone", False):
+        with simulator.scenario.open(1) as single:
+            play(single, policy, seeds, log)
+        return
     rollout = Rollout(simulator, seeds, log)
-    while rollout.observations.running.any():
-        rollout.step(policy(rollout.observations))
+    seen = rollout.observations
+    while seen.running.any():
+        actions = policy(seen)
+        rewards = rollout.step(actions).rewards
+        seen = replace(rollout.observations, last_step=(actions, rewards))
     rollout.flush()

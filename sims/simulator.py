@@ -43,6 +43,8 @@ class Observations:
     running: Flags
     """Whether the slot awaits an action. Actions for other slots are ignored."""
     _seeds: Integers
+    last_step: tuple[Integers, NDArray[np.float32]] | None = None
+    """Each slot's last action and its reward, where `t` is above 0. Only `play` fills it in."""
 
     @cached_property
     def dice(self) -> NDArray[np.uint64]:
@@ -55,7 +57,7 @@ class Observations:
 
 
 Policy = Callable[[Observations], Integers]
-"""Chooses an action id for every slot."""
+"""Chooses an action id for every slot. One with a true `plays_alone` is given a single slot."""
 
 
 class EncodedObservations(NamedTuple):

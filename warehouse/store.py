@@ -39,7 +39,7 @@ from arenalab.warehouse.writing.catalogue import (
     spare_folder,
 )
 from arenalab.warehouse.writing.drift import check_drift
-from arenalab.warehouse.writing.findings import Finding
+from arenalab.warehouse.writing.findings import Finding, user_code_finding
 from arenalab.warehouse.writing.staging import Part, staged_files
 
 Connection = duckdb.DuckDBPyConnection
@@ -61,6 +61,8 @@ class Stage:
     """Add the version of each asset's batch that this one is computed from."""
     user_code: dict[str, str] = field(default_factory=dict)
     code_files: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+    """How the user's code failed. The batch is published without that code's rows."""
     keeps_steps: bool = True
     """If not, its episodes are validated against their steps, and published without them."""
 
@@ -178,6 +180,8 @@ class Warehouse:
         batch_id, passed = stage.folder.name, not any(finding.blocks for finding in findings)
         if passed:
             findings += check_drift(self.ledger(), stage.asset, stage.partition, staged)
+        if stage.failures:
+            findings.append(user_code_finding(stage.failures))
         labels = {"batch_id": batch_id, "asset": stage.asset}
         stage.part().write_rows("validations", [labels | vars(finding) for finding in findings])
         if passed and not stage.keeps_steps:

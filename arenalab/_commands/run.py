@@ -5,7 +5,7 @@ examples:
   arenalab run --profile full --only nethack --seed 1
   arenalab run --profile mine.toml --day 2026-03-01
   arenalab run --nights 6
-  arenalab run --select offline_cql --select nethack_results
+  arenalab run --select offline_cql
   arenalab run --stale
 """
 
@@ -39,7 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N", help="default: 0")
     parser.add_argument("--cluster", metavar="ADDRESS", help="a dask scheduler to play on")
     parser.add_argument(
-        "--select", action="append", default=[], metavar="NAME", help="only this asset or learner"
+        "--select",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="only this asset, or this learner and all that depends on it",
     )
     parser.add_argument(
         "--stale", action="store_true", help="bring every stale batch up to date, and run no more"

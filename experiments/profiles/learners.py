@@ -83,8 +83,11 @@ def online_learners(
     for common, keys, here in _unfold(section, "online", scenarios, place):
         replay = _filter(keys.pop("replay"), section, here / "replay") if "replay" in keys else None
         keys, logging = _split(keys, _Logging, here)
+        own = _own_algorithm(keys, common, "games", here)
+        if own and replay:
+            raise InputError(f"{here / 'replay'}: your own online algorithm only plays.")
         settings = OnlineSettings.parse(keys, str(here))
-        yield OnlineLearner(**common, **dict(logging), settings=settings, replay=replay)
+        yield OnlineLearner(**common, **dict(logging), settings=settings, replay=replay, own=own)
 
 
 def offline_learners(
@@ -92,12 +95,8 @@ def offline_learners(
 ) -> Iterator[OfflineLearner]:
     """The section's offline learners. The `data` of each is a filter, or the name of a set."""
     for common, keys, here in _unfold(section, "offline", scenarios, place):
-        given, own = keys.pop("data", {}), None
-        data = _data(given, section, common["scenario"], here / "data")
-        if ":" in str(keys.get("algorithm")):
-            own = _own_algorithm(keys.pop("algorithm"), keys.pop("options", {}), here)
-            if common["start"]:
-                raise InputError(f"{here / 'start'}: your own algorithm makes its own networks.")
+        data = _data(keys.pop("data", {}), section, common["scenario"], here / "data")
+        own = _own_algorithm(keys, common, "data", here)
         settings = OfflineSettings.parse(keys, str(here))
         yield OfflineLearner(**common, settings=settings, data=data, own=own)
 
@@ -126,16 +125,22 @@ def check_starts(learners: Sequence[Learner], place: Place) -> None:
         raise InputError(f"{place}: start: these learners wait for each other: {circle}.") from None
 
 
-def _own_algorithm(target: str, options: object, place: Place) -> OwnAlgorithm:
+def _own_algorithm(keys: Keys, common: Keys, first: str, place: Place) -> OwnAlgorithm | None:
+    """Takes `algorithm` and `options` out of the keys, if they name the user's code."""
+    if ":" not in str(keys.get("algorithm")):
+        return None
+    target, options = keys.pop("algorithm"), keys.pop("options", {})
     try:
         code = UserCode.find(target, place.import_folders)
-        inspect.signature(code.load()).bind("data", 0, {})
+        inspect.signature(code.load()).bind(first, 0, {})
     except TypeError:
-        raise InputError(f'{place}: "{target}" must take (data, seed, settings).') from None
+        raise InputError(f'{place}: "{target}" must take ({first}, seed, settings).') from None
     except InputError as error:
         raise InputError(f"{place / 'algorithm'}: {error}") from None
     if not isinstance(options, dict):
         raise InputError(f"{place / 'options'}: give a table, as in options.beta = 3.")
+    if common["start"]:
+        raise InputError(f"{place / 'start'}: your own algorithm makes its own networks.")
     return OwnAlgorithm(code, options)
 
 

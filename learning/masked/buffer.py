@@ -15,13 +15,15 @@ from d3rlpy.dataset import (
     Signature,
     TransitionMiniBatch,
 )
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from arenalab._errors import InputError
 from arenalab.learning.masked.factories import Sample
 from arenalab.learning.masked.learners import MaskedLearners
-from arenalab.learning.transitions import Batch, ObservationArrays, Transitions
+from arenalab.learning.module_play import as_tensors
+from arenalab.learning.sequences import SequenceBatch, cut_sequences
+from arenalab.learning.transitions import Batch, Transitions
 from arenalab.sims.seeds import named_seed
 from arenalab.sims.spec import Spec
 
@@ -83,19 +85,43 @@ class MaskedDataset(ReplayBuffer, MaskedLearners):
         """Random transitions for plain torch. Observations stay on the CPU, where they are read."""
         batch = self.table.sample(self.rng, batch_size, self._n_steps, self._discount)
         discounts = (self._discount**batch.lengths * ~batch.terminated).astype(np.float32)
-
-        def tensors(seen: ObservationArrays) -> tuple[Tensor, ...]:
-            features, values, legal = map(torch.from_numpy, seen)
-            return features.long(), values.float(), legal.long()
-
         return TorchBatch(
-            observations=tensors(batch.observations),
+            observations=as_tensors(batch.observations),
             choices=torch.as_tensor(batch.choices, device=device),
             returns=torch.as_tensor(batch.returns, device=device),
-            next_observations=tensors(batch.next_observations),
+            next_observations=as_tensors(batch.next_observations),
             terminated=torch.as_tensor(batch.terminated, device=device),
             discounts=torch.as_tensor(discounts, device=device),
         )
+
+    def sequences(self, episodes: ArrayLike, *, discount: float = 1) -> SequenceBatch:
+        """Whole episodes, by their places in `episode_returns`. `discount` is of returns to go."""
+        views, chosen = self._episode_views, np.atleast_1d(np.asarray(episodes))
+        count = len(views.firsts)
+        if not chosen.size or chosen.dtype.kind not in "iu" or not np.all(chosen // count == 0):
+            raise InputError(f"Give episodes by their places, from 0 to {count - 1}.")
+        firsts, ends = views.firsts[chosen], views.lasts[chosen]
+        return cut_sequences(self.table, firsts, firsts, ends, max(ends - firsts), discount)
+
+    def sample_sequences(
+        self, batch_size: int, length: int | None = None, *, discount: float = 1
+    ) -> SequenceBatch:
+        """Random whole episodes or, with `length`, windows that start at random steps."""
+        views = self._episode_views
+        if batch_size < 1 or (length is not None and length < 1):
+            raise InputError("batch_size and length must be at least 1.")
+        if length is None:
+            chosen = self.rng.integers(len(views.firsts), size=batch_size)
+            return self.sequences(chosen, discount=discount)
+        steps = self.rng.integers(views.transition_count, size=batch_size)
+        chosen = np.searchsorted(views.transitions_before, steps, side="right") - 1
+        firsts, ends = views.firsts[chosen], views.lasts[chosen]
+        return cut_sequences(self.table, firsts, steps + chosen, ends, length, discount)
+
+    @cached_property
+    def episode_returns(self) -> NDArray[np.float32]:
+        """The undiscounted return of each episode."""
+        return np.add.reduceat(self.table.rewards, self._episode_views.firsts)
 
     @property
     def first_rows(self) -> NDArray[np.int64]:
@@ -134,14 +160,14 @@ class _EpisodeViews:
 
     def __init__(self, table: Transitions) -> None:
         self._table = table
-        self._lasts = np.flatnonzero(table.following < 0)
-        self.firsts = np.concatenate([[0], self._lasts[:-1] + 1])
-        self._transitions_before = self.firsts - np.arange(len(self.firsts))
+        self.lasts = np.flatnonzero(table.following < 0)
+        self.firsts = np.concatenate([[0], self.lasts[:-1] + 1])
+        self.transitions_before = self.firsts - np.arange(len(self.firsts))
 
     @cached_property
     def episodes(self) -> Sequence[EpisodeBase]:
         table, episodes = self._table, []
-        for first, last in zip(self.firsts, self._lasts, strict=True):
+        for first, last in zip(self.firsts, self.lasts, strict=True):
             # d3rlpy wants the last observation after a timeout, and not after a true end.
             terminated = bool(table.terminated[last])
             rows = slice(first, last if terminated else last + 1)
@@ -155,8 +181,8 @@ class _EpisodeViews:
         return self._table.filled - len(self.firsts)
 
     def __getitem__(self, index: int) -> tuple[EpisodeBase, int]:
-        episode = int(np.searchsorted(self._transitions_before, index, side="right")) - 1
-        return self.episodes[episode], index - int(self._transitions_before[episode])
+        episode = int(np.searchsorted(self.transitions_before, index, side="right")) - 1
+        return self.episodes[episode], index - int(self.transitions_before[episode])
 
     def append(self, episode: EpisodeBase, index: int) -> None:
         raise InputError("This data set is read-only. Join it to another with MixedReplayBuffer.")

@@ -26,6 +26,8 @@ from arenalab.learning.masked.policies import (
 )
 from arenalab.learning.masked.scorer import Scorer
 from arenalab.learning.model import Model
+from arenalab.learning.module_file import Trusted
+from arenalab.learning.module_model import ModuleModel
 from arenalab.learning.network import QNetwork
 from arenalab.learning.settings import NetworkSettings
 from arenalab.sims.spec import Spec
@@ -44,6 +46,8 @@ class MaskedLearners(ABC):
     game_spec: Spec
     lineage: Mapping[str, Any]
     """What is stored with a model, to say what it learned from."""
+    trusted: Trusted | None = None
+    """In a run, the code that a module's classes must come from, as they will when it is loaded."""
 
     def factories(self, **network: Any) -> dict[str, Any]:
         """The `encoder_factory` and `q_func_factory` for a Q-learning algorithm's config.
@@ -82,14 +86,16 @@ class MaskedLearners(ABC):
         return Scorer(encoder.network, encoder.widths)
 
     def model(self, learner: "algos.QLearningAlgoBase[Any, Any] | nn.Module") -> Model:
-        """The greedy player of a trained d3rlpy algorithm, or of a `network`."""
+        """The greedy player of a trained d3rlpy algorithm, or of a torch module."""
         if isinstance(learner, Scorer):
             return Model(self.game_spec, [learner.network], {"learner": "torch"}, self.lineage)
+        if isinstance(learner, nn.Module):
+            return ModuleModel.of(learner, self.game_spec, self.lineage, self.trusted)
         name = type(learner).__name__
         if not isinstance(learner, algos.QLearningAlgoBase):
             raise InputError(
-                f"A {name} cannot become a model. Give a d3rlpy algorithm, or the result of "
-                "network() that chooses the actions."
+                f"A {name} cannot become a model. Give a d3rlpy algorithm, or a torch module "
+                "that scores the actions."
             )
         if learner.impl is None:
             raise InputError(f"This {name} has not been trained: call its fit first.")

@@ -14,6 +14,7 @@ from arenalab.sims.environments import GameEnv, Info, Observation
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.policies import random_policy
 from arenalab.sims.rollout import play
+from arenalab.sims.simulator import Scenario
 
 Row = NDArray[np.float32]
 
@@ -62,8 +63,13 @@ class D3rlpyEnv(
         return np.concatenate(parts, dtype=np.float32)
 
     def _draw_sample(self) -> Sample:
-        chunks: list[Episodes] = []
-        with self._scenario.open(_SAMPLE_EPISODES) as simulator:
-            play(simulator, random_policy, range(_SAMPLE_EPISODES), chunks.append)
-        table = read_logs(self.game_spec, chunks)
-        return table.features, table.values
+        return random_sample(self._scenario)
+
+
+def random_sample(scenario: Scenario) -> Sample:
+    """The features and values of some episodes of random play."""
+    chunks: list[Episodes] = []
+    with scenario.open(_SAMPLE_EPISODES) as simulator:
+        play(simulator, random_policy, range(_SAMPLE_EPISODES), chunks.append)
+    table = read_logs(simulator.spec, chunks)
+    return table.features, table.values

@@ -2,7 +2,10 @@
 
 from datetime import date
 
+import pytest
+
 from arenalab.analysis.results import derive
+from arenalab.sims.intervals import wilson
 from arenalab.warehouse.ledger.batches import Partition
 from tests.warehouse.batches import ask, staged
 
@@ -47,3 +50,17 @@ def test_models_are_pooled_only_with_equal_hyperparameters(made_up):
         made_up.add("models", [model], settings=f'{{"learning_rate": {rate}}}', lineage=lineage)
         made_up.add("nethack_results", [model], monster="all", episodes=10)
     assert made_up.ask(POOLED) == [{"pooled_seeds": [0, 2]}]
+
+
+def test_a_learners_seeds_are_pooled_and_their_shared_fights_count_once(made_up):
+    variants = ["default", "seed=1", "seed=2", "wide", "wide, seed=1"]
+    rows = [{"variant": variant} for variant in variants]
+    made_up.add("nethack_results", rows, episodes=100, win_rate=0.5, over_expert_margin=0.1)
+    made_up.add("battlegrounds_lobby_results", rows, mean_place=3, ci_low=2.5, ci_high=3.5)
+    for view, high in (("nethack", wilson(50, 100)[1]), ("battlegrounds", 3.5)):
+        found = made_up.ask(f"FROM {view}_pooled_results ORDER BY variant")
+        assert [(r["variant"], r["runs"], r["run_seeds"]) for r in found] == [
+            ("default", 3, 1),
+            ("wide", 2, 1),
+        ]
+        assert [row["ci_high"] for row in found] == pytest.approx([high] * 2)

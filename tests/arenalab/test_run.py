@@ -146,11 +146,12 @@ def test_a_copied_home_works_after_the_original_is_gone(smoke_home, tmp_path):
     assert sql(count, copy) == rows
 
 
-def test_a_selected_learner_is_trained_alone_and_what_follows_it_is_named_as_stale(smoke_home):
+def test_a_selected_learner_is_trained_alone_and_what_follows_it_is_refreshed(smoke_home):
     before = sql("FROM batches")
     done = arenalab("run", "--profile", "smoke", "--day", SMOKE_DAY, "--select", "offline_cql")
     assert done.returncode == 0, done.stderr
     known = {batch["batch_id"] for batch in before}
-    new = [batch["asset"] for batch in sql("FROM batches") if batch["batch_id"] not in known]
-    assert new == ["nethack_offline_models"]
-    assert "nethack_results" in done.stderr.partition("Stale, as")[2]
+    new = {batch["asset"] for batch in sql("FROM batches") if batch["batch_id"] not in known}
+    assert {"nethack_offline_models", "nethack_champions", "nethack_results"} <= new
+    assert not {"nethack_behaviour_episodes", "nethack_online_models"} & new
+    assert not sql("FROM batches WHERE stale")

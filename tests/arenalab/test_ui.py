@@ -27,7 +27,7 @@ nethack.behaviour = false
 battlegrounds.six_turns = {{ games = 2, stand_in_games = 1, policies = ["expert"] }}
 """
 RESULTS = ("nethack_evaluation_episodes", "nethack_results")
-BROKEN_POLICY = "def charge(observation):\n    return observation['hp']\n"
+BROKEN_POLICY = "def charge(observation):\n    return __import__('os')._exit(3)\n"
 HANGING_POLICY = """
 import pathlib, time
 def hang(observation):
@@ -202,12 +202,12 @@ def test_the_graph_shows_all_that_is_stale_and_one_launch_brings_it_up_to_date(u
     assert (finished(ui)[0], unsynced_in_graph(ui)) == ("SUCCESS", set())
 
 
-def test_a_failing_policy_is_named_and_turns_only_its_own_partition_red(ui, today):
+def test_a_policy_that_ends_its_process_turns_only_its_own_partition_red(ui, today):
     (module := ui.profile.with_name("my_policies.py")).write_text(BROKEN_POLICY)
     (profile := module.with_name("broken.toml")).write_text(f"""{SMALLEST}
         nethack.policies.charge = "my_policies:charge"
         nethack.behaviour.episodes.charge = 1""")
-    message = "Policy charge raised KeyError: 'hp' (my_policies.py, line 2)"
+    message = "exit status 3."
     words = ["--profile", profile, "--day", today, "--select", "nethack_behaviour_episodes"]
     done = arenalab("run", *words)
     assert (done.returncode, done.stderr.count(message)) == (1, 1)
@@ -222,13 +222,13 @@ def test_a_failing_policy_is_named_and_turns_only_its_own_partition_red(ui, toda
     expect(shown).to_contain_text("Materialized (2)")
 
     # Mended, it runs from its partition with its own profile, which is not the home's.
-    module.write_text(BROKEN_POLICY.replace("'hp']", "'legal'][0]"))
+    module.write_text("def charge(seen): return seen['legal'][0]")
     ui.page.get_by_role("button", name="Materialize").first.click()
     launch(ui.page, "Failed")
     assert wait_for(lambda: finished(ui), 400)[0] == "SUCCESS"
     assert Warehouse().ledger().batches[-1].partition.profile == "broken"
 
-    module.write_text(BROKEN_POLICY.replace("'hp']", "'legal'][-1]"))
+    module.write_text("def charge(seen): return seen['legal'][-1]")
     wait_for(lambda: causes(ui, "behaviour_episodes", f"broken/{today}/0") == ["CODE"], 120)
     assert causes(ui, "behaviour_episodes", f"clicked/{today}/0") == []
     assert "nethack_behaviour_episodes" in unsynced_in_graph(ui)

@@ -114,7 +114,8 @@ def test_an_edit_makes_results_stale_and_keeps_seeds_apart(write):
     Path("size.py").unlink()  # as on another machine: nothing is stale, and the hashes still differ
     assert not stale()
     assert pooled() == [[1]]
-    runs = arenalab.compare("study").table.set_index("policy")["runs"]
+    with pytest.warns(UserWarning, match="Run seed 0 of own is left out: .* your code"):
+        runs = arenalab.compare("study").table.set_index("policy")["runs"]
     assert (runs["own"], runs["first"]) == (1, 2)
 
     write({"mine.py": "def first(seen): return 0"})

@@ -6,6 +6,9 @@ from typing import Literal, Self
 
 _NAMED_ROWS = 20
 
+USER_CODE = "user_code"
+"""The `table_name` of the finding that the user's code failed."""
+
 
 @dataclass
 class Finding:
@@ -31,3 +34,9 @@ class Finding:
         self.failed_rows += failed
         self.offending = [*self.offending, *offending][:_NAMED_ROWS]
         return self
+
+
+def user_code_finding(failures: Sequence[str]) -> Finding:
+    """It blocks nothing, as the rows of the other policies are sound."""
+    finding = Finding(USER_CODE, "your algorithms and policies run", "warning")
+    return finding.add(len(failures), len(failures), failures)

@@ -10,9 +10,13 @@ SELECT
         'data', json_merge_patch(lineage -> 'filter', '{"run_seeds": null}'),
         'data_set', lineage -> '$.data_set.episodes_checksum',
         'user_code', lineage -> 'user_code',
+        'upstream', lineage -> 'upstream',
+        'start', lineage -> 'start',
+        'package_version', lineage -> 'package_version',
+        'package_commit', lineage -> 'package_commit',
         'code_of_data', CASE WHEN (lineage ->> 'filter') IS NOT NULL OR (lineage ->> 'parent') IS NOT NULL THEN logs.hashes END,
         'code_of_parent', CASE WHEN (lineage ->> 'parent') IS NOT NULL THEN parents.hashes END
-    )) AS recipe  -- Its hyperparameters, its data filter, and the hashes of your code that led to it.
+    )) AS recipe  -- Its hyperparameters, its data filter, the version of ArenaLab, and hashes of the policies and the code of yours that led to it.
 FROM models
 LEFT JOIN code AS logs
     ON (logs.day, logs.profile, logs.run_seed) = (models.day, models.profile, models.run_seed)

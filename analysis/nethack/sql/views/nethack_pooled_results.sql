@@ -1,52 +1,37 @@
--- One row per scenario, policy and monster, as the mean over a day's run seeds.
+-- One row per scenario, policy and monster, as the mean over a day's run seeds and a learner's seeds.
 -- Intervals include the spread between the runs. With one run they are that run's own.
--- Only the runs with the settings and code of the newest fresh one are pooled.
+-- Only the runs that evaluated_runs marks as pooled count.
 CREATE VIEW nethack_pooled_results AS
-WITH described AS (
+WITH alike AS (
     SELECT
-        results.*, played.written_at, derived.stale,
-        /* Nothing says any more what made a stale result, so it stands alone. */
-        CASE WHEN derived.stale THEN results.run_seed::VARCHAR ELSE played.scenario_id END AS version,
-        concat(models.recipe, CASE
-            WHEN results.policy NOT IN ('random', 'baseline', 'expert') AND results.policy IS DISTINCT FROM models.policy
-            THEN concat(played.profile_hash, played.user_code ->> ('$."' || results.policy || '"'))
-        END) AS player_settings
+        results.* EXCLUDE (variant), pooled_variant AS variant,
+        /* The trainings of one run seed meet the same fights, whose luck does not average out. */
+        count(*) OVER (PARTITION BY day, profile, run_seed, scenario, policy, pooled_variant, monster) AS sharing
     FROM nethack_results AS results
-    LEFT JOIN (FROM batches WHERE asset = 'nethack_results' AND status = 'published') AS derived
-        USING (day, profile, run_seed)
-    LEFT JOIN evaluated_scenarios AS played
-        ON (played.day, played.profile, played.run_seed) = (results.day, results.profile, results.run_seed)
-        AND played.scenario = results.scenario
-    LEFT JOIN model_recipes AS models ON models.model_id = results.model_id
-), same_version AS (
-    FROM described
-    QUALIFY version IS NOT DISTINCT FROM first(version)
-        OVER (PARTITION BY day, profile, scenario ORDER BY stale, written_at DESC, run_seed)
-), alike AS (
-    FROM same_version
-    QUALIFY player_settings IS NOT DISTINCT FROM first(player_settings)
-        OVER (PARTITION BY day, profile, scenario, policy, variant ORDER BY stale, written_at DESC, run_seed)
+    JOIN evaluated_runs USING (day, profile, run_seed, scenario, policy, variant)
+    WHERE game = 'nethack' AND pooled
 )
 SELECT
     day, profile, scenario, policy, variant, monster,
-    count(*) AS run_seeds,  -- How many runs are pooled.
-    sum(runs.episodes)::BIGINT AS episodes,  -- Fights counted, in all of them.
-    avg(runs.win_rate) AS win_rate,
+    count(DISTINCT run_seed) AS run_seeds,  -- How many run seeds are pooled.
+    sum(one.episodes)::BIGINT AS episodes,  -- Fights counted, in all of them.
+    avg(one.win_rate) AS win_rate,
     greatest(0, least(
-        avg(runs.win_rate) - margin(runs.win_rate),
-        wilson(avg(runs.win_rate), sum(runs.episodes), -1)
+        avg(one.win_rate) - margin(one.win_rate),
+        wilson(avg(one.win_rate), sum(one.episodes / sharing), -1)
     )) AS ci_low,  -- Lower end of win_rate's 95% interval: Student's t over runs, or Wilson if wider.
     least(1, greatest(
-        avg(runs.win_rate) + margin(runs.win_rate),
-        wilson(avg(runs.win_rate), sum(runs.episodes), 1)
+        avg(one.win_rate) + margin(one.win_rate),
+        wilson(avg(one.win_rate), sum(one.episodes / sharing), 1)
     )) AS ci_high,  -- Upper end of that interval.
-    min(runs.win_rate) AS worst_run,  -- The lowest win rate of any run.
-    max(runs.win_rate) AS best_run,  -- The highest win rate of any run.
-    avg(runs.mean_actions) AS mean_actions,
-    avg(runs.over_baseline) AS over_baseline,
-    pooled_margin(runs.over_baseline, runs.over_baseline_margin) AS over_baseline_margin,
-    avg(runs.over_expert) AS over_expert,
-    pooled_margin(runs.over_expert, runs.over_expert_margin) AS over_expert_margin,
-    list(run_seed ORDER BY run_seed) AS pooled_seeds  -- The run seeds that are pooled.
-FROM alike AS runs
+    min(one.win_rate) AS worst_run,  -- The lowest win rate of any run.
+    max(one.win_rate) AS best_run,  -- The highest win rate of any run.
+    avg(one.mean_actions) AS mean_actions,
+    avg(one.over_baseline) AS over_baseline,
+    pooled_margin(one.over_baseline, one.over_baseline_margin * sqrt(sharing)) AS over_baseline_margin,
+    avg(one.over_expert) AS over_expert,
+    pooled_margin(one.over_expert, one.over_expert_margin * sqrt(sharing)) AS over_expert_margin,
+    list_sort(list(DISTINCT run_seed)) AS pooled_seeds,  -- The run seeds that are pooled.
+    count(*) AS runs  -- How many runs are pooled: each training of each run seed is one.
+FROM alike AS one
 GROUP BY day, profile, scenario, policy, variant, monster;

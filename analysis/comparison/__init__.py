@@ -1,0 +1,1 @@
+"""Policies side by side on their shared fights, for a paper."""
