@@ -1,4 +1,4 @@
-"""Prints how much of a patch's combat is modelled, as the Markdown of docs/todays-patch.md."""
+"""Prints how much of a patch's combat is modelled, as the Markdown of docs/season-14.md."""
 
 from collections.abc import Callable
 

@@ -51,7 +51,7 @@ class Rules(NamedTuple):
     starting_health: int
     tribes: Tribe = Tribe.ALL
     keywords: Keyword = VISIBLE_KEYWORDS & ~(Keyword.VENOMOUS | Keyword.STEALTH)
-    phased_combat: bool = False  # today's order of events, with counters and the hand
+    phased_combat: bool = False  # Season 14's order of events, with counters and the hand
     damage_caps: tuple[tuple[int, int], ...] = ()  # a first turn, and the cap from then on
     uncapped_players: int = 0  # the cap ends when so few are left
 

@@ -198,6 +198,8 @@ class Tables:
             "power": self._by_id[card.power or ""],
             "health": card.health,
             "target": self._selector(declaration.choose, Owner(card)),
+            "lent_tribes": declaration.lent_tribes,
+            "timing": declaration.timing,
             "first_condition": first_condition,
             "condition_count": len(declaration.usable),
         }

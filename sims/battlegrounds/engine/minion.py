@@ -15,6 +15,8 @@ DEATHRATTLES = {
     "plants": ("Plant", False),
 }
 
+MAX_GEMS = 65_535
+
 _KNOWN_KEYWORDS = sum(Keyword)
 
 
@@ -37,6 +39,8 @@ class Minion(NamedTuple):
     """Its Dark Gifts. One that does nothing in combat is not read back from the engine."""
     improvements: int = 0
     """How often a minion such as Hopebringer has improved."""
+    gems: tuple[int, int] | None = None
+    """The attack and health that it has from Blood Gems, which its stats include."""
 
     def has(self, keyword: Keyword) -> bool:
         return self.keywords is not None and keyword in self.keywords
@@ -60,7 +64,9 @@ def read_minion(patch: Patch, minion: CData) -> Minion:
     name, golden = patch.cards[minion.card].name, Keyword.GOLDEN in keywords
     discovers = None if minion.health else minion.level or None
     stats = minion.attack, minion.health
-    return Minion(name, *stats, golden, keywords, deathrattles, discovers, gifts, minion.counter)
+    gems = tuple(minion.gems) if patch.rules.phased_combat and any(minion.gems) else None
+    traits = golden, keywords, deathrattles, discovers, gifts, minion.counter, gems
+    return Minion(name, *stats, *traits)
 
 
 def with_printed_stats(patch: Patch, minion: Minion) -> Minion:
@@ -84,6 +90,8 @@ def make_minion(patch: Patch, minion: Minion | str, *, any_type: bool = False) -
     if minion.health is not None:
         made.health = made.max_health = _checked(minion.name, "health", minion.health, least=1)
     made.counter = minion.improvements
+    if minion.gems and patch.rules.phased_combat:
+        made.gems = [min(stat, MAX_GEMS) for stat in minion.gems]
     for gift in minion.gifts:
         _add_gift(patch, made, patch.c.cards[patch.find(gift, "gift")].forms[0])
     if minion.keywords is not None:

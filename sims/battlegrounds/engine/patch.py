@@ -29,6 +29,7 @@ class Patch:
         self.counters = card_set.counters
         self.counters_of = card_set.counters_of
         self.improving = card_set.improving
+        self.counting = card_set.counting
         self.not_modelled = card_set.not_modelled
         """The ids of cards that can be played, though what they do in combat is left out."""
         self._by_type = {

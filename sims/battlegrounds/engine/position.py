@@ -38,6 +38,8 @@ class Position(NamedTuple):
 
     # What only a phased combat has.
     trinkets: tuple[str, ...] = ()
+    trinkets_left: tuple[int | None, ...] = ()
+    """For each trinket of `Patch.counting`, in its place, the "2 left!" that it shows."""
     deity: Minion | None = None
     counters: Mapping[str, int] | tuple[tuple[str, int], ...] = ()
     """By the names in `Patch.counters`."""
@@ -148,6 +150,9 @@ def _fill_scratch_seat(side: Position, warband: Warband) -> None:
     state.armour, state.damage_cap = side.armour, side.damage_cap or 0
     counters = dict(side.counters)
     ongoing = [patch.find(name, "trinket") for name in side.trinkets]
+    for place, left in enumerate(side.trinkets_left):
+        if left is not None and (trinket := patch.cards[ongoing[place]]).name in patch.counting:
+            state.progress[place] = max(0, trinket.plain.numbers[0] - left)
     if side.deity:
         deity = make_minion(patch, side.deity)
         state.deity, state.golden_deity = deity.card, bool(deity.keywords & lib.KW_GOLDEN)

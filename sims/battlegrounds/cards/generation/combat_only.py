@@ -1,4 +1,4 @@
-"""The cards of a patch that is only fought in, as today's definitions tag them."""
+"""The cards of a patch that is only fought in, as Season 14's definitions tag them."""
 
 import hashlib
 import re

@@ -84,6 +84,15 @@ def half_attack_of(minion: Selector) -> Amount:
     return Amount(variable="half_attack", of=minion)
 
 
+def gem_attack_of(minion: Selector) -> Amount:
+    """What Blood Gems have given it."""
+    return Amount(variable="gem_attack", of=minion)
+
+
+def gem_health_of(minion: Selector) -> Amount:
+    return Amount(variable="gem_health", of=minion)
+
+
 def tier_of(minion: Selector) -> Amount:
     return Amount(variable="tier", of=minion)
 

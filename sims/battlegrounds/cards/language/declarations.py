@@ -1,6 +1,7 @@
 """A declaration ties behaviour to a card's name, and a card set is all of one patch."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from enum import IntEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -12,6 +13,14 @@ from arenalab.sims.battlegrounds.cards.language.sources import Source
 from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, NO_TRIBE, Keyword, Tribe
 
 
+class Timing(IntEnum):
+    """The order of two hero powers at the start of a phased combat."""
+
+    BEFORE_COMBAT = 0
+    OPENING_ATTACKS = 1
+    DAMAGE = 2
+
+
 class Declaration(NamedTuple):
     type: str
     name: str
@@ -21,6 +30,8 @@ class Declaration(NamedTuple):
     usable: Sequence[Condition] = ()  # all must hold for a power to be pressed
     tribes: Tribe = NO_TRIBE  # those that only its text gives
     shield_hits: Number = 0  # that break its Divine Shield, where that is more than one
+    lent_tribes: Tribe = NO_TRIBE  # that a trinket gives to the minions of `choose`
+    timing: Timing = Timing.BEFORE_COMBAT
 
 
 class CardSet(NamedTuple):
@@ -31,6 +42,7 @@ class CardSet(NamedTuple):
     counters: tuple[str, ...] = ()  # that a player brings into a phased combat
     tribe_abilities: Mapping[Tribe, Ability] = MappingProxyType({})  # for each of its minions
     improving: tuple[str, ...] = ()  # the minions whose own counter is their improvements
+    counting: tuple[str, ...] = ()  # the trinkets that count down from their first number
     not_modelled: frozenset[str] = frozenset()  # ids of cards whose effect is left out
 
     def counters_of(self, card_type: str, name: str) -> set[str]:
@@ -60,9 +72,13 @@ def minion(
 
 
 def power(
-    name: str, *abilities: Ability, choose: Selector = nobody, usable: Sequence[Condition] = ()
+    name: str,
+    *abilities: Ability,
+    choose: Selector = nobody,
+    usable: Sequence[Condition] = (),
+    timing: Timing = Timing.BEFORE_COMBAT,
 ) -> Declaration:
-    return Declaration("power", name, abilities, choose, usable=usable)
+    return Declaration("power", name, abilities, choose, usable=usable, timing=timing)
 
 
 def spell(name: str, *abilities: Ability, choose: Selector = nobody) -> Declaration:
@@ -75,6 +91,11 @@ def secret(name: str, *abilities: Ability) -> Declaration:
 
 def trinket(name: str, *abilities: Ability) -> Declaration:
     return Declaration("trinket", name, abilities)
+
+
+def tribe_portrait(name: str, minions: Selector, tribes: Tribe) -> Declaration:
+    """A trinket that gives these minions more tribes, wherever they are."""
+    return Declaration("trinket", name, (), minions, lent_tribes=tribes)
 
 
 def gift(

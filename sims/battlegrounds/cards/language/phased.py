@@ -37,6 +37,7 @@ on_summon_without_room = Trigger("no_room")
 
 extra_deathrattles = Rule("extra_deathrattles")
 extra_combat_starts = Rule("extra_combat_starts")
+extra_casts = Rule("extra_casts")
 extra_spell_attack = Rule("spell_attack")
 extra_spell_health = Rule("spell_health")
 

@@ -1,4 +1,4 @@
-"""Patch 37.0.0, of October 2026: solo combat only."""
+"""Patch 37.0.0, of Season 14 (October 2026): solo combat only."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from arenalab.sims.battlegrounds.cards.patch_37_0_0.gifts import GIFTS
 from arenalab.sims.battlegrounds.cards.patch_37_0_0.minions import MINIONS
 from arenalab.sims.battlegrounds.cards.patch_37_0_0.powers import POWERS
 from arenalab.sims.battlegrounds.cards.patch_37_0_0.spells import SECRETS, SPELLS
-from arenalab.sims.battlegrounds.cards.patch_37_0_0.trinkets import TRINKETS
+from arenalab.sims.battlegrounds.cards.patch_37_0_0.trinkets import COUNTING, TRINKETS
 from arenalab.sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS
 
 RULES = Rules(
@@ -43,5 +43,6 @@ CARDS = CardSet(
     counters=COUNTERS,
     tribe_abilities=TRIBE_ABILITIES,
     improving=("Hopebringer", "Lurking Leviathan", "Ultraviolet Ascendant"),
+    counting=tuple(declaration.name for declaration in COUNTING),
     not_modelled=find_not_modelled(_FACTS, _DECLARATIONS, read_declared_texts(_FOLDER)),
 )

@@ -10,7 +10,6 @@ NO_BEARING = frozenset(
     {
         # Minions
         "Eredar Escapist",
-        "Living Azerite",
         "Lurking Lionfish",
         "Persistent Poet",
         "Snarky Shark",
@@ -59,18 +58,10 @@ ALSO_ACT = frozenset(
         "Whelp Smuggler",
         "Whodunit?",
         "Amplifying Essence",
-        "Ancient Wishbone",
-        "Azerite Portrait",
-        "Bronzebeard Portrait",
-        "Drakkari Portrait",
-        "Enforcer Portrait",
         "Fountain Pen (Greater)",
         "Fountain Pen (Lesser)",
         "Macaw Portrait",
-        "Replica Cathedral",
         "Smuggler Portrait",
-        "Bloodbound Earrings (Greater)",
-        "Bloodbound Earrings (Lesser)",
     }
 )
 

@@ -220,6 +220,7 @@ TIER_1 = [
     minion("Harmless Bonehead", deathrattle(summon(card("Skeleton"), per_rank(2)))),
     minion(
         "Scarlet Survivor",
+        when_created(when(at_least(attack_of(this), number(1)), give(this, DIVINE_SHIELD))),
         when_buffed(
             when(
                 below(attack_before_buff, number(1)),
@@ -411,6 +412,12 @@ TIER_5 = [
     ),
     minion("Leeroy the Reckless", deathrattle(destroy(killer))),
     minion("Lichling Hoarder", avenge(number(1), gets_any(starting_minion))),
+    minion(
+        "Living Azerite",
+        on_spell_cast(
+            with_trinket("Azerite Portrait", buff_as_printed(friendly(ELEMENTAL))), times=rank
+        ),
+    ),
     minion(
         "Lurking Leviathan",
         on_summon(

@@ -2,10 +2,13 @@
 
 from arenalab.sims.battlegrounds.cards.language.amounts import (
     Number,
+    at_least,
     attack_of,
     below,
     count,
     equal,
+    gem_attack_of,
+    gem_health_of,
     half_attack_of,
     health_of,
     max_health_of,
@@ -15,7 +18,11 @@ from arenalab.sims.battlegrounds.cards.language.amounts import (
     tier_of,
     up_to,
 )
-from arenalab.sims.battlegrounds.cards.language.declarations import Declaration, trinket
+from arenalab.sims.battlegrounds.cards.language.declarations import (
+    Declaration,
+    tribe_portrait,
+    trinket,
+)
 from arenalab.sims.battlegrounds.cards.language.effects import (
     Ability,
     Effect,
@@ -42,6 +49,7 @@ from arenalab.sims.battlegrounds.cards.language.phased import (
     at_most,
     avenge,
     destroy,
+    extra_casts,
     extra_combat_starts,
     extra_deathrattles,
     for_each,
@@ -97,6 +105,7 @@ from arenalab.sims.battlegrounds.cards.language.triggers import (
     start_of_combat,
 )
 from arenalab.sims.battlegrounds.cards.patch_37_0_0.counters import (
+    TRIBES,
     a_spell,
     anklet_improvements,
     beasts_have,
@@ -166,6 +175,16 @@ def keychain(heirs: int) -> Ability:
     return on_death(friendly(), expire, bequest)
 
 
+def counts_down(*effects: Effect) -> Effect:
+    """Each time that the count, which a player carries from turn to turn, runs out."""
+    return every(number(1), *effects, counter=own_counter)
+
+
+def gets_after_deaths(name: str, tribe: Tribe) -> Declaration:
+    return trinket(name, after_death(friendly(), counts_down(get(up_to_tavern_tier(tribe)))))
+
+
+golem_of_gems = with_stats(card("Blood Golem"), gem_attack_of(subject), gem_health_of(subject))
 sky_pirate = with_stats(card("Sky Pirate"), attack_of(this) + 1, 1)
 anklet = anklet_improvements + 1
 eternal_knights = board_and_hand.named("Eternal Knight")
@@ -391,6 +410,13 @@ ON_DEATHS = [
     *both("Bird Feeder", avenge(2, buff(friendly(), 1, 1)), avenge(2, buff(friendly(), 4, 4))),
     trinket("Blood Amulet", after_deathrattle(play_gems(up_to(number(1), random(friendly()))))),
     trinket(
+        "Blood Golem Sticker",
+        after_death(
+            friendly(QUILBOAR),
+            when(at_least(gem_health_of(subject), 1), summon(golem_of_gems, beside=subject)),
+        ),
+    ),
+    trinket(
         "Boom Controller",
         on_death(
             friendly(MECH), at_most(1, keep(subject), when_there_is_space(summon(exact_copy(kept))))
@@ -470,10 +496,37 @@ ON_CARDS = [
     trinket("Wizard's Pipe", on_spell_cast(buff(friendly().tribeless(), 4, 4))),
 ]
 
+COUNTING = [
+    gets_after_deaths("Bleeding Heart", UNDEAD),
+    *both(
+        "Bloodbound Earrings",
+        on_spell_cast(counts_down(play_gems(friendly()))),
+        on_spell_cast(counts_down(play_gems(friendly(), 2))),
+    ),
+    gets_after_deaths("Lucky Tabby", BEAST),
+    trinket(
+        "Replica Cathedral",
+        extra_casts(per_rank(own_counter, -1) + 1),
+        on_spell_cast(set_to(own_counter, 1)),
+    ),
+    gets_after_deaths("Stormcoil Sticker", MECH),
+    trinket(
+        "Wildfeather Duster",
+        after_summon(friendly(BEAST), counts_down(get(up_to_tavern_tier(BEAST)))),
+    ),
+]
+
+TRIBE_PORTRAITS = [
+    tribe_portrait("Bronzebeard Portrait", friendly().named("Brann Bronzebeard"), MURLOC | DRAGON),
+    tribe_portrait("Drakkari Portrait", friendly().named("Drakkari Enchanter"), MECH | ELEMENTAL),
+    tribe_portrait("Enforcer Portrait", friendly().named("Lightfang Enforcer"), TRIBES),
+]
+
 # Each changes one minion, whose own declaration asks for it.
 PORTRAITS = [
     trinket(f"{name} Portrait")
     for name in (
+        "Azerite",
         "Bristlebach",
         "Czarina",
         "Impulsive",
@@ -484,4 +537,15 @@ PORTRAITS = [
     )
 ]
 
-TRINKETS = [*AURAS, *PORTRAITS, *START_OF_COMBAT, *ON_ATTACKS, *ON_SUMMONS, *ON_DEATHS, *ON_CARDS]
+TRINKETS = [
+    trinket("Ancient Wishbone"),  # each power's own declaration asks for it
+    *AURAS,
+    *PORTRAITS,
+    *TRIBE_PORTRAITS,
+    *START_OF_COMBAT,
+    *ON_ATTACKS,
+    *ON_SUMMONS,
+    *ON_DEATHS,
+    *ON_CARDS,
+    *COUNTING,
+]

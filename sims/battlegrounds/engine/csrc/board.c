@@ -33,7 +33,7 @@ static void open_side(Game *game, int index, const Seat *seat) {
         side->guards |= minion->keywords;
     }
     listen_to_hero(game->patch, side);
-    if (game->phased) open_scratch(side);
+    if (game->phased) open_scratch(game->patch, side);
 }
 
 void open_game(Game *game, const Patch *patch, const Seat *first, const Seat *second, int tribes) {

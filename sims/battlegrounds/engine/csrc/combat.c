@@ -176,9 +176,13 @@ INLINE void attack_as(Game *game, Side *side, Minion *attacker, Minion *target, 
     run_if_hooked(game, attacker, ON_AFTER_ATTACK, NULL, 0);
     if (phased) {
         attacker->keywords &= ~(uint32_t)KW_STEALTH;
-        announce(game, side, ON_AFTER_FRIEND_ATTACK, attacker);
+        if (side->hooks & HOOK(ON_AFTER_FRIEND_ATTACK))
+            tell_minions(game, side, ON_AFTER_FRIEND_ATTACK, attacker);
     }
     if (side->wounded | defenders->wounded) resolve_deaths(game);
+    /* A trinket hears of the attack only after its deaths. */
+    if (phased && UNLIKELY(side->hero_hooks & HOOK(ON_AFTER_FRIEND_ATTACK)))
+        tell_hero(game, side, ON_AFTER_FRIEND_ATTACK, attacker, 0);
     if ((target->hooks & HOOK(ON_SURVIVED_ATTACK)) && is_alive(target))
         run_if_hooked(game, target, ON_SURVIVED_ATTACK, NULL, 0);
 }

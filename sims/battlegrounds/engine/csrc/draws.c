@@ -58,10 +58,11 @@ static const Minion *draw_from_warband(const Limits *limits, const Minion *warba
     return allowed_count ? allowed[rng_below(rng, allowed_count)] : NULL;
 }
 
-static Minion exact_copy(const Minion *original) {
+static Minion exact_copy(const Patch *patch, const Minion *original) {
     Minion copy = *original;
     strip_auras(&copy);
     copy.keywords &= ~(uint32_t)(KW_GONE | KW_POISONED);
+    if (patch->phased_combat) return copy;
     copy.copies = 0;
     memset(copy.attached, 0, sizeof copy.attached);
     return copy;
@@ -119,7 +120,7 @@ bool draw_planned(Game *game, Side *side, Pending plan, const Minion *shown, int
     if (draw->source == FROM_DEAD_PLAYER) {
         const Seat *dead = &game->lobby->seats[plan.dead_seat];
         original = draw_from_warband(&limits, dead->board, dead->board_count, &game->rng);
-        if (original) *drawn = exact_copy(original);
+        if (original) *drawn = exact_copy(game->patch, original);
         return original != NULL;
     }
     if (draw->source == FROM_LAST_OPPONENT) {
@@ -161,7 +162,7 @@ static bool draw_copy(Context *context, const Draw *draw, Minion *drawn) {
     Minion *original = select_one(context, &draw->of);
     if (!original) return false;
     if (draw->source == FROM_EXACT_COPY || draw->source == FROM_HAND) {
-        *drawn = exact_copy(original);
+        *drawn = exact_copy(patch, original);
         if (draw->source == FROM_HAND) original->keywords |= KW_SUMMONED;
     } else if (draw->source == FROM_REVIVAL) {
         *drawn = form_of(patch, original)->printed;

@@ -227,7 +227,7 @@ void run_effects(Context *context, const Effect *effects, int count);
 void run_seat_effect(Context *context, const Effect *effect);
 
 /* scratch.c */
-void open_scratch(Side *side);
+void open_scratch(const Patch *patch, Side *side);
 void copy_scratch(Scratch *to, const Scratch *from);
 int16_t *own_counter(Context *context);
 uint32_t *own_kept(Context *context);

@@ -47,12 +47,19 @@ static void start_minions(Game *game, Side *side, uint64_t line, int count) {
             start_card(game, side, &side->slots[line & 0xFF], NOT_ONGOING, ON_COMBAT_START);
 }
 
-/* Trinkets, hero powers, secrets, then minions. In each phase a coin decides which side leads. */
+static int timing_of(const Game *game, const Side *side) {
+    return game->patch->cards[side->seat->power].timing;
+}
+
+/* Trinkets, hero powers, secrets, then minions. In each phase a coin decides which side leads,
+ * unless the two powers differ in their timing. */
 static void open_in_phases(Game *game) {
     enum { TRINKETS, POWERS, SECRETS, PHASES };
     bool heroes = (game->sides[0].hero_hooks | game->sides[1].hero_hooks) & HOOK(ON_COMBAT_START);
     for (int phase = 0; heroes && phase < PHASES; phase++) {
         Side *side = &game->sides[rng_below(&game->rng, 2)];
+        if (phase == POWERS && timing_of(game, side) > timing_of(game, side->enemy))
+            side = side->enemy;
         for (int turn = 0; turn < 2; turn++, side = side->enemy) {
             if (phase == POWERS) start_card(game, side, NULL, NOT_ONGOING, ON_COMBAT_START);
             else start_ongoing(game, side, phase == TRINKETS ? CARD_TRINKET : CARD_SECRET);

@@ -18,8 +18,10 @@ static void cast(Context *context, const Effect *effect) {
     Game *game = context->game;
     int spell = game->patch->candidates[effect->draw.first_candidate];
     Context casting = context_for(game, context->side, NULL, NULL);
-    run_card(&casting, game->patch->cards[spell].forms, ON_USE);
-    announce(game, context->side, ON_SPELL_CAST, NULL);
+    for (int left = 1 + total_under(game, context->side, ON_EXTRA_CASTS); left > 0; left--) {
+        run_card(&casting, game->patch->cards[spell].forms, ON_USE);
+        announce(game, context->side, ON_SPELL_CAST, NULL);
+    }
 }
 
 /* Each point goes to a random minion. One word of the generator places four. */
@@ -38,6 +40,8 @@ static void split_stats(Context *context, Minion **minions, int count, int attac
 }
 
 static void play_blood_gems(Context *context, Minion *minion, int gems, int attack, int health) {
+    minion->gems[0] = (uint16_t)min_int(minion->gems[0] + gems * attack, UINT16_MAX);
+    minion->gems[1] = (uint16_t)min_int(minion->gems[1] + gems * health, UINT16_MAX);
     buff_minion(context, minion, gems * attack, gems * health, 0);
     for (; gems > 0; gems--) run_if_hooked(context->game, minion, ON_BLOOD_GEM, NULL, 0);
 }
@@ -59,6 +63,7 @@ static void destroy(Game *game, Minion *minion) {
 static void act_on(Context *context, const Effect *effect, Minion *minion, int a, int b) {
     Game *game = context->game;
     Minion *target = context->target;
+    int attack_before = minion->attack;
     switch (effect->op) {
     case OP_FOR_EACH:
         context->target = minion;
@@ -78,6 +83,7 @@ static void act_on(Context *context, const Effect *effect, Minion *minion, int a
     case OP_GILD:
         gild(game->patch, minion);
         note(game, EVENT_BUFF, minion, context->self, 0);
+        run_if_hooked(game, minion, ON_BUFFED, minion, attack_before);
         break;
     default: break; /* the tavern's effects have nothing to act on */
     }

@@ -6,18 +6,32 @@
 _Static_assert(MAX_HAND + MAX_KEPT <= 32, "`kept` has a bit for each card");
 _Static_assert(MAX_HAND + MAX_KEPT <= MAX_SELECTED, "a selector can hold all of them");
 
+static void lend_tribes(const Patch *patch, const Seat *seat, Minion *minion) {
+    for (int i = 0; i < seat->ongoing_count; i++) {
+        const Card *trinket = &patch->cards[seat->ongoing[i]];
+        if (trinket->lent_tribes && passes(&trinket->target.filter, minion, NULL))
+            minion->tribes |= trinket->lent_tribes;
+    }
+}
+
 /* A seat's stats are as displayed, so they hold their bonuses already. */
-void open_scratch(Side *side) {
+void open_scratch(const Patch *patch, Side *side) {
     Scratch *scratch = &side->scratch;
     const Seat *seat = side->seat;
     memset(scratch, 0, offsetof(Scratch, cards));
     memcpy(scratch->counters, seat->counters, sizeof scratch->counters);
-    for (int i = 0; i < side->count; i++) side->slots[i].keywords |= KW_CREATED | KW_ENTERED;
+    for (int i = 0; i < seat->ongoing_count; i++)
+        scratch->memories[1 + i].counter = seat->progress[i];
+    for (int i = 0; i < side->count; i++) {
+        side->slots[i].keywords |= KW_CREATED | KW_ENTERED;
+        lend_tribes(patch, seat, &side->slots[i]);
+    }
     scratch->hand_count = seat->hand_count;
     for (int i = 0; i < seat->hand_count; i++) {
         Minion *held = &scratch->cards[i];
         *held = seat->hand[i];
         held->keywords |= KW_CREATED;
+        lend_tribes(patch, seat, held);
         held->side = side->index;
         held->origin = NO_ORIGIN;
         side->hooks |= held->hooks & HOOK(ON_COMBAT_START_IN_HAND);
@@ -49,6 +63,7 @@ void add_bonuses(Game *game, Minion *minion, bool on_board) {
     Trace *trace = game->trace;
     game->trace = NULL;
     minion->keywords |= KW_CREATED | (on_board ? KW_ENTERED : 0);
+    lend_tribes(game->patch, side->seat, minion);
     if (!(had & KW_CREATED)) run_if_hooked(game, minion, ON_CREATED, NULL, 0);
     if (on_board && !(had & KW_ENTERED)) {
         run_if_hooked(game, minion, ON_ENTER, NULL, 0);

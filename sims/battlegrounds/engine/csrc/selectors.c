@@ -223,6 +223,8 @@ static int read_minions(Context *context, const Amount *amount) {
     case VAR_HEALTH: return highest_stat(selected, count, amount->variable);
     case VAR_MAX_HEALTH: return selected[0]->max_health;
     case VAR_HALF_ATTACK: return (selected[0]->attack + 1) / 2;
+    case VAR_GEM_ATTACK: return selected[0]->gems[0];
+    case VAR_GEM_HEALTH: return selected[0]->gems[1];
     case VAR_TIER: return context->game->patch->cards[selected[0]->card].tier;
     case VAR_LEVEL: return selected[0]->level;
     default: return count;

@@ -14,7 +14,7 @@ from arenalab._errors import InputError, did_you_mean
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.traits import NO_KEYWORDS, VISIBLE_KEYWORDS, Keyword
 from arenalab.sims.battlegrounds.engine import sizes
-from arenalab.sims.battlegrounds.engine.minion import DEATHRATTLES, Minion
+from arenalab.sims.battlegrounds.engine.minion import DEATHRATTLES, MAX_GEMS, Minion
 from arenalab.sims.battlegrounds.engine.patch import Patch
 from arenalab.sims.battlegrounds.formats.fights import fields
 from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require, spelling
@@ -26,6 +26,7 @@ _MOST_WORDS = 30
 _MOST_GIFTS = 4
 _MOST_IMPROVEMENTS = 10_000
 _IMPROVED = re.compile(r"\bimproved\s+(\d{1,9})\b", re.IGNORECASE)
+_GEMS = re.compile(r"\b(?:blood\s+)?gems:?\s*\+?(\d{1,9})\s*/\s*\+?(\d{1,9})\b", re.IGNORECASE)
 _MARKS = {spelling(word): word for word in ("golden", *KEYWORDS, *DEATHRATTLES)}
 _ABBREVIATIONS = {
     "ds": "divine_shield",
@@ -75,6 +76,7 @@ def card_schema(names: CardNames, *types: str, nameless: bool = False) -> CoreSc
         gift = fields.read_by(lambda name: names.find(name, "gift").name)
         keys["gifts"] = fields.list_of(_MOST_GIFTS, gift)
         keys["improvements"] = fields.whole_number(0, _MOST_IMPROVEMENTS)
+        keys["gem_attack"] = keys["gem_health"] = fields.whole_number(0, MAX_GEMS)
     return fields.around(
         read, fields.group(keys, partial(_read_long, names, types, blank), names.rejoin_keys)
     )
@@ -127,13 +129,19 @@ def _read_long(
         keywords |= KEYWORDS[word]
     stats, deathrattles = (values.get("attack"), values.get("health")), values.get("deathrattles")
     minion = Minion(card.name, *stats, golden, keywords, tuple(deathrattles or ()))
-    return minion._replace(gifts=gifts, improvements=values.get("improvements") or 0)
+    gems = values.get("gem_attack") or 0, values.get("gem_health") or 0
+    return minion._replace(
+        gifts=gifts, improvements=values.get("improvements") or 0, gems=gems if any(gems) else None
+    )
 
 
 def _read_short(
     given: object, names: CardNames, types: tuple[str, ...], blank: str | None
 ) -> Minion:
-    text, attack, health = fields.as_text(given), None, None
+    text, attack, health, gems = fields.as_text(given), None, None, None
+    if names.patch.rules.phased_combat and (found := _GEMS.search(text)):
+        stat = partial(fields.as_whole_number, place="gems", low=0, high=MAX_GEMS)
+        gems, text = (stat(found[1]), stat(found[2])), _GEMS.sub(" ", text, count=1)
     if stats := _STATS.search(text):
         attack = fields.as_whole_number(stats[1], "attack", 0, sizes.MAX_STAT)
         health = fields.as_whole_number(stats[2], "health", 1, sizes.MAX_STAT)
@@ -166,7 +174,7 @@ def _read_short(
         keywords |= KEYWORDS.get(mark, NO_KEYWORDS)
     deathrattles = tuple(mark for mark in marks if mark in DEATHRATTLES)
     return Minion(
-        card.name, attack, health, golden, keywords, deathrattles, None, gifts, improvements
+        card.name, attack, health, golden, keywords, deathrattles, None, gifts, improvements, gems
     )
 
 
@@ -261,9 +269,10 @@ def short_form(minion: Minion) -> str:
     stats = f" {minion.attack}/{minion.health}" if minion.health else ""
     gained = "".join(f" {word}" * minion.deathrattles.count(word) for word in DEATHRATTLES)
     improved = f" improved {minion.improvements}" if minion.improvements else ""
+    gems = " gems {}/{}".format(*minion.gems) if minion.gems else ""
     gifts = f" with {' and '.join(minion.gifts)}" if minion.gifts else ""
     keywords = keyword_words(minion.keywords or 0)
-    return f"{name}{stats}{keywords}{gained.replace('_', ' ')}{improved}{gifts}"
+    return f"{name}{stats}{keywords}{gained.replace('_', ' ')}{improved}{gems}{gifts}"
 
 
 def keyword_words(keywords: int) -> str:

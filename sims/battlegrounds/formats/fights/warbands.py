@@ -1,5 +1,6 @@
 """One side of a fight, from a player's keys."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -16,6 +17,8 @@ from arenalab.sims.battlegrounds.formats.fights.fields import Fields, require, s
 from arenalab.sims.battlegrounds.formats.fights.limits import MAX_HEALTH, MAX_TRINKETS
 from arenalab.sims.battlegrounds.formats.fights.minions import card_schema, cards_schema
 from arenalab.sims.battlegrounds.formats.fights.names import CardNames
+
+_LEFT = re.compile(r"\(?\b(\d{1,9})\s*left\b!?\)?", re.IGNORECASE)
 
 
 def warband_keys(names: CardNames) -> dict[str, CoreSchema]:
@@ -46,12 +49,21 @@ def _phased_keys(names: CardNames) -> dict[str, CoreSchema]:
     def given_counters(values: Fields) -> tuple[tuple[str, int], ...]:
         return tuple((name, value) for name, value in values.items() if value)
 
+    def read_trinket(given: object) -> tuple[str, int | None]:
+        text, counting = fields.as_text(given), names.patch.counting
+        card = names.find(_LEFT.sub("", text, count=1).strip(), "trinket")
+        if not (left := _LEFT.search(text)):
+            return card.name, None
+        if card.name not in counting:
+            raise InputError(f"{card.name} takes no count. Only {', '.join(counting)} do.")
+        return card.name, fields.as_whole_number(left[1], "left", 0, card.plain.numbers[0])
+
     count = fields.whole_number(0, sizes.MAX_STAT)
     counters = {name: count for name in names.patch.counters if not name.startswith("_")}
     return {
         "armour": fields.whole_number(0, MAX_HEALTH),
         "hand": cards_schema(names, sizes.MAX_HAND, "minion", "spell"),
-        "trinkets": fields.after(tuple, fields.list_of(MAX_TRINKETS, _named(names, "trinket"))),
+        "trinkets": fields.list_of(MAX_TRINKETS, fields.read_by(read_trinket)),
         "deity": fields.after(check_deity, card_schema(names, "minion")),
         "counters": fields.group(counters, given_counters),
     }
@@ -61,6 +73,8 @@ def read_warband(values: Fields, *, spells_stack: bool = False) -> Position:
     """From `warband_keys`, and any other keys that name a field of a position."""
     require(values, "tier", "It is the tavern tier, which counts toward damage.")
     given = {key: values[key] for key in Position._fields if values.get(key) is not None}
+    if trinkets := given.pop("trinkets", None):
+        given["trinkets"], given["trinkets_left"] = zip(*trinkets, strict=True)
     warband = Position(**given)
     if len(set(warband.secrets)) < len(warband.secrets) and not spells_stack:
         raise InputError("a player cannot have the same secret twice.")

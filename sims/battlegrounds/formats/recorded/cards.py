@@ -79,7 +79,7 @@ def as_recorded(patch: Patch, minion: Minion) -> Card:
 def lacking_in_battle(patch: Patch, battle: Battle) -> list[str]:
     """What a battle has no odds without. A hero power counts only where it acted.
 
-    Today's game has too many powers and secrets for that: there, `left_out` names them.
+    Season 14 has too many powers and secrets for that: there, `left_out` names them.
     """
     lacking: list[str] = []
     for side in (battle.player, battle.opponent):

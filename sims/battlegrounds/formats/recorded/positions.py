@@ -41,7 +41,7 @@ ZONES = {
 """Where the card that a move names lies, as an attribute of `Seat`."""
 
 _FEWEST_TRIBES = 4  # as in the lobbies of 2019
-_TRIBES_TODAY = 5
+_TRIBES_IN_SEASON_14 = 5
 # The powers whose counter is their number of uses, and the number at which it starts again.
 _COUNTED_POWERS = {
     "Buried Treasure": 5,
@@ -59,7 +59,7 @@ def lobby_tribes(patch: Patch, game: Game) -> Tribe:
         if card_id := known_id(patch, card, "minion"):
             own = patch.cards[patch.find(card_id)].lobby_tribes
             tribes |= own if len(own) == 1 else Tribe(0)
-    fewest = _FEWEST_TRIBES if patch.rules.has_tavern else _TRIBES_TODAY
+    fewest = _FEWEST_TRIBES if patch.rules.has_tavern else _TRIBES_IN_SEASON_14
     return tribes if len(tribes) >= fewest else patch.rules.tribes
 
 

@@ -1,4 +1,4 @@
-"""The rules of today's combat that no one card states."""
+"""The rules of Season 14's combat that no one card states."""
 
 import pytest
 

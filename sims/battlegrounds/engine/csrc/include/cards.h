@@ -144,6 +144,7 @@ enum Trigger {
     /* Standing rules whose values add up. */
     ON_EXTRA_DEATHRATTLES,
     ON_EXTRA_COMBAT_STARTS,
+    ON_EXTRA_CASTS,
     ON_SPELL_ATTACK,
     ON_SPELL_HEALTH
 };
@@ -168,9 +169,14 @@ typedef struct {
     /* The tier that a spell discovers from, the turns left dormant, a wager's seat, or in a battle
      * the hits that its Divine Shield has taken. */
     uint8_t level;
-    uint8_t shield_hits;                  /* that break its Divine Shield; 0 for the usual one */
-    uint8_t copies;                       /* cards of its own name that it holds out of the pool */
-    uint8_t attached[MAX_MAGNETIC_CARDS]; /* likewise for each of Patch.magnetic_cards */
+    uint8_t shield_hits; /* that break its Divine Shield; 0 for the usual one */
+    union {
+        struct {
+            uint8_t copies; /* cards of its own name that it holds out of the pool */
+            uint8_t attached[MAX_MAGNETIC_CARDS]; /* likewise for each of Patch.magnetic_cards */
+        };
+        uint16_t gems[2]; /* a phased combat has no pool: the attack and health from Blood Gems */
+    };
     Gained gained[MAX_GAINED];
 } Minion;
 
@@ -245,6 +251,8 @@ enum Variable {
     VAR_PAIRS,
     VAR_MAX_HEALTH,
     VAR_HALF_ATTACK,
+    VAR_GEM_ATTACK,
+    VAR_GEM_HEALTH,
     VAR_DECLARED, /* one of the counters that the patch declares */
     VAR_OWN,      /* the card's own counter */
     VAR_RULE,     /* the value of a standing rule */
@@ -383,6 +391,8 @@ typedef struct {
     uint16_t power;        /* of a hero */
     int16_t health;        /* of a hero */
     Selector target;       /* what its player chooses from; GROUP_NONE for no choice */
+    uint16_t lent_tribes;  /* of a trinket, to the minions that pass the filter of `target` */
+    uint8_t timing;        /* of a power: at the Start of Combat, the lower one acts first */
     uint16_t first_condition, condition_count; /* OP_IFs that must hold to press a power */
 } Card;
 
@@ -396,7 +406,7 @@ typedef struct {
     uint16_t first_hero, hero_count;
     uint16_t triple_reward;
     uint16_t tribes; /* all that the patch has */
-    /* Whether combat runs in today's phases, with a scratch seat, or as it did in 2021. */
+    /* Whether combat runs in Season 14's phases, with a scratch seat, or as it did in 2021. */
     bool phased_combat;
     uint8_t deathrattle_counter; /* the declared counter of deathrattles triggered */
     uint16_t magnetic_cards[MAX_MAGNETIC_CARDS];

@@ -39,7 +39,10 @@ typedef struct {
     Minion hand[MAX_HAND];
     Minion tavern[MAX_TAVERN];
     Minion choices[MAX_CHOICES]; /* while there are any, choosing is the only legal action */
-    Minion seen[MAX_BOARD];      /* the last opponent's warband as that battle began */
+    union {
+        Minion seen[MAX_BOARD];        /* the last opponent's warband as that battle began */
+        int16_t progress[MAX_ONGOING]; /* in a phased combat, each trinket's own counter */
+    };
     uint8_t board_count, hand_count, tavern_count, choice_count, seen_count;
     uint8_t pending_count, ongoing_count;
     bool choosing_wager; /* the choices are players: see Minion.level */

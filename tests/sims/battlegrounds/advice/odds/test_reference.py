@@ -31,7 +31,7 @@ def live_fights(shared, name):
     return zip(map(json.loads, path.read_text().splitlines()), read_fights(path), strict=True)
 
 
-def test_the_certain_fights_of_todays_patch_are_exact(shared):
+def test_the_certain_fights_of_season_14_are_exact(shared):
     for record, fight in live_fights(shared, "certain-fights.jsonl"):
         odds = fight_odds(fight, record["battles"])
         assert {key: getattr(odds, key) for key in record["expected"]} == record["expected"], (
@@ -40,7 +40,7 @@ def test_the_certain_fights_of_todays_patch_are_exact(shared):
 
 
 @pytest.mark.soak
-def test_odds_agree_with_the_reference_fights_of_todays_patch(shared, sized):
+def test_odds_agree_with_the_reference_fights_of_season_14(shared, sized):
     gaps = {}
     for record, fight in live_fights(shared, "combat-reference.jsonl"):
         if record["status"] != "disputed" and not record["suspect"]:

@@ -110,7 +110,7 @@ def test_a_game_without_moves_has_best_lines_and_luck_and_its_names_stay_text(tm
     assert "<script" not in page
 
 
-def test_todays_battle_counts_a_gift_and_names_what_is_not_modelled(reviewed):
+def test_a_season_14_battle_counts_a_gift_and_names_what_is_not_modelled(reviewed):
     def battle(*cards):
         log = Log(build=255790).recruit(1, board=[("BG25_008", 4, 2)]).end_turn()
         for card_id, kind in cards:

@@ -15,7 +15,7 @@ from arenalab.sims.battlegrounds.engine.native import lib
 from arenalab.sims.battlegrounds.engine.patch import Patch, load_patch
 from tests.sims.battlegrounds.cards.patch_37_0_0.scenes import Scene
 
-PAGE = Path(__file__).parents[5] / "docs" / "todays-patch.md"
+PAGE = Path(__file__).parents[5] / "docs" / "season-14.md"
 
 
 def test_the_pool_has_240_minions_and_12_of_tier_7():

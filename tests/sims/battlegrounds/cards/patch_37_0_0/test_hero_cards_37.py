@@ -2,6 +2,7 @@
 
 import pytest
 
+from arenalab import InputError
 from arenalab.sims.battlegrounds.cards.patch_20_0_2.spells import SECRETS as OLD_SECRETS
 from arenalab.sims.battlegrounds.cards.patch_37_0_0 import CARDS
 from tests.sims.battlegrounds.cards.patch_37_0_0.scenes import (
@@ -89,7 +90,14 @@ TRINKETS = {
     "Hammer of Twilight (Greater)": Scene(VERMIN, "+Beetle 8/5", side=counters(cards_discarded=2)),
     "Horde Keychain": Scene(VERMIN, "+Beetle 9/7"),
     "Valdrakken Wind Chimes": Scene("Electric Synthesizer; Dragon", "Dragon 2/2, Dragon 3/3"),
+    "Ancient Wishbone": Scene(
+        "Plain 3/1", "Plain 6/1, Plain 12/1", side={"power": "Fire Invocation"}
+    ),
     # Portraits that change a minion
+    "Azerite Portrait": on_each_ring("Living Azerite 1/1", "* 6/5", "* 11/9"),
+    "Bronzebeard Portrait": Scene("Brann Bronzebeard; Electric Synthesizer", "Brann * 3/5"),
+    "Drakkari Portrait": Scene("Drakkari Enchanter 1/1; Ultraviolet Ascendant", "Drakkari *"),
+    "Enforcer Portrait": Scene("Lightfang Enforcer 1/1; Electric Synthesizer", "Lightfang * 2/2"),
     "Bristlebach Portrait": after_deaths(2, "Mech; Bristlebach 1/1", "Mech 3/3, Bristlebach 3/3"),
     "Czarina Portrait": on_each_ring("Charging Czarina 1/1", "* 6/6 shield", "* 11/11 shield"),
     "Impulsive Portrait": Scene(
@@ -196,6 +204,9 @@ TRINKETS = {
     "Bird Feeder (Lesser)": after_deaths(2, "Mech", "Mech 2/2"),
     "Bird Feeder (Greater)": after_deaths(2, "Mech", "Mech 5/5"),
     "Blood Amulet": Scene("Waveling;" + "Plain;" * 4, times(3, "Plain 2/2")),
+    "Blood Golem Sticker": Scene(
+        "Tusked Camper 5/5 gems 2/3; Quilboar", "*, +Blood Golem 3/4", attacks=2
+    ),
     "Boom Controller": Scene("Mech 2/3", "+Mech 2/3", attacks=3),
     "Cloud Serpent Horn": after_deaths(3, "Dragon; Dragon 6/6", "Dragon 7/1"),
     "Deathly Phylactery": Scene(
@@ -223,6 +234,14 @@ TRINKETS = {
     "Wicked Tome (Greater)": after_deaths(
         4, "Crimson Vindicator 1/1", "*, *, * 13/10 shield", attacks=5
     ),
+    # Those that count down, which these scenes begin with one left
+    "Bleeding Heart": after_deaths(1, HAND_WATCHERS, cards_gained(1)),
+    "Bloodbound Earrings (Lesser)": Scene("Runic Arcanist 1/1", "* 2/2, * 3/3, * 4/4", attacks=0),
+    "Bloodbound Earrings (Greater)": Scene("Runic Arcanist 1/1", "* 2/2, * 4/4, * 5/5", attacks=0),
+    "Lucky Tabby": after_deaths(1, HAND_WATCHERS, cards_gained(1)),
+    "Replica Cathedral": Scene("Runic Arcanist 1/1", "* 2/2, * 3/3, * 4/4", attacks=0),
+    "Stormcoil Sticker": after_deaths(1, HAND_WATCHERS, cards_gained(1)),
+    "Wildfeather Duster": Scene(f"{VERMIN}; {HAND_WATCHERS}", f"+*, {cards_gained(1)}"),
     # Spells and cards
     "Bewitched Ribbon": on_each_ring("Plain", "Plain 4/4, *", "Plain 7/7, *"),
     "Bluegill Flippers": on_each_ring("Mech", "Mech 5/5, Plain 5/12", "Mech 9/9, Plain 8/15", HAND),
@@ -285,7 +304,18 @@ def test_a_power_does_what_its_text_says(name):
 
 @pytest.mark.parametrize("name", TRINKETS)
 def test_a_trinket_does_what_its_text_says(name):
-    TRINKETS[name].check(TRINKETS[name].plain, trinkets=[name])
+    left = " 1 left" * (name in CARDS.counting)
+    TRINKETS[name].check(TRINKETS[name].plain, trinkets=[name + left])
+
+
+def test_a_trinket_counts_from_its_printed_number_or_from_what_is_left():
+    rings = Scene("Runic Arcanist 1/1", "", attacks=0)
+    rings.check("* 2/2, * 3/3", trinkets=["Lesser Bloodbound Earrings"])
+    rings.check("* 2/2, * 3/3, * 4/4", trinkets=["Bloodbound Earrings (Lesser) (2 left!)"])
+    rings.check("* 2/2, * 3/3", trinkets=["Replica Cathedral 0 left"])
+    for trinket, cause in (("Lucky Tabby 8 left", "7"), ("Holy Mallet 1 left", "takes no count")):
+        with pytest.raises(InputError, match=cause):
+            rings.tell("", trinkets=[trinket])
 
 
 @pytest.mark.parametrize("name", GIFTS)

@@ -234,6 +234,13 @@ SCENES = {
     "Hopebringer": Scene("X improved 1", "X 13/11", "X 21/17"),
     "Leeroy the Reckless": Scene("X", *["X dies, Enemy dies"] * 2, show=("death",)),
     "Lichling Hoarder": gains(deaths=3),
+    "Living Azerite": Scene(
+        "X; Runic Arcanist 1/1",
+        "*, *, X 10/9, *, *, X 15/13",
+        "*, *, X 10/9, X 14/12, *, *, X 19/16, X 23/19",
+        attacks=0,
+        side={"trinkets": ["Azerite Portrait"]},
+    ),
     "Lurking Leviathan": Scene(
         "golden Buzzing Vermin; X",
         "+*, Beetle 5/2, +*, Beetle 8/2",

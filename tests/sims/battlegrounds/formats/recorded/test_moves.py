@@ -1,4 +1,4 @@
-"""What a review needs of a log: the moves, English names, and what today's battles have."""
+"""What a review needs of a log: the moves, English names, and what Season 14's battles have."""
 
 import json
 
