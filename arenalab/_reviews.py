@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arenalab._errors import InputError, did_you_mean
 from arenalab.sims.battlegrounds.advice.review.review import Review, review_game
+from arenalab.sims.battlegrounds.engine.battle import Progress
 from arenalab.sims.battlegrounds.formats.recorded.files import read_games
 from arenalab.sims.battlegrounds.formats.recorded.record import Game, Reading
 
@@ -17,7 +18,7 @@ def review(
 ) -> Review:
     """The review of an imported game, given by its id, or of the game in a file.
 
-    Of a file with several games, `game_id` picks one.
+    Of a file or a Logs folder with several games, `game_id` picks one.
     """
     games = {found.game_id: found for found in find_games(game, home).games}
     if game_id is None and len(games) == 1:
@@ -27,11 +28,13 @@ def review(
     return review_game(games[game_id], seed)
 
 
-def find_games(source: Location, home: Location | None = None) -> Reading:
+def find_games(
+    source: Location, home: Location | None = None, progress: Progress | None = None
+) -> Reading:
     """The games of a file or, for a bare word that names none, the imported game with that id."""
     path = Path(source)
     if not (isinstance(source, str) and re.fullmatch(r"\w{1,64}", source)) or path.exists():
-        return read_games(path)
+        return read_games(path, progress)
     from arenalab.analysis.battlegrounds.recorded import stored_games  # a file needs no warehouse
     from arenalab.warehouse.store import Warehouse
 

@@ -2,6 +2,7 @@
 
 examples:
   arenalab import Power.log replays/*.xml.gz
+  arenalab import Hearthstone/Logs
   arenalab import --remove 3bcb2ff585637304
   arenalab sql "SELECT game_id, turn, reason FROM recorded_turns WHERE NOT usable"
 
@@ -27,14 +28,21 @@ _BAD_INPUT = 2
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     choice = parser.add_mutually_exclusive_group(required=True)
-    choice.add_argument("files", type=Path, nargs="*", default=[], metavar="FILE")
+    choice.add_argument(
+        "files",
+        type=Path,
+        nargs="*",
+        default=[],
+        metavar="FILE",
+        help="a file, or the client's Logs folder",
+    )
     choice.add_argument("--remove", nargs="+", metavar="GAME_ID", help="take imported games out")
 
 
 def execute(given: argparse.Namespace) -> int:
     """A file that is refused does not keep the others out, but the exit status is then 2."""
     from arenalab.experiments.importing import import_games, remove_games
-    from arenalab.sims.battlegrounds.formats.recorded.files import read_games
+    from arenalab.sims.battlegrounds.formats.recorded.files import bytes_to_read, read_games
     from arenalab.warehouse.store import Warehouse
 
     store = Warehouse()
@@ -43,10 +51,10 @@ def execute(given: argparse.Namespace) -> int:
         _tell_dagster(store)
         print(f"Removed {', '.join(given.remove)}.")
         return 0
-    found, status, progress = [], 0, Progress(len(given.files), "files")
+    found, status, progress = [], 0, Progress(bytes_to_read(*given.files), "bytes")
     for path in given.files:
         try:
-            games, notes = read_games(path)
+            games, notes = read_games(path, progress.advance)
             found += [(path, game) for game in games]
             notes = [f"{path}: {note}" for note in notes]
         except InputError as refusal:
@@ -54,8 +62,6 @@ def execute(given: argparse.Namespace) -> int:
         progress.clear()
         for note in notes:
             print(f"arenalab: {note}", file=sys.stderr)
-        progress.advance(1)
-    progress.clear()
     if found:
         progress = Progress(len(found), "games")
         outcomes = import_games(store, [game for _, game in found], progress.advance)

@@ -10,7 +10,8 @@ class Progress:
         from tqdm import tqdm
 
         interval = 0.5 if sys.stderr.isatty() else 10  # a log file keeps every redraw
-        self._bar = tqdm(total=total, unit=f" {unit}", delay=2, mininterval=interval, leave=False)
+        units = {"unit": "B", "unit_scale": True} if unit == "bytes" else {"unit": f" {unit}"}
+        self._bar = tqdm(total=total, delay=2, mininterval=interval, leave=False, **units)
         self._drawn = False
 
     def advance(self, units: int) -> None:

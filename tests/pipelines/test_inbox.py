@@ -31,14 +31,17 @@ def run(context):
 
 def test_files_are_imported_once_they_settle_and_a_bad_one_stops_no_review(home, context):
     assert isinstance(inbox(context), dg.SkipReason)
-    drop(home, "Secret.log", Log().play(1).power_log())
+    session = home / "inbox" / "Logs" / "Hearthstone_2026_10_01_20_00_00"
+    session.mkdir(parents=True)
+    drop(home, session / "Power.log", Log().play(1).power_log())
+    drop(home, session / "Zone.log", "not a game")
     drop(home, "Secret.csv", TYPED.replace("Kaboom", "Kabom"))
     (home / "inbox" / "still copying.xml").write_text("<HSRep")
 
     result, note = run(context), home / "inbox" / "Secret.csv.refused.txt"
     (check,) = result.get_asset_check_evaluations()
     assert (result.success, check.passed) == (True, False)
-    assert list((home / "inbox").glob("*.txt")) == [note]
+    assert list((home / "inbox").rglob("*.txt")) == [note]
     assert 'Did you mean "Kaboom Bot"' in note.read_text()
     assert 'Did you mean "Kaboom Bot"' in str(check.metadata)
     assert "Secret" not in f"{context.cursor}{context.instance.all_logs(result.run_id)}"

@@ -5,6 +5,7 @@ move whose result is random. What that move then brought belongs to the next dec
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from arenalab.sims.battlegrounds.cards.traits import Tribe
@@ -38,14 +39,16 @@ def unjudged_because(patch: Patch, turn: Turn) -> str | None:
     """Why the player's moves in this turn cannot be judged, or None if they can."""
     if not patch.rules.has_tavern:
         return f"patch {patch.version} is modelled in combat only"
-    lacking = [
-        name
-        for position in _positions(turn)
-        for name in lacking_in_position(patch, position, turn.power_acted)
-    ]
-    if lacking:
-        return f"patch {patch.version} lacks {', '.join(dict.fromkeys(lacking))}"
-    return None if turn.moves else "the record has no moves for this turn"
+    if lacking_cards(patch, turn):
+        return f"the player had cards that patch {patch.version} lacks"
+    return None if turn.moves else "the record has no moves"
+
+
+def lacking_cards(patch: Patch, turn: Turn) -> list[str]:
+    """Among the player's own, in a patch that has a tavern."""
+    positions = _positions(turn) if patch.rules.has_tavern else []
+    names = (lacking_in_position(patch, seen, turn.power_acted) for seen in positions)
+    return list(dict.fromkeys(chain.from_iterable(names)))
 
 
 def ignored_offers(patch: Patch, turn: Turn) -> list[str]:
@@ -84,13 +87,13 @@ def sit(patch: Patch, turn: Turn, seen: Opening, tribes: Tribe) -> Seat:
 
 
 def cut(patch: Patch, turn: Turn, tribes: Tribe) -> tuple[list[Stretch], list[Move]]:
-    """The turn's decisions, and the moves that the patch's rules do not allow."""
+    """The turn's decisions, and the moves that the engine cannot repeat."""
     stretches, refused, rest = [], [], turn.moves
     while rest:
         seen = rest[0].before
         stretch = _follow(sit(patch, turn, seen, tribes), rest) if seen else None
         if stretch and stretch.recorded:
-            stretches.append(stretch)
+            stretches += [stretch] if stretch.line else []
             rest = rest[len(stretch.recorded) :]
         else:
             refused.append(rest[0])
@@ -102,6 +105,9 @@ def _follow(start: Seat, moves: Sequence[Move]) -> Stretch:
     """It also stops where the game's own build has led to a move that the engine cannot make."""
     seat, made, line = after(start), list[Move](), list[Action]()
     for move in moves:
+        if move.action == "freeze" and not (seat.choices or seat.is_legal(FREEZE)):
+            made.append(move)  # none of the engine's offers is left, so it changes nothing
+            continue
         action = _as_action(seat, move)
         if action is None:
             break
@@ -139,8 +145,13 @@ def _as_action(seat: Seat, move: Move) -> Action | None:
 
 
 def _find(patch: Patch, zone: Sequence[Minion], card: Card | None, place: int) -> int | None:
-    places = _copies(patch, zone, card) if card else []
-    return min(places, key=lambda found: abs(found - place), default=None)
+    if card is None:
+        return None
+    return min(
+        _copies(patch, zone, card),
+        key=lambda found: (zone[found].discovers != card.discovers, abs(found - place)),
+        default=None,
+    )
 
 
 def _copies(patch: Patch, zone: Sequence[Minion], card: Card) -> list[int]:

@@ -10,27 +10,40 @@ from arenalab.sims.battlegrounds.advice.review.battles import BattleReview
 from arenalab.sims.battlegrounds.advice.review.review import Review
 from arenalab.sims.battlegrounds.advice.review.telling import ShownCard
 from arenalab.sims.battlegrounds.advice.review.turns import Decision, TurnReview
+from arenalab.sims.battlegrounds.formats.recorded.patches import patch_title
 
 
 def report(review: Review) -> list[str]:
-    lines = [f"Game {review.game_id}: {review.hero or 'no hero'}, patch {review.patch}"]
-    lines += review.notes
-    for turn in review.turns:
-        lines += ["", f"Turn {turn.turn}{f' ({state})' if (state := standing(turn)) else ''}"]
-        lines += (f"  {line}" for line in _turn(turn))
+    lines = [f"Game {review.game_id}: {review.hero or 'no hero'}, {patch_title(review.patch)}"]
+    lines += [*review.scope, *review.notes]
+    lines += ["", f"Skill: {skill(review)}", f"Luck: {game_luck(review)}"]
     if review.costliest:
         lines += ["", "Costliest decisions"]
     for rank, decision in enumerate(review.costliest, 1):
-        lines.append(f"  {rank}. Turn {decision.turn}: {cost(decision)}")
-        lines += (f"     {line}" for line in _lines(decision))
-    return [*lines, "", f"Skill: {skill(review)}", f"Luck: {game_luck(review)}"]
+        lines.append(f"  {rank}. Turn {decision.turn} ({standing(decision)}): {cost(decision)}")
+        lines += (f"     {line}" for line in (*_position(decision), *_lines(decision)))
+    for turn in review.turns:
+        lines += ["", f"Turn {turn.turn}{f' ({state})' if (state := standing(turn)) else ''}"]
+        lines += (f"  {line}" for line in _turn(turn))
+    return lines
+
+
+def _position(decision: Decision) -> Iterator[str]:
+    yield from decision.warnings
+    for label, cards in zones(decision).items():
+        yield f"{label + ':':<10}{'; '.join(map(str, cards)) or 'empty'}"
+
+
+def zones(decision: Decision) -> dict[str, list[ShownCard]]:
+    shown = {"Board": decision.board, "Hand": decision.hand, "Tavern": decision.tavern}
+    return shown | ({"Discover": decision.choices} if decision.choices else {})
 
 
 def _turn(turn: TurnReview) -> Iterator[str]:
     yield from turn.notes
     for decision in turn.decisions:
         yield from _lines(decision)
-        if differs(decision) and len(turn.decisions) > 1:
+        if decision.is_clear:
             yield f"          That is better by {decision.places_lost:.2f} places."
     if turn.decisions:
         yield f"Cost:     {cost(turn)}"
@@ -56,7 +69,7 @@ def _turn(turn: TurnReview) -> Iterator[str]:
 
 def _lines(decision: Decision) -> Iterator[str]:
     yield from _moves("You:", decision.moves)
-    if differs(decision):
+    if decision.is_clear:
         yield from _moves("Best:", decision.best)
 
 
@@ -69,12 +82,7 @@ def _board(cards: Iterable[ShownCard]) -> str:
     return "; ".join(map(str, cards)) or "an empty board"
 
 
-def differs(decision: Decision) -> bool:
-    """Whether the best line is better by an amount that shows."""
-    return round(decision.places_lost, 2) > 0
-
-
-def standing(turn: TurnReview) -> str:
+def standing(turn: TurnReview | Decision) -> str:
     facts = {"tier": turn.tier, "gold": turn.gold, "health": turn.health}
     return ", ".join(f"{name} {number}" for name, number in facts.items() if number is not None)
 
@@ -107,13 +115,17 @@ def luck(judged: BattleReview | Review) -> str:
 
 
 def skill(review: Review) -> str:
-    judged = sum(turn.places_lost is not None for turn in review.turns)
+    judged, turns = len(review.judged_turns), len(review.turns)
     if review.places_lost is None:
         return "No turn can be judged."
+    loss = f"{cost(review)} lost"
+    if judged < turns:
+        loss = f"Only {judged} of {turns} turns can be judged, so this rates just those: {loss}"
+    elif review.whole_game is False:
+        loss = f"The record has only part of the game, so this rates just that part: {loss}"
     return (
-        f"{cost(review)} lost in {judged} of {len(review.turns)} turns, or "
-        f"{review.places_lost / judged:.2f} a turn. A decision that costs under {NETWORK_ERROR} "
-        "is within the value network's own error."
+        f"{loss}, or {review.places_lost / judged:.2f} in each judged turn. A better line is shown "
+        f"where it clearly gains {NETWORK_ERROR} or more, which is the value network's own error."
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import players_hero
 from arenalab.sims.battlegrounds.advice.review.battles import luckier_than, review_battle
+from arenalab.sims.battlegrounds.advice.review.scope import describe_scope, is_whole
 from arenalab.sims.battlegrounds.advice.review.turns import (
     Decision,
     Interval,
@@ -20,13 +21,11 @@ from arenalab.sims.battlegrounds.formats.recorded.positions import lobby_tribes
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from arenalab.sims.seeds import named_seed
 
-REVISION = 3
+REVISION = 4
 """Raise it when reviews change, so that the stored ones are made again."""
 
 EFFORT = 0.2
 """Of each search, beside 1 for `arenalab advise`."""
-
-_NOTICEABLE = 0.005  # places; less would print as 0.00
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,12 @@ class Review:
     hero: str | None
     patch: str
     """The one that it is judged by."""
+    scope: list[str]
+    """Sentences on what was judged, and what was not."""
+    whole_game: bool | None
+    """Whether the record runs from turn 1 to the game's end, or None if it does not say."""
+    judged_turns: list[int]
+    """Those that `places_lost` covers."""
     notes: list[str]
     turns: list[TurnReview]
     costliest: list[Decision]
@@ -77,6 +82,9 @@ def review_game(game: Game, seed: int = 0, progress: Progress | None = None) -> 
         game_id=game.game_id,
         hero=players_hero(patch, game),
         patch=patch.version,
+        scope=describe_scope(game, turns),
+        whole_game=is_whole(game),
+        judged_turns=[turn.turn for turn in turns if turn.decisions],
         notes=[note for note in (build_note(patch, game), _record_note(game)) if note],
         turns=turns,
         costliest=costliest(decisions),
@@ -89,8 +97,8 @@ def review_game(game: Game, seed: int = 0, progress: Progress | None = None) -> 
 
 
 def costliest(decisions: list[Decision]) -> list[Decision]:
-    """Only those whose cost is more than sampling error."""
-    clear = [decision for decision in decisions if decision.interval[0] >= _NOTICEABLE]
+    """Only those whose cost is clear."""
+    clear = [decision for decision in decisions if decision.is_clear]
     return sorted(clear, key=lambda decision: -decision.places_lost)[:3]
 
 

@@ -1,10 +1,10 @@
 """What each of a turn's decisions cost, in expected final place."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import hypot
 
-from arenalab.sims.battlegrounds.advice.futures import best_line, places_after
+from arenalab.sims.battlegrounds.advice.futures import NETWORK_ERROR, best_line, places_after
 from arenalab.sims.battlegrounds.advice.moves import Move, tell_moves
 from arenalab.sims.battlegrounds.advice.review import decisions
 from arenalab.sims.battlegrounds.advice.review.battles import BattleReview
@@ -28,8 +28,15 @@ class Decision:
 
     turn: int
     gold: int | None
+    tier: int
+    health: int | None
+    board: list[ShownCard]
+    hand: list[ShownCard]
+    tavern: list[ShownCard]
+    choices: list[ShownCard]
+    """The options of an open discovery."""
     offers: list[ShownCard]
-    """The tavern, or the options of a discovery."""
+    """Those options if there are any, or else the tavern."""
     moves: list[Move]
     best: list[Move]
     """The player's own moves, if the search found nothing better."""
@@ -38,6 +45,13 @@ class Decision:
     places_lost: float
     interval: Interval
     """95%, of the sampling alone. The value network's own error comes on top."""
+    warnings: list[str]
+    """Why the judgement is less sure than that."""
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the cost is more than both the sampling's error and the network's."""
+        return round(self.interval[0], 2) > 0 and self.places_lost >= NETWORK_ERROR
 
 
 @dataclass(frozen=True)
@@ -58,6 +72,10 @@ class TurnReview:
     """The sum over `decisions`, or None if the turn cannot be judged."""
     interval: Interval | None = None
     decisions: list[Decision] = field(default_factory=list)
+    not_judged: str | None = None
+    """The cause, if no decision of the turn is judged."""
+    judged_in_part: bool = False
+    """Whether the record, or what the engine can repeat of it, misses some of the turn."""
     notes: list[str] = field(default_factory=list)
     """Why it cannot be judged, or what was left out in judging it."""
     battle: BattleReview | None = None
@@ -77,20 +95,23 @@ def review_turn(patch: Patch, turn: Turn, tribes: Tribe, seed: int, effort: floa
     )
     if reason := decisions.unjudged_because(patch, turn):
         best = _best_of_opening(patch, turn, tribes, seed, effort)
-        return replace(review, best=best, notes=[f"Not judged: {reason}."])
+        lacking = ", ".join(decisions.lacking_cards(patch, turn))
+        note = f"Not judged, as {reason}{lacking and f': {lacking}'}."
+        return replace(review, best=best, not_judged=reason, notes=[note])
     stretches, refused = decisions.cut(patch, turn, tribes)
-    notes = [
-        f'Not judged, as the cards and rules of patch {patch.version} do not allow: "{move.text}"'
+    gaps = [
+        f'Not judged, as patch {patch.version} cannot repeat it from what was read: "{move.text}"'
         for move in tell_recorded(refused)
     ]
-    if offers := decisions.ignored_offers(patch, turn):
-        notes.append(f"Judged without the offers that the patch lacks: {', '.join(offers)}.")
-    if retired := decisions.retired_offers(patch, turn):
-        notes.append(f"Less sure, as the value network never played with {', '.join(retired)}.")
     if not stretches:
-        return replace(review, notes=notes)
+        return replace(review, not_judged="the engine cannot repeat the moves", notes=gaps)
+    if not seen:
+        gaps.append("The record misses the start of this turn.")
+    if turn.moves[-1].action != "end_turn" and not turn.battle:
+        gaps.append("The record stops before this turn ends.")
+    warnings = list(_warnings(patch, turn))
     judged = [
-        _judge(turn.number, stretch, named_seed(seed, number), effort)
+        _judge(turn.number, stretch, warnings, named_seed(seed, number), effort)
         for number, stretch in enumerate(stretches)
     ]
     lost, interval = total(judged)
@@ -100,8 +121,16 @@ def review_turn(patch: Patch, turn: Turn, tribes: Tribe, seed: int, effort: floa
         places_lost=lost,
         interval=interval,
         decisions=judged,
-        notes=notes,
+        judged_in_part=bool(gaps),
+        notes=gaps + warnings,
     )
+
+
+def _warnings(patch: Patch, turn: Turn) -> Iterator[str]:
+    if offers := decisions.ignored_offers(patch, turn):
+        yield f"Less sure, as it leaves out offers that the patch lacks: {', '.join(offers)}."
+    if retired := decisions.retired_offers(patch, turn):
+        yield f"Less sure, as the value network never played with {', '.join(retired)}."
 
 
 def total(judged: Sequence[Decision]) -> tuple[float, Interval]:
@@ -111,23 +140,36 @@ def total(judged: Sequence[Decision]) -> tuple[float, Interval]:
     return lost, (max(0.0, lost - half), lost + half)
 
 
-def _judge(turn: int, stretch: decisions.Stretch, seed: int, effort: float) -> Decision:
+def _judge(
+    turn: int, stretch: decisions.Stretch, warnings: list[str], seed: int, effort: float
+) -> Decision:
     """The best line was lucky as well as good in its search, so both meet fresh futures."""
     seat, seen = stretch.seat, stretch.recorded[0].before
     assert seen
     line = best_line(seat, seed, effort)
+    moves, advised = tell_recorded(stretch.recorded), tell_moves(reseeded(seat, seed), line)
+    # Lines that read alike differ at most in which of two copies of a card goes first.
+    own = (moves, tell_moves(reseeded(seat, seed), stretch.line))
+    if any([move.text for move in told] == [move.text for move in advised] for told in own):
+        line = stretch.line
     played, best = places_after(seat, [stretch.line, line], named_seed(seed, "judge"), _FUTURES)
     gap, half = float((played - best).mean()), margin(played - best)
-    moves = tell_recorded(stretch.recorded)
     return Decision(
         turn=turn,
         gold=seen.gold,
+        tier=seen.tier,
+        health=seen.health,
+        board=shown_cards(seen.board),
+        hand=shown_cards(seen.hand),
+        tavern=shown_cards(seen.tavern),
+        choices=shown_cards(seen.choices),
         offers=shown_cards(seen.choices or seen.tavern),
         moves=moves,
-        best=tell_moves(reseeded(seat, seed), line) if gap > 0 else moves,
+        best=advised if gap > 0 else moves,
         expected_place=float(min(played.mean(), best.mean())),
         places_lost=max(0.0, gap),
         interval=(max(0.0, gap - half), max(0.0, gap + half)),
+        warnings=warnings,
     )
 
 

@@ -58,7 +58,7 @@ def as_minion(patch: Patch, card: Card) -> Minion:
         for gift in (patch.cards if card.gifts else ())
         if set(gift.enchantments) & set(card.gifts)
     ]
-    return Minion(card_id, card.attack, card.health, *traits, gifts=tuple(gifts))
+    return Minion(card_id, card.attack, card.health, *traits, gifts=tuple(gifts), gems=card.gems)
 
 
 def as_recorded(patch: Patch, minion: Minion) -> Card:

@@ -34,7 +34,10 @@ UPGRADE_BUTTON = "TB_BaconShopTechUp"
 _BOB = "TB_BaconShopBob"
 _EMPTY_TRINKET = "BG30_Trinket_"
 _SLEEPING_DEITY = "BG_OldGod"  # a secret
-_DEITIES = {130610: "BGFYM_000", 132532: "BGFYM_011"}  # by the number in the game's database
+# By the number in the game's database.
+_DEITIES = {130610: "BGFYM_000", 132532: "BGFYM_011", 134633: "BGFYM_000_G", 134634: "BGFYM_011_G"}
+_GEMS = ("BG20_GEMe2", "BG20_GEMe")  # a minion that has both shows the same gems in each
+_CATHEDRAL = "BG30_MagicItem_434"  # its sixth number says that it has acted this turn
 _GIFT = "BG36_MidGameEffect_000t"
 _NUMBERS = (GameTag.TAG_SCRIPT_DATA_NUM_1, GameTag.TAG_SCRIPT_DATA_NUM_2)
 
@@ -57,6 +60,8 @@ class Entities:
         self._names = names
         self._entities: dict[int, Entity] = defaultdict(Entity)
         self._live: dict[int, Entity] = {}  # those that a position can show, a few of thousands
+        self._attachments: dict[Entity, dict[int, Entity]] = defaultdict(dict)  # by their host
+        self._cards: dict[Card, Card] = {}  # a game's positions repeat the same few
         self._leaderboard: dict[int, Entity] = {}  # the heroes, by seat
         self.power_uses = 0
         self.game = self._entities[created.entity]
@@ -74,8 +79,15 @@ class Entities:
     def update(self, reference: Packet, tags: list[tuple[int, int]]) -> Entity:
         number = _number(reference)
         entity = self._entities[number]
+        old_host = entity.tags.get(GameTag.ATTACHED)
         entity.tags.update(tags)
-        if entity[GameTag.ZONE] in (Zone.PLAY, Zone.HAND, Zone.SECRET):
+        is_live = entity[GameTag.ZONE] in (Zone.PLAY, Zone.HAND, Zone.SECRET)
+        host = entity.tags.get(GameTag.ATTACHED) if is_live else None
+        if old_host and old_host != host:
+            self._attachments[self._entities[old_host]].pop(number, None)
+        if host:
+            self._attachments[self._entities[host]][number] = entity
+        if is_live and entity[GameTag.CARDTYPE] != CardType.ENCHANTMENT:
             self._live[number] = entity
         else:
             self._live.pop(number, None)
@@ -164,7 +176,7 @@ class Entities:
             secrets=tuple(map(self.card, self.secrets(player))),
             health=max(0, _health(self.hero_of(player))) or None,  # a ghost has none
             hand=tuple(map(self.card, hand)),
-            trinkets=tuple(self.card(e) for e in trinkets if _EMPTY_TRINKET not in e.card_id),
+            trinkets=tuple(self._trinket(e) for e in trinkets if _EMPTY_TRINKET not in e.card_id),
             deity=self._deity(player),
             counters=self._counters(player),
         )
@@ -179,7 +191,7 @@ class Entities:
         if entity[GameTag.WINDFURY] == _MEGA:
             keywords = keywords - {"windfury"} | {"mega_windfury"}
         enchantments = [other.card_id for other in self._attached(entity)]
-        return Card(
+        card = Card(
             id=card_id,
             name=name,
             attack=entity[GameTag.ATK],
@@ -188,14 +200,25 @@ class Entities:
             keywords=tuple(sorted(keywords)),
             deathrattles=tuple(_DEATHRATTLES[e] for e in enchantments if e in _DEATHRATTLES),
             gifts=tuple(dict.fromkeys(e for e in enchantments if e.startswith(_GIFT))),
+            gems=self._gems(entity),
         )
+        return self._cards.setdefault(card, card)
+
+    def _gems(self, minion: Entity) -> tuple[int, int] | None:
+        for card_id in _GEMS:
+            if gems := [other for other in self._attached(minion) if other.card_id == card_id]:
+                attack, health = (max(0, sum(gem[tag] for gem in gems)) for tag in _NUMBERS)
+                return attack, health
+        return None
+
+    def _trinket(self, trinket: Entity) -> Card:
+        left = trinket.tags.get(GameTag.TAG_SCRIPT_DATA_NUM_1)
+        if trinket.card_id == _CATHEDRAL and trinket[GameTag.TAG_SCRIPT_DATA_NUM_6]:
+            left = 0
+        return self.card(trinket).model_copy(update={"left": left})
 
     def _attached(self, entity: Entity) -> list[Entity]:
-        return [
-            other
-            for other in self._live.values()
-            if (host := other.tags.get(GameTag.ATTACHED)) and self._entities.get(host) is entity
-        ]
+        return list(self._attachments.get(entity, {}).values())
 
     def _counters(self, player: Entity) -> dict[str, int]:
         found = {name: self._player_tag(player, tag) for name, tag in counters.PLAYER_TAGS.items()}

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hearthstone.enums import BlockType, CardType, GameTag, Step, Zone
+from hearthstone.enums import BlockType, CardType, GameTag, PlayState, State, Step, Zone
 from hslog import packets
 from pydantic import ValidationError
 
@@ -23,6 +23,7 @@ from arenalab.sims.battlegrounds.formats.recorded.names import worth_keeping
 from arenalab.sims.battlegrounds.formats.recorded.record import (
     Battle,
     Card,
+    Ending,
     Game,
     Reading,
     Refresh,
@@ -33,10 +34,12 @@ from arenalab.sims.battlegrounds.formats.recorded.record import (
 _TAVERN_IS_SHOWN = 1  # as the value of BOARD_VISUAL_STATE
 
 
-def follow(tree: Packet, names: Mapping[str, str], subject: str, **labels: Any) -> Reading:
+def follow(
+    tree: Packet, names: Mapping[str, str], subject: str, *, truncated: bool = False, **labels: Any
+) -> Reading:
     """The game that a packet tree tells, or a note about `subject` that says why there is none.
 
-    `labels` are fields of `Game`.
+    `labels` are fields of `Game`. A `truncated` log is one that the client cut here.
     """
     created = next(iter(tree), None)
     if not isinstance(created, packets.CreateGame) or len(created.players) < 2:
@@ -61,7 +64,15 @@ def follow(tree: Packet, names: Mapping[str, str], subject: str, **labels: Any) 
         return Reading([], notes or [f"{subject} ends before its first turn."])
     turns = tuple(follower.turns.values())
     printed = tuple(follower.printed[card_id] for card_id in sorted(follower.printed))
-    return Reading([Game(game_id=follower.game_id, turns=turns, printed=printed, **labels)], notes)
+    ending: Ending = "finished" if _is_over(table) else "truncated" if truncated else "cut_off"
+    game = Game(game_id=follower.game_id, turns=turns, printed=printed, ending=ending, **labels)
+    return Reading([game], notes)
+
+
+def _is_over(table: Entities) -> bool:
+    """For the player, who may have left a game that went on."""
+    outcomes = PlayState.WON, PlayState.LOST, PlayState.TIED, PlayState.CONCEDED
+    return table.game[GameTag.STATE] == State.COMPLETE or table.human[GameTag.PLAYSTATE] in outcomes
 
 
 def build_number(text: str) -> int | None:

@@ -1,8 +1,10 @@
-"""Limits on the files that are imported. A ten-turn log is about 4 MB, or 40,000 XML elements."""
+"""Limits on the files that are imported. A match's log is up to 50 MB, and an evening's 900 MB."""
 
 from arenalab._errors import InputError
 
-MAX_BYTES = 256_000_000  # of a file, and of what it unzips to
+MAX_LOG_BYTES = 4_000_000_000  # of a Power.log, which is streamed, and of what it unzips to
+MAX_BYTES = 256_000_000  # of any other file, which is read whole
+MAX_GAME_LINES = 1_000_000  # that tell of one game's state; a long match has 200,000
 MAX_EXPANSION = 100  # logs shrink to about a twentieth
 MAX_XML_ELEMENTS = 1_000_000
 MAX_LOG_LINE = 1000

@@ -72,7 +72,7 @@ class MoveReader:
         else:
             position = _place_given(block, table) or 0
             board = table.minions(table.human)
-            if source[GameTag.MAGNETIC] and position < len(board) and _is_absorbed(block, table):
+            if position < len(board) and _is_absorbed(block, table):
                 self._add("magnetise", source, **self._aim(board[position]))
             else:
                 self._add("play", source, position=position, **self._aim(target))
@@ -124,5 +124,14 @@ def _place_given(block: Packet, table: Entities) -> int | None:
 
 
 def _is_absorbed(block: Packet, table: Entities) -> bool:
-    """Whether a Magnetic minion left the board as it came, for the Mech on its right."""
-    return _changes(block, table, GameTag.ZONE)[-1:] != [Zone.PLAY]
+    """Whether a minion left the board as it came, for the Mech on its right.
+
+    Some builds do not log the Magnetic tag. A triple also takes a minion away, but not in a block
+    of the minion's own.
+    """
+    minion = table[block.entity]
+    if minion[GameTag.MAGNETIC]:
+        return _changes(block, table, GameTag.ZONE)[-1:] != [Zone.PLAY]
+    inner = (p for p in block.packets if isinstance(p, packets.Block) and table[p.entity] is minion)
+    own = (part for part in inner if part.type == BlockType.POWER)
+    return any(Zone.SETASIDE in _changes(part, table, GameTag.ZONE) for part in own)

@@ -9,6 +9,7 @@ from arenalab.sims.battlegrounds.formats.recorded.record import Card, Game
 
 BUILDS = {"20.0.2": 79904, "37.0.0": 255790}
 
+_SEASONS = {"37.0.0": 14}
 _FIRST_SEASON = range(2019, 2023)
 
 
@@ -20,6 +21,10 @@ def patch_for(game: Game) -> Patch:
         build = BUILDS[DEFAULT_PATCH] if is_early else max(BUILDS.values())
     versions = BUILDS.keys() & known_patches()
     return load_patch(min(sorted(versions), key=lambda version: abs(BUILDS[version] - build)))
+
+
+def patch_title(version: str) -> str:
+    return f"patch {version}" + (f" (Season {_SEASONS[version]})" if version in _SEASONS else "")
 
 
 def differing_cards(patch: Patch, game: Game) -> list[str]:

@@ -106,6 +106,7 @@ def _sides(patch: Patch, battle: Battle, turn: int) -> Iterator[Position]:
                 power=known_id(patch, side.hero.power if side.hero else None, "power"),
                 hand=as_minions(patch, (c for c in side.hand if known_id(patch, c, "minion"))),
                 trinkets=_known_ids(patch, side.trinkets, "trinket"),
+                trinkets_left=tuple(t.left for t in side.trinkets if known_id(patch, t, "trinket")),
                 deity=as_minion(patch, side.deity) if side.deity and has_deity else None,
                 counters={name: n for name, n in counters.items() if name in patch.counters},
                 damage_cap=battle.damage_cap,

@@ -1,7 +1,8 @@
 """A recorded game, whichever kind of file it came from. It names cards and never people.
 
 The warehouse stores its JSON, so a change that older records do not fit needs a new version.
-Version 1 has no moves, and none of what only today's battles need.
+Version 1 has no moves, and none of what only Season 14's battles need. Version 2 does not say
+whether the game ended, and has neither Blood Gems nor trinkets' counts.
 """
 
 import hashlib
@@ -15,9 +16,10 @@ from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.engine import sizes
 from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_TURN
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Result = Literal["win", "tie", "loss"]
+Ending = Literal["finished", "truncated", "cut_off"]
 Tier = Annotated[int, Field(ge=1, le=sizes.MAX_TIER)]
 Counter = Annotated[int, Field(ge=0, le=10_000)]
 
@@ -41,6 +43,10 @@ class Card(_Part):
     """The tier that a spell discovers from."""
     gifts: tuple[str, ...] = ()
     """The ids of the enchantments that Dark Gifts have left on it."""
+    gems: tuple[int, int] | None = None
+    """The attack and health that it has from Blood Gems."""
+    left: int | None = None
+    """The count that a trinket shows."""
 
 
 Row = Annotated[tuple[Card, ...], Field(max_length=sizes.MAX_BOARD)]
@@ -189,6 +195,9 @@ class Game(_Part):
     turns: tuple[Turn, ...]
     printed: tuple[Card, ...] = ()
     """Each minion that Bob offered, with the stats that the game's build prints on it."""
+    ending: Ending | None = None
+    """Whether the record reaches the game's end, stops where the client cut its log, or stops for
+    another cause. None if it does not say."""
 
     def completed_by(self, older: "Game") -> Self:
         """Joins two records of one game, such as those from before and after a reconnect."""
@@ -198,14 +207,20 @@ class Game(_Part):
         for turn in self.turns:
             turns[turn.number] = turn.completed_by(turns.get(turn.number, turn))
         printed = {card.id: card for card in (*older.printed, *self.printed)}
+        ending = max(self, older, key=Game._reach).ending
         return self.model_copy(
             update={
+                "ending": ending,
                 "printed": tuple(printed[card_id] for card_id in sorted(printed)),
                 "build": self.build or older.build,
                 "played_on": self.played_on or older.played_on,
                 "turns": tuple(turns[number] for number in sorted(turns)),
             }
         )
+
+    def _reach(self) -> tuple[bool, int, bool, bool]:
+        last, ending = max((turn.number for turn in self.turns), default=0), self.ending
+        return ending == "finished", last, ending == "truncated", ending is not None
 
     def to_json(self) -> str:
         fields = self.model_dump(mode="json", exclude_defaults=True)

@@ -1,7 +1,7 @@
 """Reviews of made-up, simulated and real games. Nothing here depends on the network's weights."""
 
 import pytest
-from hearthstone.enums import CardType
+from hearthstone.enums import BlockType, CardType, PlayState, Zone
 
 from arenalab.sims.battlegrounds.advice.recorded.scripted import played_game
 from arenalab.sims.battlegrounds.advice.review import review as reviewing
@@ -13,6 +13,7 @@ from arenalab.sims.battlegrounds.cards.traits import Tribe
 from arenalab.sims.battlegrounds.engine.lines import after
 from arenalab.sims.battlegrounds.engine.patch import load_patch
 from arenalab.sims.battlegrounds.formats.recorded.cards import as_recorded
+from arenalab.sims.battlegrounds.formats.recorded.files import read_games
 from arenalab.sims.battlegrounds.players.bots import expert_action
 from benchmarks.battlegrounds_review import (
     PLAYERS,
@@ -22,6 +23,7 @@ from benchmarks.battlegrounds_review import (
 )
 from tests.sims.battlegrounds.formats.recorded.logs import (
     ALLEYCAT,
+    HUMAN,
     LIEUTENANT,
     SEAT,
     TYPED,
@@ -86,7 +88,7 @@ def test_a_win_against_the_odds_is_luck_and_the_better_order_is_shown(reviewed):
     assert (battle.odds.loss, battle.luck, review.luckier_than) == (1, 1, 1)
     assert (battle.best_order, battle.best_order_odds.tie) == ([2, 1], 1)
     assert battle.health_luck == 3
-    assert report(review)[-1].endswith("luckier than 100% of replays, over 1 of 1 battles.")
+    assert "luckier than 100% of replays, over 1 of 1 battles." in "".join(report(review))
 
 
 def test_a_held_card_that_the_patch_lacks_stops_the_judging_and_an_offer_does_not(reviewed):
@@ -94,9 +96,57 @@ def test_a_held_card_that_the_patch_lacks_stops_the_judging_and_an_offer_does_no
     log = Log().recruit(1, tavern=[ALLEYCAT, rider]).end_turn().meet().begin().end()
     offered, held = reviewed(log.recruit(2, board=[rider]).end_turn()).turns
     assert offered.places_lost is not None
-    assert offered.notes == ["Judged without the offers that the patch lacks: Risen Rider."]
+    (warning,) = offered.notes
+    assert warning.endswith("leaves out offers that the patch lacks: Risen Rider.")
     assert (held.places_lost, held.interval) == (None, None)
-    assert held.notes == ["Not judged: patch 20.0.2 lacks Risen Rider (BG25_001)."]
+    assert held.notes == [
+        "Not judged, as the player had cards that patch 20.0.2 lacks: Risen Rider (BG25_001)."
+    ]
+
+
+def test_a_review_leads_with_what_it_did_not_judge(reviewed):
+    log = Log().recruit(2).end_turn().meet().begin().end()
+    review = reviewed(log.recruit(3, board=[("BG25_001", 2, 1)]).end_turn())
+    assert (review.whole_game, review.judged_turns) == (False, [2])
+    assert report(review)[1:5] == [
+        "This is not the whole game: the record misses turn 1.",
+        "This is not the whole game: the record is cut off in turn 3, before the end.",
+        "Decisions are judged in 1 of 2 turns: 2.",
+        "Decisions are not judged in turn 3, as the player had cards that patch 20.0.2 lacks.",
+    ]
+    assert "Skill: Only 1 of 2 turns can be judged" in "".join(report(review))
+    assert all(sentence in review_page([review]) for sentence in review.scope)
+    log = Log().recruit(1).end_turn().meet().begin().end()
+    log.set(HUMAN, PLAYSTATE=PlayState.CONCEDED)
+    assert reviewed(log).whole_game is True
+
+
+def test_a_costly_decision_is_shown_with_its_position_and_its_warning(reviewed):
+    log = Log()
+    log.create("CFM_816", CardType.MINION, SEAT, ZONE=Zone.HAND, ATK=40, HEALTH=50)
+    review = reviewed(log.recruit(5, tavern=[WHELP, ("BG25_001", 2, 1)]).end_turn())
+    text = "\n".join(report(review)).partition("Costliest")[2].partition("\n\n")[0]
+    card = review_page([review]).partition("Costliest")[2].partition("Turn by turn")[0]
+    for shown in ("Tabbycat", "Virmen Sensei", "Red Whelp", "gold 7", "Less sure"):
+        assert (shown in text, shown in card) == (True, True), shown
+
+
+def test_a_freeze_of_offers_that_the_patch_lacks_is_allowed(reviewed):
+    log = Log().recruit(1, tavern=[("BG25_001", 2, 1)])
+    with log.block(BlockType.PLAY, log.create("TB_BaconShopLockAll_Button", 12, SEAT)):
+        pass
+    (turn,) = reviewed(log.end_turn()).turns
+    assert [move.action for move in turn.decisions[0].moves] == ["freeze", "end_turn"]
+    assert not turn.judged_in_part
+
+
+def test_no_line_of_a_real_game_is_better_than_itself(shared):
+    (game,), _ = read_games(shared / "battlegrounds" / "games" / "ten-rounds-2019.xml.gz")
+    (turn,) = review_game(without_battles(game.model_copy(update={"turns": game.turns[2:3]}))).turns
+    assert turn.moves[0].text == "Cast Triple Reward."
+    for decision in turn.decisions:
+        texts = [[move.text for move in line] for line in (decision.moves, decision.best)]
+        assert texts[0] != texts[1] or decision.places_lost == 0
 
 
 def test_a_game_without_moves_has_best_lines_and_luck_and_its_names_stay_text(tmp_path):

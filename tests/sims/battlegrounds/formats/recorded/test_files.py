@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.recorded.tabulating import game_row, turn_rows
 from arenalab.sims.battlegrounds.engine.patch import load_patch
-from arenalab.sims.battlegrounds.formats.recorded.files import read_games
-from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_BYTES
+from arenalab.sims.battlegrounds.formats.recorded import files
+from arenalab.sims.battlegrounds.formats.recorded.files import bytes_to_read, read_games
+from arenalab.sims.battlegrounds.formats.recorded.limits import MAX_LOG_BYTES
 from arenalab.sims.battlegrounds.formats.recorded.record import Game
 from tests.sims.battlegrounds.formats.recorded.logs import NAME, TYPED, Log, only_game, read
 
@@ -71,6 +72,44 @@ def test_a_file_cut_off_anywhere_gives_only_true_turns(tmp_path, text):
     assert lengths == {1, 2, 3}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_log_is_streamed_and_the_size_of_its_pieces_does_not_matter(
+    tmp_path, monkeypatch, encoding
+):
+    saved = (LOG + Log(2, battlegrounds=False).power_log()).replace("\n", "\r\n").encode(encoding)
+    whole, counts = read(tmp_path, saved), []
+    monkeypatch.setattr(files, "_CHUNK", 211)
+    monkeypatch.setattr(files, "MAX_BYTES", 1000)
+    assert read_games(tmp_path / "game", counts.append) == whole
+    assert (max(counts), sum(counts)) == (211, bytes_to_read(tmp_path / "game"))
+
+
+def test_a_log_that_the_client_cut_says_so_and_names_the_setting(tmp_path):
+    banner = "\n=====\nTruncating log, which has reached the size limit of 10000KB\n=====\n"
+    (game,), (note,) = read(tmp_path, LOG + banner)
+    assert (game.ending, len(game.turns), "FileSizeLimit.Int=-1" in note) == ("truncated", 3, True)
+    assert game.completed_by(only_game(tmp_path, Log().play(1, 2, 3, 4).xml())).ending == "cut_off"
+    with pytest.raises(InputError, match="FileSizeLimit"):
+        read(tmp_path, banner + LOG[-5000:])
+
+
+def test_the_logs_folder_gives_its_games_oldest_first_and_joins_a_restart(tmp_path):
+    with pytest.raises(InputError, match="is a folder with no Power"):
+        read_games(tmp_path)
+    for name, text in {
+        "Hearthstone_2026_10_01_20_00_00/Power_old.log": Log(1).play(1).power_log(),
+        "Hearthstone_2026_10_01_20_00_00/Power.log": Log(2).play(1).power_log(),
+        "Hearthstone_2026_10_01_20_00_00/Zone.log": "D 10:00 ZoneChangeList.ProcessChanges()",
+        "Hearthstone_2026_10_01_21_00_00/Power.log": Log(2).play(2, 3).power_log(),
+        "Hearthstone_2026_10_02_09_00_00/Power.log": "",
+    }.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    games, notes = read_games(tmp_path)
+    assert [len(game.turns) for game in games] == [1, 3]
+    assert notes == ["Hearthstone_2026_10_02_09_00_00/Power.log: is empty."]
+
+
 def test_a_gzip_file_that_is_cut_off_is_read_up_to_there(tmp_path):
     games, notes = read(tmp_path, gzip.compress(LOG.encode())[:-40])
     assert (len(games[0].turns), "cut off" in notes[0]) == (3, True)
@@ -113,7 +152,7 @@ def test_a_file_that_is_missing_or_too_large_is_refused_unread(tmp_path):
     with pytest.raises(InputError, match="No such file"):
         read_games(tmp_path / "huge")
     with (tmp_path / "huge").open("wb") as file:
-        file.truncate(MAX_BYTES + 1)
+        file.truncate(MAX_LOG_BYTES + 1)
     with pytest.raises(InputError, match="larger than the limit"):
         read_games(tmp_path / "huge")
 
@@ -134,7 +173,7 @@ def test_a_record_survives_storing_and_a_newer_one_is_refused(tmp_path):
     game = only_game(tmp_path, XML)
     assert Game.from_json(game.to_json()) == game
     with pytest.raises(InputError, match="Upgrade ArenaLab"):
-        Game.from_json(json.dumps(json.loads(game.to_json()) | {"format_version": 3}))
+        Game.from_json(json.dumps(json.loads(game.to_json()) | {"format_version": 4}))
 
 
 def test_the_real_games_are_mostly_usable_and_no_result_is_rated_impossible(shared):

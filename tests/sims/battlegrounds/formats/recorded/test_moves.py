@@ -11,7 +11,7 @@ from arenalab.sims.battlegrounds.formats.recorded.cards import unusable_because
 from arenalab.sims.battlegrounds.formats.recorded.files import read_games
 from arenalab.sims.battlegrounds.formats.recorded.names import worth_keeping
 from arenalab.sims.battlegrounds.formats.recorded.patches import differing_cards, patch_for
-from arenalab.sims.battlegrounds.formats.recorded.positions import opening_position
+from arenalab.sims.battlegrounds.formats.recorded.positions import battle_warbands, opening_position
 from arenalab.sims.battlegrounds.formats.recorded.record import Card, Game
 from tests.sims.battlegrounds.formats.recorded.logs import (
     ALLEYCAT,
@@ -119,6 +119,19 @@ def test_a_battle_has_its_counters_hand_trinkets_gifts_and_deity(game_of):
     assert [card.id for card in opponent.trinkets] == ["BG30_MagicItem_301"]
 
 
+@pytest.mark.parametrize(("number", "name"), [(134633, "C'Thun"), (134634, "Y'Shaarj")])
+def test_a_golden_deity_blood_gems_and_a_trinkets_count_reach_the_battle(game_of, number, name):
+    log = Log(build=255790).recruit(1, board=[("BG20_100", 9, 9)])
+    log.create("BG_OldGod", CardType.SPELL, SEAT, ZONE=Zone.SECRET, BACON_EVOLUTION_CARD_ID=number)
+    gems = {"TAG_SCRIPT_DATA_NUM_1": 4, "TAG_SCRIPT_DATA_NUM_2": 5}
+    log.create("BG20_GEMe2", CardType.ENCHANTMENT, SEAT, ATTACHED=log.board[0], **gems)
+    log.create("BG30_MagicItem_931", CardType.BATTLEGROUND_TRINKET, SEAT, TAG_SCRIPT_DATA_NUM_1=2)
+    patch, enemy = load_patch("37.0.0"), [("BG20_100", 1, 1)]
+    player, _ = battle_warbands(patch, game_of(log.meet(enemy).begin().end()).turns[0].battle, 1)
+    assert (patch.cards[player.c.deity].name, player.c.golden_deity) == (name, True)
+    assert (player.board[0].gems, player.c.progress[0]) == ((4, 5), 7 - 2)
+
+
 def test_the_games_that_were_once_misread_import_whole(shared):
     folder = shared / "battlegrounds" / "misread-games"
     (rat_king,), notes = read_games(folder / "rat-king-2020.log.gz")
@@ -128,3 +141,7 @@ def test_the_games_that_were_once_misread_import_whole(shared):
     boards = [len(turn.battle.player.board) for turn in game.turns]
     assert (boards, notes) == ([3, 2, 4, 7, 7, 7, 6, 7, 6, 7], [])
     assert [len(turn.opening.board) for turn in game.turns[1:]] == boards[:-1]
+    magnetised = [
+        (t.number, m.card.id) for t in game.turns for m in t.moves if m.action == "magnetise"
+    ]
+    assert magnetised == [(7, "BOT_312"), (9, "BOT_911")]  # this build logs no Magnetic tag
