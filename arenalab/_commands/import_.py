@@ -62,6 +62,7 @@ def execute(given: argparse.Namespace) -> int:
         progress.clear()
         for note in notes:
             print(f"arenalab: {note}", file=sys.stderr)
+    progress.close()
     if found:
         progress = Progress(len(found), "games")
         outcomes = import_games(store, [game for _, game in found], progress.advance)

@@ -22,3 +22,7 @@ class Progress:
         """Erase the bar, so that other output starts on a clean line."""
         if self._drawn:
             self._bar.clear()
+
+    def close(self) -> None:
+        """Erase it for good, so that another bar can take its line."""
+        self._bar.close()

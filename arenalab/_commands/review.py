@@ -48,7 +48,7 @@ def execute(given: argparse.Namespace) -> int:
     try:
         games, notes = find_games(given.game, progress=progress.advance)
     finally:
-        progress.clear()
+        progress.close()
     games = games[-1:] if given.last else games
     for note in notes:
         print(f"arenalab: {given.game}: {note}", file=sys.stderr)

@@ -46,7 +46,7 @@ def _turn(turn: TurnReview) -> Iterator[str]:
         if decision.is_clear:
             yield f"          That is better by {decision.places_lost:.2f} places."
     if turn.decisions:
-        yield f"Cost:     {cost(turn)}"
+        yield f"Cost:     {turn_cost(turn)}"
     else:
         yield from _moves("You:", turn.moves)
         yield from _moves("Best:", turn.best)
@@ -92,6 +92,11 @@ def cost(judged: Decision | TurnReview | Review) -> str:
         return "not judged"
     low, high = judged.interval
     return f"{judged.places_lost:.2f} places ({low:.2f} to {high:.2f})"
+
+
+def turn_cost(turn: TurnReview) -> str:
+    is_vague = round(turn.places_lost or 0, 2) and not any(d.is_clear for d in turn.decisions)
+    return cost(turn) + (", but no line is clearly better" if is_vague else "")
 
 
 def outcome(battle: BattleReview) -> str:
