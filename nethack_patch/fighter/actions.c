@@ -61,7 +61,8 @@ static bool can_write(const struct situation *now)
     bool feared = false;
 
     for (int i = 0; i < now->monster_count; i++)
-        feared |= !now->monsters[i].harmless && !(now->monsters[i].species->traits & IGNORES_ELBERETH);
+        feared |= !now->monsters[i].harmless
+                  && !(now->monsters[i].species->traits & IGNORES_ELBERETH);
     return feared && !now->on_elbereth && !now->engulfed && !(now->conditions & LEVITATING)
            && !stands_on(now, FURNITURE) && now->stats[STAT_DUNGEON] != GEHENNOM
            && !(is_welded(memory) && (memory->weapon.two_handed || memory->has_shield));
@@ -158,7 +159,8 @@ static void offer_items(struct menu menu)
         if (!is_at_hand(now, item))
             continue;
         if (item->use_key && is_worth_using(now, item))
-            offer(menu, ACT_USE + row, item->use_key, item->letter, item->effect == DIGS ? '>' : '.');
+            offer(menu, ACT_USE + row, item->use_key, item->letter,
+                  item->effect == DIGS ? '>' : '.');
         if (!can_aim(now, item))
             continue;
         can_shoot |= !is_forbidden(now->memory, item->aim_key);

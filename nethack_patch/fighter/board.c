@@ -19,7 +19,8 @@ void search_paths(struct paths *paths, const struct board *restrict open,
         }
         EACH_ROW(row) {
             uint32_t straight = now[row] << 1 | now[row] >> 1 | now[row - 1] | now[row + 1];
-            uint32_t diagonal = (slanting.rows[row - 1] | slanting.rows[row + 1]) & ~doors->rows[row];
+            uint32_t diagonal =
+                (slanting.rows[row - 1] | slanting.rows[row + 1]) & ~doors->rows[row];
 
             next[row] = now[row] | ((straight | diagonal) & open->rows[row]);
             grown |= next[row] ^ now[row];
@@ -50,7 +51,8 @@ int first_step(const struct paths *paths, const struct board *doors, struct spot
         int nearest = INT32_MAX;
 
         for (int direction = 0; direction < 8; direction++) {
-            struct spot before = {goal.x - directions[direction].x, goal.y - directions[direction].y};
+            struct spot before = {goal.x - directions[direction].x,
+                                  goal.y - directions[direction].y};
 
             if (has(&paths->within[steps - 1], before) && squared_distance(before, start) < nearest
                 && (direction < STRAIGHT_DIRECTIONS || !(has(doors, before) || has(doors, goal))))
@@ -69,7 +71,7 @@ struct board narrow_squares(const struct board *open)
         uint32_t above = open->rows[row - 1], level = open->rows[row], below = open->rows[row + 1];
         uint32_t one = 0, two = 0, three = 0; /* the squares with at least so many neighbours */
 
-#define COUNT(neighbours) three |= two & (neighbours), two |= one & (neighbours), one |= (neighbours)
+#define COUNT(side) three |= two & (side), two |= one & (side), one |= (side)
         COUNT(above << 1), COUNT(above), COUNT(above >> 1), COUNT(level << 1), COUNT(level >> 1);
         COUNT(below << 1), COUNT(below), COUNT(below >> 1);
         narrow.rows[row] = ~three;

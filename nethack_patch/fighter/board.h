@@ -82,7 +82,8 @@ void search_paths(struct paths *paths, const struct board *open, const struct bo
 int steps_to(const struct paths *, struct spot);
 
 /* The first direction of a shortest path from the only start. Of equal ones, the straightest. */
-int first_step(const struct paths *, const struct board *doors, struct spot start, struct spot goal);
+int first_step(const struct paths *, const struct board *doors, struct spot start,
+               struct spot goal);
 
 /* The squares with at most two neighbours in `open`. */
 struct board narrow_squares(const struct board *open);

@@ -196,7 +196,8 @@ static bool did(const struct memory *memory, int first, int past)
     F("count", ratio(item->count, 4)) \
     F("tried", item->aim_key == 'z' ? now->memory->zaps[letter_index(item->letter)] / 2.0f : 0) \
     F("healing", item->effect == HEALS \
-                     ? ratio(MIN(item->amount[0], now->max_health - now->health), now->health) : 0) \
+                     ? ratio(MIN(item->amount[0], now->max_health - now->health), now->health) \
+                     : 0) \
     F("shot against health", target ? ratio(shot, target->health / 2) : 0) \
     F("shot against melee", target ? ratio(shot, target->damage_taken) : 0) \
     F("shot beats melee", target && shot > target->damage_taken) \
@@ -236,7 +237,8 @@ static void write_hero(const struct situation *now, int8_t *values)
     HERO_FEATURES(WRITE)
 }
 
-static void write_monster(const struct situation *now, const struct monster *monster, int8_t *values)
+static void write_monster(const struct situation *now, const struct monster *monster,
+                          int8_t *values)
 {
     const struct species *species = monster->species;
     const struct track *track = monster->track;

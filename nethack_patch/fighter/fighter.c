@@ -54,7 +54,8 @@ void fighter_see(struct fighter *fighter, const struct sight *sight, struct perc
 
     for (int row = 0; row < monster_rows(&now); row++)
         memory->row_tracks[row] = now.monsters[row].track - memory->tracks;
-    memory->danger = (struct sight_square){now.danger.x - HERO_COLUMN + memory->hero.x, now.danger.y};
+    memory->danger =
+        (struct sight_square){now.danger.x - HERO_COLUMN + memory->hero.x, now.danger.y};
     if (now.engaged)
         memory->last_engaged = now.turn;
     memory->last_action = -1, memory->last_keys = (struct keystrokes){0};

@@ -69,7 +69,7 @@ struct percept {
     int8_t values[FEATURE_COUNT]; /* a row that is not in use is all 0 */
     int16_t legal[MAX_LEGAL];     /* ascending, padded with -1. ACT_WAIT is always legal */
     int16_t expert, baseline;     /* the actions that the two scripts choose */
-    int16_t engaged;              /* a hostile that can do harm is near, or was a moment ago */
+    int16_t engaged;              /* a hostile that can do harm is near, or was just now */
     int16_t supplies;             /* the worth of potions, scrolls, wands and the next prayer */
 };
 

@@ -124,7 +124,8 @@ static int list_shown(const struct memory *memory, const struct sight *sight, st
             };
 
             /* The mark of an unseen monster stays on the map long after it has left. */
-            if (!apart(&track, hero) || (track.species == UNKNOWN_SPECIES && apart(&track, hero) > 2))
+            if (!apart(&track, hero)
+                || (track.species == UNKNOWN_SPECIES && apart(&track, hero) > 2))
                 continue;
             for (int i = 0; i < sight->peaceful_count; i++)
                 if (!apart(&track, sight->peaceful[i]))

@@ -1,4 +1,4 @@
-/* Finds the steps worth taking: toward a monster, into line with it, and to each place of retreat. */
+/* Finds the steps worth taking: toward a monster, into line with it, and away to safety. */
 
 #include <stdlib.h>
 
@@ -238,7 +238,9 @@ static void plan_stairs(struct situation *now)
     EACH_ROW(row)
         any |= now->stairs.rows[row] = (may_climb ? now->layers[STAIRS_UP].rows[row] : 0)
                                        | (may_descend ? now->layers[STAIRS_DOWN].rows[row] : 0);
-    for (int steps = 1; any && !has(&now->stairs, now->hero) && steps <= now->own_paths.depth; steps++)
+    if (!any || has(&now->stairs, now->hero))
+        return;
+    for (int steps = 1; steps <= now->own_paths.depth; steps++)
         if (find_goal(now, &now->stairs, steps, -FAR, &goal)) {
             head_for(now, STAIRS, goal, step_toward(now, goal));
             now->places[STAIRS].leads_up = has(&now->layers[STAIRS_UP], goal);

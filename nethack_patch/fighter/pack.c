@@ -99,7 +99,8 @@ static int read_lines(struct memory *memory, const struct sight *sight, struct i
         memory->has_suit |= item.is_suit;
         if (item.effect == NO_EFFECT || !item.count)
             continue;
-        memory->pack_worth += by_effect[item.effect].worth * (item.count < 0 ? 1 : MIN(item.count, 8));
+        memory->pack_worth +=
+            by_effect[item.effect].worth * (item.count < 0 ? 1 : MIN(item.count, 8));
         items[count++] = item;
     }
     for (int i = 0; i < sight->spell_count; i++) {
@@ -164,7 +165,8 @@ float item_damage(const struct situation *now, const struct item *item,
     if (item->effect == STRIKES)
         return target->resists >> item->element & 1
                    ? 0
-                   : damage * CLAMP(10 + target->armor_class, 2, 19) / 20 * (100 - item->failure) / 100;
+                   : damage * CLAMP(10 + target->armor_class, 2, 19) / 20
+                         * (100 - item->failure) / 100;
     if (aimed && !item->skill)
         return 0;
     if (aimed || item->effect == MELEE_WEAPON) {

@@ -112,7 +112,8 @@ static int retreat(const struct situation *now, enum place_kind kind, float shar
 
 static bool is_sheltered(const struct situation *now)
 {
-    return now->on_elbereth && !now->fearless_threat && now->turn - now->memory->hit_on_elbereth > 3;
+    return now->on_elbereth && !now->fearless_threat
+           && now->turn - now->memory->hit_on_elbereth > 3;
 }
 
 static int calm_turns(const struct situation *now)

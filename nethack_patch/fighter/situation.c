@@ -110,7 +110,8 @@ static struct monster monster_of(const struct situation *now, const struct track
 
     monster.distance = distance(monster.spot, now->hero);
     monster.adjacent = track->shown && monster.distance == 1;
-    monster.harmless = !monster.hostile || !monster.species->speed || !monster.species->attack_count;
+    monster.harmless =
+        !monster.hostile || !monster.species->speed || !monster.species->attack_count;
     monster.untouchable = is_untouchable(now, monster.species);
     estimate(now, &monster);
     return monster;

@@ -158,7 +158,8 @@ void remember_fight(struct memory *, const struct sight *);
 
 /* pack.c */
 void remember_pack(struct memory *, const struct sight *);
-float item_damage(const struct situation *, const struct item *, const struct species *, bool aimed);
+float item_damage(const struct situation *, const struct item *, const struct species *,
+                  bool aimed);
 
 /* situation.c */
 void assess(struct situation *, const struct memory *, const struct sight *);
