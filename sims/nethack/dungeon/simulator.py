@@ -82,7 +82,7 @@ class DungeonSimulator(HostedSimulator):
         status = int(view["status"])
         if status == FAILED:
             return Ending("unknown", OUTCOMES[status], {"error": self._causes[slot]})
-        began = dict(zip(VIEW["setting"].names, view["setting"].item(), strict=True))
+        began = dict(zip(VIEW["setting"].names or (), view["setting"].item(), strict=True))
         foes = [species[foe].name for foe in began["foes"][: began["foe_count"]].tolist()]
         details: dict[str, Any] = {
             "role": ROLES[began["role"]],
