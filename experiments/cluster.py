@@ -117,8 +117,8 @@ def _wrong_package(version: str) -> str:
 
 def _fill_remotely(version: str, task: bytes) -> bytes:
     if version != package_version():  # its rows would be recorded as this version's
-        return dumps(InputError(f"{_wrong_package(version)} It has {package_version()}."))
-    return dumps(_files(task))
+        return pickle.dumps(InputError(f"{_wrong_package(version)} It has {package_version()}."))
+    return pickle.dumps(_files(task))
 
 
 def _files(task: bytes) -> dict[str, bytes] | Exception:
