@@ -42,6 +42,10 @@ class NleFighter:
     `arenalab.nle_fighter` makes one.
     """
 
+    _keys: _Keys | None
+    """The rest of the turn that is under way."""
+    _turn: int
+
     def __init__(self, choose: Callable[[Percept], int]) -> None:
         self._choose = choose
         self.reset()
@@ -94,7 +98,7 @@ class NleFighter:
         self._attitudes = Attitudes(self._senses.may_be_peaceful)
         for key in set(_KEY_CODES) - self._keyboard:
             self._senses.forbid(key)
-        self._keys: _Keys | None = None
+        self._keys = None
         self._command: Keystrokes | None = None
         self._messages: list[str] = []
         self._unread = ""

@@ -89,7 +89,7 @@ class Senses:
         native.fighter_see(self._scratch, sight, percept)
         values = np.frombuffer(HEADER.buffer(percept.values), np.int8)
         return Percept(
-            values / np.float32(native.FEATURE_UNIT),
+            np.divide(values, native.FEATURE_UNIT, dtype=np.float32),
             np.frombuffer(HEADER.buffer(percept.legal), np.int16).astype(np.int32),
             percept.expert,
             percept.baseline,
