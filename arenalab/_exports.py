@@ -15,6 +15,7 @@ from arenalab._environments import environment_spec
 from arenalab._errors import InputError
 from arenalab.experiments.named_data import EXPORT_RECORD, PARQUET_FILES
 from arenalab.learning.graded_sets import EPISODES, KINDS, graded_sets, reference_scores
+from arenalab.learning.suite import FrozenSet, suite_names
 from arenalab.sims.checksums import write_checksums
 from arenalab.sims.episodes import Episodes
 from arenalab.sims.folders import new_folder, require_unused
@@ -101,25 +102,42 @@ def make_datasets(
     episodes: int = EPISODES,
     seed: int = 0,
     dense: bool = False,
+    suite: bool = False,
     **settings: Any,
 ) -> dict[str, MadeDataset]:
     """Write the Minari sets `random`, `medium`, `expert` and `replay` into a folder.
 
     They depend on these arguments and on the engine's version alone, and need no warehouse.
+    With `suite`, the scenario's sets of the frozen suite are written instead.
     """
     from arenalab.learning.export import dataset_id_of, export_minari
 
     if not (isinstance(episodes, int) and 0 < episodes <= MAX_EPISODES):
         raise InputError(f"episodes must be a whole number from 1 to {MAX_EPISODES}: {episodes!r}.")
     chosen, root = named_scenario(scenario, settings), Path(destination).expanduser()
-    paths = {kind: root / f"{chosen.name}-{kind}{'-dense' * dense}-v0" for kind in KINDS}
+    if suite:
+        if (episodes, seed, settings) != (EPISODES, 0, {}):
+            raise InputError("The suite is frozen, so it takes no episodes, seed or settings.")
+        frozen = {name.split("-")[1]: FrozenSet.named(name) for name in suite_names(chosen.name)}
+        if not frozen:
+            raise InputError(f"The suite has no set of {chosen.name}: {', '.join(suite_names())}.")
+        chosen = next(iter(frozen.values())).scenario
+        versions = {kind: one.name.rpartition("-")[2] for kind, one in frozen.items()}
+        sets: Iterator[tuple[str, list[Episodes]]]
+        sets = ((kind, one.episodes()) for kind, one in frozen.items())
+    else:
+        versions, sets = dict.fromkeys(KINDS, "v0"), graded_sets(chosen, episodes, seed)
+    paths = {
+        kind: root / f"{chosen.name}-{kind}{'-dense' * dense}-{version}"
+        for kind, version in versions.items()
+    }
     for path in paths.values():
         refuse_own_path(find_home(), path)
         dataset_id_of(path)
         require_unused(path)
     references, made = reference_scores(chosen), {}
-    recipe = {"scenario": scenario, "episodes": episodes, "seed": seed}
-    for kind, chunks in graded_sets(chosen, episodes, seed):
+    recipe = {"scenario": scenario, **({} if suite else {"episodes": episodes, "seed": seed})}
+    for kind, chunks in sets:
         spec, score = chunks[0].spec, references.normalised(chunks)
         export_minari(
             spec,
@@ -134,7 +152,7 @@ def make_datasets(
         markers = written["marker_episodes"]
         sizes = written["total_episodes"] - markers, written["total_steps"] - markers
         made[kind] = MadeDataset(paths[kind], *sizes, score, written["checksum"])
-    return {kind: made[kind] for kind in KINDS}
+    return {kind: made[kind] for kind in versions}
 
 
 def _spec_today(selection: Selection) -> Spec | None:

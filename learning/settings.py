@@ -218,7 +218,7 @@ class OfflineSettings(LearnerSettings):
 _CLONING = {"algorithm": "bc", "feature_decay": 0, "feature_sparsity": 0}
 OFFLINE_PRESETS: dict[str, dict[str, Any]] = {
     "offline_bc": _CLONING,
-    "offline_filtered_bc": _CLONING | {"best_share": 0.25},
+    "offline_filtered_bc": _CLONING | {"best_share": 0.1},
     "offline_dqn": {"algorithm": "dqn"},
     "offline_cql": {"algorithm": "cql"},
     "offline_bcq": {"algorithm": "bcq"},

@@ -3,6 +3,7 @@
 examples:
   arenalab datasets ~/.minari/datasets/arenalab
   arenalab datasets sets --scenario items --episodes 5000 --seed 1
+  arenalab datasets sets --scenario lobby --suite
 """
 
 import argparse
@@ -19,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N", help="default: 0")
     parser.add_argument("--dense", action="store_true", help="flat observations, for stock d3rlpy")
+    parser.add_argument("--suite", action="store_true", help="its sets of the frozen suite instead")
 
 
 def execute(given: argparse.Namespace) -> int:
@@ -27,7 +29,12 @@ def execute(given: argparse.Namespace) -> int:
 
     from arenalab._exports import make_datasets
 
-    options = {"episodes": given.episodes, "seed": given.seed, "dense": given.dense}
+    options = {
+        "episodes": given.episodes,
+        "seed": given.seed,
+        "dense": given.dense,
+        "suite": given.suite,
+    }
     rows = [
         (made.path, made.episodes, made.steps, made.normalised_score, made.checksum[:16])
         for made in make_datasets(given.destination, given.scenario, **options).values()

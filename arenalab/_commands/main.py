@@ -19,6 +19,7 @@ from arenalab._commands import (
     review,
     run,
     sql,
+    suite,
     ui,
 )
 from arenalab._errors import InputError
@@ -35,6 +36,7 @@ _COMMANDS = (
     replay,
     export,
     datasets,
+    suite,
     doctor,
     forget,
     clean,

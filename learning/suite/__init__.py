@@ -29,9 +29,9 @@ _HEADER = b"arenalab"
 _SLOTS = 240
 
 
-def suite_names() -> list[str]:
-    """The ids of the sets, such as `weapons-stitch-v1`."""
-    return sorted(file.stem for file in FOLDER.glob("*.parquet"))
+def suite_names(scenario: str = "*") -> list[str]:
+    """The ids of the sets of one scenario or of all, such as `items-stitch-v1`."""
+    return sorted(file.stem for file in FOLDER.glob(f"{scenario}-*.parquet"))
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,11 @@ class FrozenSet:
             if not self.tested_on or simulator.opponent_of(seed) in self.tested_on:
                 yield seed
 
-    def episodes(self) -> list[Episodes]:
-        """All its episodes, with the columns `policy` and `kind` in their summaries."""
+    def episodes(self, most: int | None = None) -> list[Episodes]:
+        """Its episodes, with the columns `policy` and `kind` in their summaries.
+
+        With `most` for each policy, only their lengths are checked, and not the checksum.
+        """
         stored, chunks = pq.read_table(FOLDER / f"{self.name}.parquet"), []
         with self.scenario.open(_SLOTS) as simulator:
             changed = InputError(
@@ -80,11 +83,15 @@ class FrozenSet:
             )
             try:
                 for policy, kind in self.kinds.items():
-                    own = _played_again(simulator, stored.filter(pc.field("policy") == policy))
+                    rows = stored.filter(pc.field("policy") == policy).slice(0, most)
+                    own = _played_again(simulator, rows)
+                    steps = sum(chunk.summaries["steps"].to_numpy().sum() for chunk in own)
+                    if steps != len(pc.list_flatten(rows["choices"])):
+                        raise changed
                     chunks += [labelled(chunk, policy=policy, kind=kind) for chunk in own]
             except IllegalActionError:
                 raise changed from None
-        if episodes_checksum(chunks) != self.checksum:
+        if most is None and episodes_checksum(chunks) != self.checksum:
             raise changed
         return chunks
 
