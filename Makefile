@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run ui test soak lint wheel bench setup engines
+.PHONY: run ui test soak lint reference wheel bench setup engines
 
 run: setup  ## the main job, with the quick profile
 	@$(BIN)/arenalab run $(ARGS)
@@ -26,13 +26,17 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+reference: setup  ## write docs/reference again, from the code
+	$(BIN)/python -m tools.reference
+
 wheel: setup  ## build the wheel and the source distribution into dist/, and try the wheel
 	.ci/wheel $(BIN)/python
 
 # PEERS names a Python that has MiniHack and NLE. FIRESTONE and FIRESTONE_37 name folders with that
-# simulator, for patches 20.0.2 and 37.0.0.
+# simulator, for patches 20.0.2 and 37.0.0. NLE names a Python that has arenalab-fighter.
 bench: setup  ## each speed figure, beside its peer
 	$(BIN)/python -m benchmarks.nethack_speed $(if $(PEERS),--peers $(PEERS))
+	$(if $(NLE),$(BIN)/python -m benchmarks.fighter_agreement --nle $(NLE) && $(NLE) -m benchmarks.fighter_minihack)
 	$(BIN)/python -m benchmarks.battlegrounds_battles
 	$(BIN)/python -m benchmarks.battlegrounds_battles --patch 37.0.0 $(if $(FIRESTONE_37),--firestone $(FIRESTONE_37))
 	$(BIN)/python -m benchmarks.battlegrounds_lobbies

@@ -87,8 +87,11 @@ class MadeDataset:
     """One of the sets that `make_datasets` wrote."""
 
     path: Path
+    """Its folder."""
     episodes: int
+    """How many it has."""
     steps: int
+    """The actions in all of them."""
     normalised_score: float
     """Of its mean return: 0 for random play and 1 for the scripted expert."""
     checksum: str

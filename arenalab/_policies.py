@@ -43,8 +43,9 @@ class Unmapped:
     actions: tuple[str, ...] = ()
     """Nothing is known of these, and they score as the mean action does."""
     features_by_parts: tuple[str, ...] = ()
-    actions_by_parts: tuple[str, ...] = ()
     """These stand for the parts that they share with known terms, such as a monster's traits."""
+    actions_by_parts: tuple[str, ...] = ()
+    """The same for actions."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -69,11 +70,15 @@ class ModelPolicy:
     ) -> None:
         self._adapts = adapts
         self.unmapped = unmapped or Unmapped()
+        """What was new to it, if it was adapted."""
         self._model = self._trained = model
         self._is_module = hasattr(model, "module")
         self.game_spec: Spec = model.spec
+        """The vocabulary and the sizes of the scenario that it plays."""
         self.config: Mapping[str, Any] = model.config
+        """The settings that it was trained with."""
         self.lineage: Mapping[str, Any] = model.lineage
+        """What it learned from, and which model it started from."""
 
     def reset(self, games: ArrayLike | None = None) -> None:
         """Call it as an episode starts, so that a module of your own forgets the last.
@@ -179,13 +184,17 @@ class Evaluation:
     episodes: list[dict[str, Any]]
     """Each one's `seed`, `opponent`, `outcome`, `steps`, `total_reward` and `details`, by seed."""
     outcomes: dict[str, int]
+    """How many episodes had each outcome."""
     mean_return: float
+    """The mean of the episodes' summed rewards."""
     mean_actions: float
+    """The mean length of an episode."""
     win_rate: float
     """The fraction of episodes whose outcome is `win`."""
     ci_low: float
+    """The lower end of the 95% Wilson interval of `win_rate`."""
     ci_high: float
-    """The ends of the 95% Wilson interval of `win_rate`."""
+    """Its upper end."""
     unmapped: Unmapped = field(default_factory=Unmapped)
     """What was new to an adapted model."""
 

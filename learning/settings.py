@@ -87,7 +87,8 @@ class OnlineSettings(LearnerSettings):
     hidden: Widths = (256, 64)
     """The width of each hidden layer."""
     advantage_learning: float = Field(default=0.9, ge=0, lt=1)
-    """Higher than offline, where CQL's penalty already widens the gaps."""
+    """The share of its gap to the best action that a target is lowered by. It is higher than
+    offline, where CQL's penalty already widens the gaps."""
     steps: int = Field(default=1_000_000, ge=1)
     """Actions to take, over all games together."""
     actors: int = Field(default=256, ge=1, le=4096)
@@ -114,7 +115,8 @@ class OnlineSettings(LearnerSettings):
     focus: float = Field(default=0, ge=0, le=1, repr=False)
     """The share of an always beaten opponent's seeds that are passed over, for harder ones."""
     algorithm: Literal["dqn", "ppo"] = Field(default="dqn", repr=False)
-    """`ppo` changes other keys' defaults to `PPO_DEFAULTS`."""
+    """`ppo` changes some other keys' defaults, and ignores those of Q-learning. A profile also
+    takes your own, as `module:callable`, with its `options`."""
     horizon: int = Field(default=16, ge=1, le=10_000, repr=False)
     """PPO: actions in every game between two rounds of updates."""
     epochs: int = Field(default=3, ge=1, le=100, repr=False)
@@ -186,13 +188,14 @@ class OfflineSettings(LearnerSettings):
     """Masked learning from logs with d3rlpy."""
 
     algorithm: Literal["bc", "dqn", "cql", "bcq", "iql", "sac"] = "cql"
-    """Cloning, double DQN, conservative, batch-constrained or implicit Q-learning, or SAC."""
+    """Cloning, double DQN, conservative, batch-constrained or implicit Q-learning, or SAC. A
+    profile also takes your own, as `module:callable`, with its `options`."""
     updates: int = Field(default=4000, ge=1)
     """Gradient steps."""
     learning_rate: float = Field(default=0.004, gt=0)
     """Adam's step size at the start."""
     adam_epsilon: float = Field(default=0.002, gt=0)
-    """Lower than online, as the gradients of a log-probability are smaller than a value's."""
+    """Gradients below this take smaller steps. A log-probability's are smaller than a value's."""
     alpha: float = Field(default=0.1, ge=0)
     """The weight of CQL's penalty on actions that the logs do not take, or SAC's temperature."""
     zero_rewards: bool = False

@@ -32,6 +32,7 @@ class SixTurns(Settings):
     """The paper's comparison over the first six turns."""
 
     games: Count = 0
+    """Games of each policy."""
     policies: tuple[str, ...] = ()
     """Of these, `greedy`, `expert` and the searches also play the turns of imported games."""
     stand_in_games: Count = 0

@@ -40,7 +40,7 @@ PRESETS: dict[str, Keys] = {
 }
 
 
-class _Layers(Settings):
+class LayerKeys(Settings):
     """The keys of a learner's or a variant's table that are not hyperparameters."""
 
     only: tuple[str, ...] | None = None
@@ -53,7 +53,7 @@ class _Layers(Settings):
     """More models, each with these overrides."""
 
 
-class _Training(Settings):
+class TrainingKeys(Settings):
     """The keys that say how a learner is trained, and that no list turns into a grid."""
 
     start: tuple[str, ...] = ()
@@ -71,7 +71,7 @@ class _Training(Settings):
         return [given] if isinstance(given, str) else given
 
 
-class _Logging(Settings):
+class LoggingKeys(Settings):
     log_episodes: bool = True
     """Publish the episodes that an online learner plays."""
 
@@ -82,7 +82,7 @@ def online_learners(
     """The section's online learners. The table `replay` of each is a filter."""
     for common, keys, here in _unfold(section, "online", scenarios, place):
         replay = _filter(keys.pop("replay"), section, here / "replay") if "replay" in keys else None
-        keys, logging = _split(keys, _Logging, here)
+        keys, logging = _split(keys, LoggingKeys, here)
         own = _own_algorithm(keys, common, "games", here)
         if own and replay:
             raise InputError(f"{here / 'replay'}: your own online algorithm only plays.")
@@ -187,7 +187,7 @@ def _unfold(
     for scenario, policy, variant, keys, here in _layered(
         getattr(section, kind), scenarios, place / kind
     ):
-        keys, training = _split(keys, _Training, here)
+        keys, training = _split(keys, TrainingKeys, here)
         sources = [text.rpartition("/") for text in training.start]
         for name, _, _ in sources:
             (here / "start").check(name or scenario.name, scenarios, "scenario")
@@ -206,10 +206,10 @@ def _layered(
 ) -> Iterator[tuple[Scenario, str, str, Keys, Place]]:
     """A variant's keys win over its learner's, and in each a scenario's win over the general."""
     for policy, table in tables.items():
-        own, layers = _split(table, _Layers, place / policy)
+        own, layers = _split(table, LayerKeys, place / policy)
         for variant, changes in {"default": {}, **layers.variants}.items():
             here = place / policy / "variants" / variant if changes else place / policy
-            changed, inner = _split(changes, _Layers, here)
+            changed, inner = _split(changes, LayerKeys, here)
             if inner.variants:
                 raise InputError(f"{here}: a variant cannot have variants.")
             only = layers.only if inner.only is None else inner.only

@@ -34,7 +34,9 @@ class Evaluation(Settings):
     """How many fights each policy gets against each monster."""
 
     fights_per_monster: int = Field(default=400, ge=1, le=100_000)
+    """Evaluation fights of the scripts, your policies and every model."""
     selection_fights_per_monster: int = Field(default=100, ge=1, le=100_000)
+    """Fights that choose the run's challenger, and again for its duel."""
     dungeon_fights: int | None = Field(default=None, ge=1, le=1_000_000)
     """In `dungeon`, where a seed draws its monsters. By default as many as in `weapons`."""
     dungeon_selection_fights: int | None = Field(default=None, ge=1, le=1_000_000)

@@ -65,12 +65,14 @@ class GameSection(Settings):
     """The keys that every game has."""
 
     scenarios: dict[str, Keys] = Field(default_factory=dict)
-    """Each scenario's settings, by its name."""
+    """Each scenario's settings, by its name. In NetHack, `base` names the built-in scenario that
+    they change, and `models_of` a scenario whose models are evaluated here in place of training."""
     behaviour: Behaviour = Behaviour()
     online: dict[Name, Keys] = Field(default_factory=dict)
-    """The online learners, by policy name."""
+    """The online learners, by policy name. Their `replay` is a filter."""
     offline: dict[Name, Keys] = Field(default_factory=dict)
-    """The offline learners, by policy name."""
+    """The offline learners, by policy name. Their `data` is a filter, a standard set or an
+    export."""
     policies: dict[Name, str] = Field(default_factory=dict)
     """The user's own, as `module:callable` or a model id. They are evaluated with the rest."""
 

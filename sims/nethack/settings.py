@@ -68,6 +68,7 @@ class ItemPool(Settings):
     """Items of which the hero is given some at random."""
 
     items: _Items
+    """The game's names, in any letter case, such as `wand of cold`."""
     count: Whole = Field(default=1, ge=0)
     """How many different ones are drawn. 0 switches the pool off."""
 
@@ -100,6 +101,7 @@ class ArenaSettings(Scenario):
     monsters: tuple[str, ...] = paper.MONSTERS
     """Names, or a table of `min_difficulty` and `max_difficulty`. Seeds take them in turn."""
     role: str = "barbarian"
+    """Any of the 13. The hero is human, and chaotic if the role allows it."""
     level_offset: Whole = Field(default=2, ge=-60, le=MAX_LEVEL)
     """The hero's experience level is the monster's difficulty plus this, kept from 1 to 30."""
     level: Whole | None = Field(default=None, ge=1, le=MAX_LEVEL)
@@ -107,16 +109,19 @@ class ArenaSettings(Scenario):
     room_width: Whole = Field(default=16, ge=2, le=76)
     """Floor squares."""
     room_height: Whole = Field(default=8, ge=2, le=19)
+    """Floor squares."""
     item_pools: dict[str, ItemPool] = Field(default_factory=dict)
-    """Under names of your choice."""
+    """By name. `weapons` has `iron`, `silver`, `wood`, `metal` and `launcher`, and `items` adds
+    `armor`, `potion`, `scroll` and `wand`. The hero can start with at most 40 items."""
     projectiles: _Items = paper.PROJECTILES
     """Each launcher comes with one of these that fits it. The hero can pick up any of them."""
     projectile_count: Whole = Field(default=10, ge=1, le=100)
     """The size of a stack of projectiles."""
     max_actions: Whole = Field(default=200, ge=1, le=10_000)
+    """A fight that lasts this long ends as a `timeout`."""
     rewards: Rewards = Rewards()
     summoning: StrictBool = False
-    """Whether more monsters can be made during a fight."""
+    """Whether more monsters can be made. Puddings divide either way. Only the first has to die."""
 
     @property
     def opponents(self) -> tuple[str, ...]:

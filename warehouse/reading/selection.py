@@ -43,14 +43,21 @@ class EpisodeFilter(Settings):
     """Which of a scenario's published episodes to take. An empty list allows every value."""
 
     policies: tuple[str, ...] = ()
+    """The policies that played them."""
     variants: tuple[str, ...] = ()
+    """The variants of those policies."""
     purposes: tuple[Purpose, ...] = ("behaviour", "online")
+    """A profile cannot name `selection` or `evaluation`, as those episodes judge the model."""
     profiles: tuple[str, ...] = ()
+    """In a profile, by default the run's own."""
     run_seeds: tuple[int, ...] = ()
+    """In a profile, by default the run's own."""
     opponents: tuple[str, ...] = ()
     """Monsters, or the policies in a lobby's other seats."""
     first_day: date | None = None
+    """The first day to take."""
     last_day: date | None = None
+    """The last day to take. A run never takes a day later than its own."""
     max_steps: PositiveInt | None = None
     """A cap on the actions taken in all: the newest days first, and a random share of the last."""
 

@@ -1,5 +1,6 @@
 -- One row per run, scenario and evaluated player: what made its result, and whether that is pooled.
 -- The pooled views and `compare` take the runs with the settings and code of the newest fresh one.
+-- Unique key: day, profile, run_seed, game, scenario, field, policy, variant.
 CREATE VIEW evaluated_runs AS
 WITH results AS (
     SELECT DISTINCT

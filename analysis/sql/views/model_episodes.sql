@@ -1,4 +1,5 @@
 -- One row per model and stored episode that it learned from, as its lineage lists them under sampled.
+-- Unique key: model_id, episode_id.
 CREATE VIEW model_episodes AS
 WITH stretches AS (
     SELECT model_id, unnest(from_json(lineage -> 'sampled', '[{

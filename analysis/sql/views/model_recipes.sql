@@ -1,4 +1,5 @@
 -- One row per model: how it was made. Only models with equal recipes are pooled.
+-- Unique key: model_id.
 CREATE VIEW model_recipes AS
 WITH code AS (
     SELECT day, profile, run_seed, asset, nullif(user_code::VARCHAR, '{}')::JSON AS hashes

@@ -1,4 +1,5 @@
 -- One row per run and policy: each champion and each script, on one Elo scale where the scripted expert is 0.
+-- Unique key: day, profile, run_seed, game, scenario, policy, variant.
 CREATE VIEW ratings AS
 WITH arena AS (
     SELECT

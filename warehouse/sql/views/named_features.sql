@@ -1,4 +1,5 @@
 -- One row per feature of an observation that is not zero, with its name in place of its id.
+-- Unique key: episode_id, t, feature_name.
 CREATE VIEW named_features AS
 SELECT
     episode_id, t,

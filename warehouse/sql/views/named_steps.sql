@@ -1,4 +1,5 @@
 -- One row per action, with its name in place of its id.
+-- Unique key: episode_id, t.
 CREATE VIEW named_steps AS
 SELECT
     episode_id, day, profile, run_seed, game, scenario, policy, variant, model_id, purpose,

@@ -1,5 +1,6 @@
 -- One row per balance change and hero, minion or composition in each profile's newest study, beside the unchanged game.
 -- A seat counts once, from the first turn that it picked the thing. The intervals pair lobbies by seed.
+-- Unique key: profile, run_seed, change, kind, name.
 CREATE VIEW battlegrounds_balance_effects AS
 WITH first_picks AS (
     SELECT day, profile, run_seed, change AS played, kind, name, seed, seat, arg_min(par - place, turn) AS gained

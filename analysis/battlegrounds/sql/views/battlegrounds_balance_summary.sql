@@ -1,4 +1,5 @@
 -- One row per balance change in each profile's newest study: what it does to whole lobbies, paired by seed.
+-- Unique key: profile, run_seed, change.
 CREATE VIEW battlegrounds_balance_summary AS
 WITH played AS (
     SELECT day, profile, run_seed, change, seed, max(turns) AS turns, list(place ORDER BY seat) AS places

@@ -1,5 +1,6 @@
 -- One row per seat that a policy played in a whole evaluation game, with its details as columns.
 -- The games of training and selection are in episodes.
+-- Unique key: episode_id.
 CREATE VIEW battlegrounds_games AS
 SELECT
     episode_id, day, profile, run_seed, policy, variant, model_id, purpose, seed,

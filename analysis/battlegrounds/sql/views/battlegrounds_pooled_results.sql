@@ -1,6 +1,7 @@
 -- One row per policy and field in whole games, as the mean over a day's run seeds and a learner's seeds.
 -- Intervals include the spread between the runs. With one run they are that run's own.
 -- Only the runs that evaluated_runs marks as pooled count.
+-- Unique key: day, profile, policy, variant, field.
 CREATE VIEW battlegrounds_pooled_results AS
 WITH alike AS (
     SELECT

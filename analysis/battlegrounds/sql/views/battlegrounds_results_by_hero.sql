@@ -1,4 +1,5 @@
 -- One row per policy, field and hero: its places in whole games.
+-- Unique key: day, profile, run_seed, policy, variant, model_id, purpose, field, hero.
 CREATE VIEW battlegrounds_results_by_hero AS
 SELECT
     day, profile, run_seed, policy, variant, model_id, purpose, field,

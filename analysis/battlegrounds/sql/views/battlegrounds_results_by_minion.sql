@@ -1,5 +1,6 @@
 -- One row per policy, field and minion: its places in the whole games that it ended with the minion.
 -- Longer games reach higher tiers, so a good place need not be the minion's doing.
+-- Unique key: day, profile, run_seed, policy, variant, model_id, purpose, field, minion.
 CREATE VIEW battlegrounds_results_by_minion AS
 SELECT
     day, profile, run_seed, policy, variant, model_id, purpose, field,

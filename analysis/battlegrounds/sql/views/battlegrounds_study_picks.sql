@@ -1,4 +1,5 @@
 -- One row per seat of each profile's newest study and thing that it picked: its hero, a minion on a turn, or a turn's composition.
+-- Unique key: profile, run_seed, change, seed, seat, kind, name, turn.
 CREATE VIEW battlegrounds_study_picks AS
 WITH seats AS (
     FROM battlegrounds_study_seats

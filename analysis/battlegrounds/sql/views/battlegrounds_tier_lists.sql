@@ -1,5 +1,6 @@
 -- One row per hero, and per minion or composition and turn, that at least min_games seats picked in each profile's newest study.
 -- Seats of one lobby share its eight places, so the intervals take the lobby as their unit.
+-- Unique key: profile, run_seed, change, kind, name, turn.
 CREATE VIEW battlegrounds_tier_lists AS
 WITH by_lobby AS (
     SELECT

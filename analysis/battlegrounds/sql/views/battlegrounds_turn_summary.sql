@@ -1,4 +1,5 @@
 -- One row per policy: its turn results averaged within each game, then over the games.
+-- Unique key: day, profile, run_seed, source, protocol, policy, variant.
 CREATE VIEW battlegrounds_turn_summary AS
 WITH games AS (
     SELECT

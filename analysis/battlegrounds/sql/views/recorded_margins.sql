@@ -1,4 +1,5 @@
 -- One row per policy and protocol: its lead over the human of the imported games, paired by turn.
+-- Unique key: day, profile, run_seed, protocol, policy.
 CREATE VIEW recorded_margins AS
 WITH games AS (
     SELECT

@@ -1,4 +1,5 @@
 -- One row per real battle that we have odds for: how likely we rated what happened.
+-- Unique key: game_id, turn.
 CREATE VIEW recorded_predictions AS
 SELECT
     game_id, turn, result, win, tie, loss,

@@ -1,5 +1,6 @@
 -- One row per run, scenario and choice: the offline model with the best return on selection seeds,
 -- and its result on the evaluation seeds, which had no part in the choice.
+-- Unique key: day, profile, run_seed, scenario, among.
 CREATE VIEW nethack_best_offline AS
 WITH chosen AS (
     SELECT model_id, among, selection_return

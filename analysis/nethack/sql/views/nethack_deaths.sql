@@ -1,4 +1,5 @@
 -- One row per policy, monster and cause of the hero's death.
+-- Unique key: day, profile, run_seed, scenario, policy, variant, model_id, purpose, monster, cause_of_death.
 CREATE VIEW nethack_deaths AS
 SELECT
     day, profile, run_seed, scenario, policy, variant, model_id, purpose,

@@ -1,5 +1,6 @@
 -- One row per scenario, policy and monster, ranked by how far its win rate strays from what its difficulty predicts.
 -- The prediction is a least-squares line of the log-odds of winning on difficulty, through three monsters or more.
+-- Unique key: day, profile, run_seed, scenario, policy, variant, monster.
 CREATE VIEW nethack_difficulty_outliers AS
 WITH measured AS (
     SELECT *, ln((win_rate * episodes + 0.5) / ((1 - win_rate) * episodes + 0.5)) AS log_odds

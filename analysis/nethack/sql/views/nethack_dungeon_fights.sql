@@ -1,4 +1,5 @@
 -- One row per evaluation fight in the dungeon that the engine finished, with its details as columns.
+-- Unique key: episode_id.
 CREATE VIEW nethack_dungeon_fights AS
 SELECT
     episode_id, day, profile, run_seed, scenario, policy, variant, model_id, purpose, seed,

@@ -1,6 +1,7 @@
 -- One row per evaluation fight that the engine finished, with its details as columns.
 -- The fights of training and selection are in episodes.
 -- In the dungeon, weapon and carried are NULL, and nethack_dungeon_fights has more.
+-- Unique key: episode_id.
 CREATE VIEW nethack_fights AS
 SELECT
     episode_id, day, profile, run_seed, scenario, policy, variant, model_id, purpose, seed,

@@ -1,4 +1,5 @@
 -- One row per scenario and monster of the paper's Figure 2: dqn_paper beside the baseline.
+-- Unique key: day, profile, run_seed, scenario, monster.
 CREATE VIEW nethack_figure_2 AS
 SELECT
     day, profile, run_seed, scenario, monster, dqn.episodes,

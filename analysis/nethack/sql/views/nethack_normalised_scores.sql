@@ -1,4 +1,5 @@
 -- One row per training and monster: its win rate, scaled so that random is 0 and the scripted expert 1.
+-- Unique key: day, profile, run_seed, scenario, policy, variant, training_seed, monster.
 CREATE VIEW nethack_normalised_scores AS
 WITH anchored AS (
     SELECT

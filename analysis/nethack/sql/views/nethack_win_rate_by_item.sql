@@ -1,4 +1,5 @@
 -- One row per policy, monster and item carried at the start, with monster all for the total.
+-- Unique key: day, profile, run_seed, scenario, policy, variant, model_id, purpose, monster, item.
 CREATE VIEW nethack_win_rate_by_item AS
 SELECT
     day, profile, run_seed, scenario, policy, variant, model_id, purpose,

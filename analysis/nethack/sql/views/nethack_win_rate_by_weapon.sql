@@ -1,4 +1,5 @@
 -- One row per policy, monster and the weapon used most, with monster all for the total.
+-- Unique key: day, profile, run_seed, scenario, policy, variant, model_id, purpose, monster, weapon.
 CREATE VIEW nethack_win_rate_by_weapon AS
 SELECT
     day, profile, run_seed, scenario, policy, variant, model_id, purpose,

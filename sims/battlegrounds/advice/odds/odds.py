@@ -21,11 +21,15 @@ class Odds:
     """How a fight ends, from the player's side. Rates are fractions of all battles."""
 
     win: float
+    """The rate of wins."""
     tie: float
+    """The rate of ties."""
     loss: float
+    """The rate of losses."""
     damage_dealt: float
-    """The mean over all battles, as is `damage_taken`."""
+    """The mean over all battles."""
     damage_taken: float
+    """The mean over all battles."""
     lethal_win: float
     """The rate of wins that kill the opponent's hero."""
     lethal_loss: float
@@ -33,11 +37,13 @@ class Odds:
     intervals: dict[str, tuple[float, float]]
     """The 95% interval of each figure above, by its name."""
     battles: int
+    """How many were fought."""
     unfinished: int
     """Battles that reached the limit on attacks. They count as ties."""
     id: str | None = None
     """The fight's own, if it has one."""
     best_order: "BestOrder | None" = None
+    """The best order of the player's board, if it was asked for."""
     sample: list[str] | None = None
     """The lines of a battle with the outcome asked for, or None if no battle had it."""
     not_modelled: list[str] = field(default_factory=list)

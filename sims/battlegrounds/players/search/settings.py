@@ -40,6 +40,7 @@ class BattleSearch(ValueSearch):
     battles: int = Field(default=24_000, strict=True, ge=1, le=10**12)
     """The budget of one search. Six turns then take about as many battles as `mcts_paper`'s."""
     objective: Literal["place", "battle"] = "battle"
+    """As for `mcts`."""
 
 
 class LoadedSearch(ValueSearch):

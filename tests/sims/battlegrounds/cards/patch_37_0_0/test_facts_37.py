@@ -2,20 +2,16 @@
 
 import json
 from collections import Counter
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from arenalab.sims.battlegrounds.cards.coverage_table import coverage_table
 from arenalab.sims.battlegrounds.cards.generate_facts import changes
 from arenalab.sims.battlegrounds.cards.patch_37_0_0 import CARDS, coverage
 from arenalab.sims.battlegrounds.cards.traits import VISIBLE_KEYWORDS, Keyword
 from arenalab.sims.battlegrounds.engine.native import lib
 from arenalab.sims.battlegrounds.engine.patch import Patch, load_patch
 from tests.sims.battlegrounds.cards.patch_37_0_0.scenes import Scene
-
-PAGE = Path(__file__).parents[5] / "docs" / "season-14.md"
 
 
 def test_the_pool_has_240_minions_and_12_of_tier_7():
@@ -39,10 +35,6 @@ def test_the_deathrattle_tag_and_the_declarations_agree():
 def test_the_lists_of_exceptions_name_real_and_undeclared_cards():
     undeclared = {card.name for card in CARDS.facts} - {d.name for d in CARDS.declarations}
     assert undeclared >= coverage.NO_BEARING | coverage.ALSO_ACT
-
-
-def test_the_manual_has_the_present_coverage():
-    assert coverage_table(CARDS) in PAGE.read_text(encoding="utf-8")
 
 
 def test_facts_agree_with_the_roster(shared):

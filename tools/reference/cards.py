@@ -1,10 +1,10 @@
-"""Prints how much of a patch's combat is modelled, as the Markdown of docs/season-14.md."""
+"""How much of Season 14's combat is modelled, from the cards' declarations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from arenalab.sims.battlegrounds.cards.facts import Facts
 from arenalab.sims.battlegrounds.cards.language.declarations import CardSet
-from arenalab.sims.battlegrounds.cards.patch_37_0_0 import CARDS
+from tools.reference.markdown import table
 
 _KINDS: dict[str, Callable[[Facts], bool]] = {
     "Minions of tiers 1 to 7": lambda card: card.in_pool,
@@ -18,20 +18,21 @@ _KINDS: dict[str, Callable[[Facts], bool]] = {
 }
 
 
-def coverage_table(card_set: CardSet) -> str:
+def page(card_set: CardSet) -> Iterator[str]:
+    """For each kind of card, how many are modelled, and the names of the others."""
+    yield "# Season 14's cards"
+    yield (
+        "Which cards have no effect in combat is model-labelled from their texts. The trinkets "
+        "that are not modelled are out of season (without the tag `BACON_TRINKET`) or for Naga. "
+        "Dark Paradox is the card whose form is not given. Buddies, quest rewards, anomalies, and "
+        "most Timewarped and StarCraft minions are not in the patch, and are refused by name."
+    )
     declared = {(declaration.type, declaration.name) for declaration in card_set.declarations}
-    lines = [
-        "| Cards | All | No effect in combat | Modelled | Not modelled | Which |",
-        "|---|---|---|---|---|---|",
-    ]
+    rows = []
     for kind, is_of_kind in _KINDS.items():
         cards = list(filter(is_of_kind, card_set.facts))
         missing = sorted(card.name for card in cards if card.id in card_set.not_modelled)
         modelled = sum((c.type, c.name) in declared and c.name not in missing for c in cards)
         counts = len(cards), len(cards) - modelled - len(missing), modelled, len(missing)
-        lines.append(f"| {kind} | {' | '.join(map(str, counts))} | {'; '.join(missing)} |")
-    return "\n".join(lines)
-
-
-if __name__ == "__main__":
-    print(coverage_table(CARDS))
+        rows.append((kind, *counts, "; ".join(missing)))
+    yield table(("Cards", "All", "No effect in combat", "Modelled", "Not modelled", "Which"), rows)
