@@ -55,7 +55,7 @@ def offline_data(
 
 def players_of(summaries: pa.Table, measure: Measure) -> list[dict[str, Any]]:
     """The size and score of each policy's episodes, and last those of all, as the policy `all`."""
-    players = [
+    players: list[dict[str, Any]] = [
         {"policy": labels.get("policy") or "unknown", "variant": labels.get("variant") or "default"}
         | {"kind": _kind(own), "model_id": _only_model(own)}
         | _scored(own, measure)

@@ -25,7 +25,12 @@ from arenalab.sims.seeds import named_seed
 
 _LABELS = {"bc": "BC", "filtered_bc": "filtered BC", "cql": "CQL", "bcq": "BCQ", "iql": "IQL"}
 
-_SHARED = {"batch_size": 1024, "learning_rate": 0.012, "target_interval": 4, "hidden": (64, 32)}
+_SHARED: dict[str, Any] = {
+    "batch_size": 1024,
+    "learning_rate": 0.012,
+    "target_interval": 4,
+    "hidden": (64, 32),
+}
 _BY_GAME: dict[str, dict[str, Any]] = {
     "nethack": {"n_steps": 5, "alpha": 0.03},
     # A lobby has 200 actions and one reward, so a discount would pay for ending turns early.

@@ -98,7 +98,9 @@ class _MaskedIQL(DoubleDQN):
             nn.ModuleList([q_funcs, value, policy]).named_modules(), config.learning_rate, False
         )
         modules = _Modules(q_funcs, stock._modules.targ_q_funcs, optim, value, policy)
-        self._impl = impl = _MaskedIQLImpl(**shared_parts(stock, config) | {"modules": modules})
+        parts = shared_parts(stock, config)
+        parts["modules"] = modules
+        self._impl = impl = _MaskedIQLImpl(**parts)
         impl.config = config
 
 
