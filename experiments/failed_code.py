@@ -1,5 +1,7 @@
 """Going on without a policy or learner whose code failed, so that it costs no other its result."""
 
+from pathlib import Path
+
 import pyarrow.parquet as pq
 
 from arenalab.experiments.workers import progress_log
@@ -14,7 +16,7 @@ from arenalab.warehouse.writing.staging import Player, staged_files
 def leave_out(stage: Stage, scenario: Scenario, player: Player, error: UserCodeError) -> None:
     """Note the failure, and remove the player's staged episodes, which would flatter it."""
     own = {"scenario": scenario.name, **vars(player)}
-    for file in parquet_files(staged_files(stage.folder), "episodes"):
+    for file in map(Path, parquet_files(staged_files(stage.folder), "episodes")):
         if own in pq.read_table(file, columns=list(own), partitioning=None)[:1].to_pylist():
             file.unlink()
             (stage.folder / "steps" / file.name).unlink()

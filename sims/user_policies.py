@@ -33,7 +33,7 @@ FACTS = ("games", "new", "last_action", "last_reward")
 def adapt(given: Callable[..., Any], spec: Spec) -> Policy:
     """`given` maps an observation to an action id. A class is first called with the spec."""
     with blaming(given):
-        return _UserPolicy(given(spec) if inspect.isclass(given) else given, spec)
+        return _UserPolicy(given(spec) if isinstance(given, type) else given, spec)
 
 
 def parameters_among(names: Collection[str], code: object) -> list[str]:
@@ -51,7 +51,7 @@ def facts_of(observations: Observations, slots: Integers) -> dict[str, NDArray[A
     new = observations.t[slots] == 0
     actions, rewards = np.full(len(slots), -1), np.zeros(len(slots), np.float32)
     if observations.last_step:
-        actions, rewards = (column[slots] for column in observations.last_step)
+        actions, rewards = observations.last_step[0][slots], observations.last_step[1][slots]
     last = np.where(new, -1, actions), np.where(new, np.float32(0), rewards)
     return dict(zip(FACTS, (slots.copy(), new, *last), strict=True))
 

@@ -3,12 +3,21 @@
 import shutil
 import sys
 
+import pyarrow.parquet as pq
 import pytest
 
 import arenalab
 from arenalab._commands.main import main
 from arenalab.experiments import user_code
+from arenalab.experiments.failed_code import leave_out
 from arenalab.experiments.profiles.loading import load_profile
+from arenalab.sims.games import named_scenario
+from arenalab.sims.policies import random_policy
+from arenalab.sims.rollout import play
+from arenalab.sims.user_failures import UserCodeError
+from arenalab.warehouse.ledger.batches import Partition
+from arenalab.warehouse.store import Stage
+from arenalab.warehouse.writing.staging import Player
 from tests.commands import ROOT, SMOKE_DAY, sql
 
 PROFILE = """
@@ -85,3 +94,15 @@ def test_battlegrounds_is_compared_one_field_at_a_time(smoke_home):
     alone = arenalab.compare("smoke", "lobby", policies=["expert"]).table
     assert alone["mean"].tolist() == [place["mean_place"]]
     assert len(arenalab.compare("smoke", "six_turns").improvement) == 4 * 3
+
+
+def test_the_episodes_that_a_policy_finished_before_it_failed_are_not_kept(tmp_path):
+    stage = Stage(tmp_path, "asset", Partition(day=SMOKE_DAY, profile="test", run_seed=0), "")
+    with (scenario := named_scenario("weapons", {})).open(1) as simulator:
+        for name in ("sound", "failing"):
+            with stage.part().episode_log(simulator, Player(name), "evaluation") as log:
+                play(simulator, random_policy, [0], log)
+    leave_out(stage, scenario, Player("failing"), UserCodeError("Policy failing raised"))
+    (episodes,), (steps,) = tmp_path.glob("episodes/*"), tmp_path.glob("steps/*")
+    assert (pq.read_table(episodes)["policy"].to_pylist(), steps.name) == (["sound"], episodes.name)
+    assert stage.failures == ["Policy failing raised, in weapons."]
