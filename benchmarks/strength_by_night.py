@@ -3,7 +3,8 @@
     python -m benchmarks.strength_by_night [--profile climb] [--home DIR] [--figure FILE]
 
 It reads run seed 0, and plays nothing. Margins are 95% intervals. A gain is the champion's score
-less that of the first night's champion, paired by evaluation seed.
+less that of the first night's champion, paired by evaluation seed. In `dungeon` an escape counts
+as a win.
 """
 
 import argparse
@@ -24,7 +25,10 @@ WITH held AS (
 ), played AS (
     SELECT DISTINCT ON (scenario, policy, model_id, seed)
         scenario, policy, model_id, seed,
-        coalesce((details ->> 'place')::INT, 100 * (outcome = 'win')::INT) AS score
+        coalesce(
+            (details ->> 'place')::INT,
+            100 * (outcome = 'win' OR scenario = 'dungeon' AND outcome = 'escaped')::INT
+        ) AS score
     FROM episodes
     WHERE profile = $profile AND run_seed = 0 AND purpose = 'evaluation'
         AND outcome <> 'engine_error' AND (game = 'nethack' OR opponent = 'expert')
@@ -66,7 +70,8 @@ def draw(rows: pd.DataFrame, file: Path) -> None:
             if scenario == "lobby":
                 axes.set(title="Battlegrounds", ylabel="Mean place among experts", ylim=(4.9, 1))
             else:
-                axes.set(title=f"NetHack {scenario}", ylabel="Champion's win %")
+                counted = "Wins and escapes, %" if scenario == "dungeon" else "Champion's win %"
+                axes.set(title=f"NetHack {scenario}", ylabel=counted)
             axes.grid(axis="y")
         figure.savefig(file, dpi=130)
 
