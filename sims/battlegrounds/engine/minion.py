@@ -65,8 +65,9 @@ def read_minion(patch: Patch, minion: CData) -> Minion:
     discovers = None if minion.health else minion.level or None
     stats = minion.attack, minion.health
     gems = tuple(minion.gems) if patch.rules.phased_combat and any(minion.gems) else None
-    traits = golden, keywords, deathrattles, discovers, gifts, minion.counter, gems
-    return Minion(name, *stats, *traits)
+    return Minion(
+        name, *stats, golden, keywords, deathrattles, discovers, gifts, minion.counter, gems
+    )
 
 
 def with_printed_stats(patch: Patch, minion: Minion) -> Minion:

@@ -207,7 +207,7 @@ class Game(_Part):
         for turn in self.turns:
             turns[turn.number] = turn.completed_by(turns.get(turn.number, turn))
         printed = {card.id: card for card in (*older.printed, *self.printed)}
-        ending = max(self, older, key=Game._reach).ending
+        ending = self.ending if self._reach() >= older._reach() else older.ending
         return self.model_copy(
             update={
                 "ending": ending,
