@@ -186,7 +186,8 @@ class Entities:
         if entity[GameTag.CARDTYPE] != CardType.MINION:
             number = entity[GameTag.TAG_SCRIPT_DATA_NUM_1]
             is_tier = entity[GameTag.ZONE] == Zone.HAND and 1 <= number <= 6
-            return Card(id=card_id, name=name, discovers=number if is_tier else None)
+            card = Card(id=card_id, name=name, discovers=number if is_tier else None)
+            return self._cards.setdefault(card, card)
         keywords = {word for tag, word in _KEYWORDS.items() if entity[tag]}
         if entity[GameTag.WINDFURY] == _MEGA:
             keywords = keywords - {"windfury"} | {"mega_windfury"}

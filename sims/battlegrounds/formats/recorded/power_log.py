@@ -1,5 +1,6 @@
 """The game client's Power.log, through `hslog`."""
 
+import gc
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -31,6 +32,7 @@ _LINE = re.compile(
 _NEW_GAME = "GameState.DebugPrintPower() - CREATE_GAME"
 _TRUNCATION = "Truncating log"
 _CARD_NAME = re.compile(r"\[entityName=([^=\[\]]{1,60}) id=\d+ zone=\w+ zonePos=\d+ cardId=(\w+) ")
+_LINES_WORTH_COLLECTING = 50_000
 _ANY_TIME = "D 00:00:00.0000000 "
 
 
@@ -109,6 +111,9 @@ class _GameParser:
         games, notes = follow(
             tree, self._names, self._subject, truncated=truncated, origin="power_log", build=build
         )
+        del tree, self._parser
+        if self._count > _LINES_WORTH_COLLECTING:
+            gc.collect()  # blocks point to their parents, so the next game would come on top
         return Reading(games, self._faults + notes)
 
 
