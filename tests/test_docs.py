@@ -8,11 +8,14 @@ import pytest
 from arenalab._commands.main import build_parser
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.profiles.loading import load_profile
-from arenalab.learning.settings import OfflineSettings, OnlineSettings
 from tests.commands import ROOT
+from tools.reference.pages import FOLDER, pages
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+SCRIPT_PAGES = ["python.md", "datasets.md", "nethack.md", "play.md"]
+"""Those whose Python examples each run alone."""
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def blocks(page, language):
@@ -33,7 +36,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert all(f"(docs/{page.name})" in PAGES[0].read_text() for page in PAGES[1:])
+    assert all(f"({page.relative_to(ROOT)})" in PAGES[0].read_text() for page in PAGES[1:])
 
 
 @each_page
@@ -47,23 +50,25 @@ def test_commands_exist_with_their_options(page):
             build_parser().parse_args(shlex.split(command, comments=True))
 
 
-@pytest.mark.parametrize(
-    "name", ["profiles.md", "nethack.md", "dungeon.md", "learning.md", "loop.md"]
-)
-def test_the_profiles_load(name, tmp_path):
-    for example in blocks(ROOT / "docs" / name, "toml") or pytest.fail("no example"):
-        (file := tmp_path / "example.toml").write_text(example)
-        assert load_profile(str(file)).hash != load_profile("quick").hash
+def test_the_profile_loads(tmp_path):
+    (example,) = blocks(DOCS / "profiles.md", "toml")
+    (file := tmp_path / "example.toml").write_text(example)
+    assert load_profile(str(file)).hash != load_profile("quick").hash
 
 
 def test_the_settings_load(home):
-    (example,) = blocks(ROOT / "docs" / "pipeline.md", "toml")
+    (example,) = blocks(DOCS / "nights.md", "toml")
     home.mkdir()
     (home / "settings.toml").write_text(example)
     assert HomeSettings.read().keep_step_days == 30
 
 
-def test_every_hyperparameter_is_documented():
-    manual = (ROOT / "docs" / "learning.md").read_text()
-    keys = OnlineSettings.model_fields | OfflineSettings.model_fields
-    assert [key for key in keys if f"`{key}`" not in manual] == []
+def test_no_page_has_python_that_no_test_runs():
+    with_their_own_tests = ["research.md", "fighter.md"]
+    with_python = {page.name for page in PAGES if blocks(page, "python")}
+    assert with_python == {*SCRIPT_PAGES, *with_their_own_tests}
+
+
+def test_the_reference_is_up_to_date():
+    stored = {file.name: file.read_text(encoding="utf-8") for file in FOLDER.iterdir()}
+    assert stored == pages(), "Run `make reference`."

@@ -1,4 +1,4 @@
-"""The views of docs/analysts.md: on rows whose answers are known, and on the page's own example."""
+"""The views of docs/queries.md: on rows whose answers are known, and on the page's own example."""
 
 import math
 import re
@@ -15,8 +15,8 @@ from arenalab.warehouse.store import Warehouse
 from tests.analysis.made_up import MadeUp
 from tests.commands import ROOT
 
-DOC = (ROOT / "docs" / "analysts.md").read_text(encoding="utf-8")
-*STUDY_QUERIES, MONSTER_QUERY = re.findall(r"```sql\n(.*?)```", DOC, re.DOTALL)
+DOC = (ROOT / "docs" / "queries.md").read_text(encoding="utf-8")
+STUDY_QUERIES = re.findall(r"```sql\n(.*?)```", DOC.partition("## Tier lists")[2], re.DOTALL)
 T_3 = 3.182  # Student's t, for four lobbies
 ACE = {"unchanged": [1, 2, 1, 4], "nerf": [3, 3, 4, 8]}
 
@@ -149,6 +149,5 @@ def test_the_pages_profile_is_published_and_its_queries_answer(store, tmp_path):
 
 def test_the_pages_monsters_have_nethacks_difficulty(smoke_run):
     with Warehouse(smoke_run.home).connect() as connection:
-        assert connection.execute(MONSTER_QUERY).fetchall()
         lich = "SELECT difficulty, hero_level FROM nethack_monsters WHERE monster = 'lich'"
         assert connection.execute(lich).fetchall() == [(14, 16)]

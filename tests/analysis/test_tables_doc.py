@@ -1,24 +1,18 @@
-"""docs/tables.md against a real run."""
+"""The views' stated keys, and the manual's queries, against a real run."""
 
 import re
 
 import pytest
 
 from arenalab.warehouse.store import Warehouse
-from arenalab.warehouse.tables.schema import declarations, tables
-from tests.commands import ROOT
+from arenalab.warehouse.tables.schema import declarations
+from tests.test_docs import DOCS, blocks
 
-DOC = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"```sql\n(.*?)```", DOC, re.DOTALL)
-
-
-def documented_keys(heading):
-    section = DOC.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    spelled = {"run": "day, profile, run_seed", "player": "policy, variant"}
-    return {
-        name: ", ".join(spelled.get(column, column) for column in re.findall(r"\w+", key))
-        for name, key in re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", section, re.MULTILINE)
-    }
+VIEW_KEYS = {
+    view.name: "".join(re.findall(r"Unique key: ([\w, ]+)\.", view.comment))
+    for view in declarations("views")
+}
+"""A view that states no key has one row."""
 
 
 @pytest.fixture(scope="module")
@@ -27,17 +21,9 @@ def connection(smoke_run):
         yield connection
 
 
-def test_every_table_is_listed_with_the_key_that_validation_checks():
-    assert documented_keys("Tables") == {name: ", ".join(t.key) for name, t in tables().items()}
-
-
-def test_every_view_is_listed():
-    assert set(documented_keys("Views")) == {view.name for view in declarations("views")}
-
-
 def test_views_have_rows_and_the_keys_that_are_documented(connection):
     empty = set()
-    for view, key in documented_keys("Views").items():
+    for view, key in VIEW_KEYS.items():
         query = f"SELECT max(n) FROM (SELECT count(*) AS n FROM {view} GROUP BY {key or '()'})"
         ((most,),) = connection.execute(query).fetchall()
         assert most in (None, 1), view
@@ -57,9 +43,7 @@ def test_normalised_scores_have_the_key_that_is_documented(made_up):
     ]
     made_up.add("nethack_results", rows)
     view = "nethack_normalised_scores"
-    counts = made_up.ask(
-        f"SELECT count(*) AS n FROM {view} GROUP BY {documented_keys('Views')[view]}"
-    )
+    counts = made_up.ask(f"SELECT count(*) AS n FROM {view} GROUP BY {VIEW_KEYS[view]}")
     assert counts == [{"n": 1}] * len(rows)
 
 
@@ -70,7 +54,9 @@ def test_every_table_and_column_has_a_comment(connection):
     assert connection.execute(bare).fetchall() == []
 
 
-def test_the_ten_examples_return_rows(connection):
-    assert len(EXAMPLES) == 10
-    for example in EXAMPLES:
-        assert connection.execute(example).fetchall(), example
+def test_the_manuals_queries_return_rows(connection):
+    about_studies = ("battlegrounds_tier_lists", "battlegrounds_balance")  # see test_analysts.py
+    for query in (query for page in DOCS.glob("*.md") for query in blocks(page, "sql")):
+        rows = connection.execute(query).fetchall()
+        if not any(view in query for view in about_studies):
+            assert bool(rows) == ("NOT success" not in query), query

@@ -1,29 +1,36 @@
-"""The examples in the manual's pages on odds and advice."""
+"""The files and commands in the manual's pages for players."""
 
+import json
 import re
-
-import pytest
+import shlex
 
 from arenalab._commands.main import main
-from tests.commands import ROOT
+from tests.test_docs import DOCS, blocks
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-
-
-@pytest.mark.parametrize("page", ["odds.md", "advice.md"])
-def test_the_examples_run(page, tmp_path, monkeypatch, capsys):
-    (example,), (session,), (script,) = (
-        blocks(page, kind) for kind in ("yaml", "console", "python")
-    )
-    command, _, shown = session.partition("\n")
-    words = command.split()[2:]
+def test_the_fights_and_the_position_are_answered(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / words[1]).write_text(example)
-    assert main(words) == 0
-    printed = capsys.readouterr().out
+    page = DOCS / "play.md"
+    names = re.findall(r"Save this as `(\S+)`", page.read_text())
+    for name, text in zip(names, blocks(page, "yaml"), strict=True):
+        (tmp_path / name).write_text(text)
+
+    def printed(command):
+        assert main(shlex.split(command)[1:]) == 0
+        return capsys.readouterr().out
+
+    (session,) = blocks(page, "console")
+    command, _, shown = session.removeprefix("$ ").partition("\n")
+    assert printed(command) == shown
+    season, advice = map(printed, blocks(page, "sh"))
+    assert "37.0.0" in season
     # Advice comes of floating-point weights, so its moves may differ between machines.
-    assert printed == shown if page == "odds.md" else printed.startswith(" 1. ")
-    exec(script, {})
-    assert capsys.readouterr().out
+    assert advice.startswith(" 1. ")
+    assert "Your line" in advice
+
+
+def test_the_typed_game_is_reviewed(tmp_path, capsys):
+    (game,) = blocks(DOCS / "review.md", "csv")
+    (file := tmp_path / "typed.csv").write_text(game)
+    assert main(["review", str(file), "--json"]) == 0
+    assert len(json.loads(capsys.readouterr().out)["turns"]) == 3

@@ -9,6 +9,7 @@ import pytest
 
 import arenalab
 from tests import commands
+from tests.test_docs import DOCS, SCRIPT_PAGES, blocks
 
 
 def ask(query):
@@ -17,10 +18,7 @@ def ask(query):
 
 
 def test_every_public_name_exists_and_is_documented():
-    manual = (commands.ROOT / "docs" / "python.md").read_text()
-    for name in arenalab.__all__:
-        assert getattr(arenalab, name).__doc__
-        assert f"`{name}" in manual
+    assert all(getattr(arenalab, name).__doc__ for name in arenalab.__all__)
 
 
 def test_a_loaded_model_plays_as_it_did_in_the_pipeline(smoke_home):
@@ -74,11 +72,10 @@ def test_exports_hold_the_chosen_episodes(smoke_home, tmp_path):
     assert (again.returncode, "already exists" in again.stderr) == (2, True)
 
 
-def test_the_manuals_examples_run(smoke_home, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", SCRIPT_PAGES)
+def test_the_manuals_examples_run(page, smoke_home, tmp_path, monkeypatch):
     """Their sizes, which are written with underscores, are cut to a hundredth."""
     monkeypatch.chdir(tmp_path)
-    manual = (commands.ROOT / "docs" / "python.md").read_text()
-    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    assert len(examples) >= 5
-    for example in examples:
+    monkeypatch.setattr("arenalab.learning.graded_sets._ROUND_EPISODES", 12)
+    for example in blocks(DOCS / page, "python") or pytest.fail("no example"):
         exec(re.sub(r"\b(\d+)_000\b", r"\g<1>0", example), {})

@@ -1,6 +1,5 @@
 """Other libraries' tools on our environments, and models on other scenarios."""
 
-import re
 import sys
 
 import gymnasium as gym
@@ -14,21 +13,17 @@ from arenalab.learning.offline import train_offline
 from arenalab.learning.settings import OfflineSettings
 from arenalab.sims.games import named_scenario
 from arenalab.sims.rollout import play
-from tests.commands import ROOT
 
 WEAPONS, LOBBY = ENVIRONMENT_IDS["weapons"], ENVIRONMENT_IDS["lobby"]
 
 
-@pytest.mark.parametrize("page", ["tools.md", "datasets.md"])
-def test_the_examples_run(page, tmp_path, monkeypatch):
-    """Their sizes, which are written with underscores, are cut to a hundredth."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("arenalab.learning.graded_sets._ROUND_EPISODES", 12)
-    for example in re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL
-    ):
-        exec(re.sub(r"\b(\d+)_000\b", r"\g<1>0", example), {})
-    assert list(tmp_path.glob("videos/*.mp4" if page == "tools.md" else "sets/*"))
+def test_gymnasium_records_a_video(tmp_path):
+    env = gym.make(WEAPONS, render_mode="rgb_array", max_actions=10)
+    with gym.wrappers.RecordVideo(env, str(tmp_path / "videos")) as env:
+        observation, info = env.reset(seed=1)
+        while not info["outcome"]:
+            observation, *_, info = env.step(observation["legal"][0])
+    assert list(tmp_path.glob("videos/*.mp4"))
 
 
 def test_the_vec_env_plays_as_sb3s_own():

@@ -16,7 +16,7 @@ def page() -> Iterator[str]:
     yield "[Python](../python.md) has examples. `home` defaults to `$ARENALAB_HOME`."
     for name in sorted(arenalab.__all__, key=lambda name: (name[0].isupper(), name)):
         thing = getattr(arenalab, name)
-        yield f"## {name}"
+        yield f"## {name}" if inspect.isclass(thing) else f"## arenalab.{name}"
         if not inspect.isclass(thing):
             yield f"`arenalab.{name}{_signature(thing)}`"
         yield inspect.getdoc(thing) or ""

@@ -1,4 +1,4 @@
-/* The paper's Monte Carlo tree search. docs/battlegrounds-search.md lists the choices made here. */
+/* The paper's Monte Carlo tree search. docs/search.md lists the choices made here. */
 #include <math.h>
 #include <stdlib.h>
 
