@@ -36,15 +36,11 @@ def execute(given: argparse.Namespace) -> int:
     (summary,), spec = episode.summaries.to_pylist(), episode.spec
     screens = []
     with scenario.open(1) as simulator:
-        if simulator.spec.engine_version != spec.engine_version:
-            print(
-                f"arenalab: this episode is from engine {spec.engine_version}, and this one is "
-                f"{simulator.spec.engine_version}, so it may play out differently.",
-                file=sys.stderr,
-            )
+        old, new = spec.engine_version, simulator.spec.engine_version
+        cause = f" It was played in engine {old}, and this is {new}." * (old != new)
         for frame in replay(simulator, episode):
             if frame.difference:
-                print(f"arenalab: the replay differs: {frame.difference}.", file=sys.stderr)
+                print(f"arenalab: the replay differs: {frame.difference}.{cause}", file=sys.stderr)
                 return 1
             if given.gif:
                 acted = frame.action is not None and spec.vocabulary.actions[frame.action].name
