@@ -15,8 +15,10 @@ from arenalab.learning.suite import FrozenSet, suite_names
 
 NARROW = "items-narrow-v1"
 CHECKSUMS = {
+    "dungeon-mixed-v1": "70344bcf60b72060",
     "items-narrow-v1": "4329b07bdc033b11",
     "items-stitch-v1": "dd9f0d3d1866e5e1",
+    "lobby-mixed-v1": "0b7193a13e323883",
     "lobby-search-v1": "81245857cdfaefbe",
     "weapons-specialists-v1": "51042fca099bd21d",
     "weapons-unseen-v1": "8228ee2c3b3bdf2d",
