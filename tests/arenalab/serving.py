@@ -27,7 +27,7 @@ ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 @contextmanager
 def serving(home, settings):
-    """Yields the URL and the process, whose standard error goes to ui.log beside the home."""
+    """Yields the URL and the process, whose output goes to ui.log beside the home."""
     home.mkdir(exist_ok=True)
     (home / "settings.toml").write_text(settings)
     (home.parent / "assets.py").write_text("raise SystemExit('a file of the user was imported')")
@@ -46,7 +46,7 @@ def serving(home, settings):
     options = {"env": environment(home), "cwd": home.parent, "process_group": 0}
     with (
         (home.parent / "ui.log").open("w") as log,
-        subprocess.Popen(words, stderr=log, **options) as server,
+        subprocess.Popen(words, stdout=log, stderr=log, **options) as server,
     ):
         try:
             wait_for(answers, 180)
