@@ -26,6 +26,7 @@ def report(game: str, assets: Sequence[dg.AssetsDefinition]) -> dg.AssetsDefinit
         deps=[asset for asset in assets if asset.key not in read_by_others],
         group_name=game,
         kinds={"matplotlib"},
+        op_tags={"dagster/priority": "-1"},  # last, even in a run that lacks the assets between
         partitions_def=runs,
         required_resource_keys={"run", "liveness"},
     )
