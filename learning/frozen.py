@@ -39,7 +39,7 @@ class FrozenNetwork:
             for name, terms in (("features", vocabulary.features), ("actions", vocabulary.actions)):
                 rows, _ = vector_rows(terms, shape["share_parts"])
                 table = arrays.pop(f"{name}.weight")
-                arrays[name] = sum(table[row] * (row >= 0)[:, None] for row in rows.T)
+                arrays[name] = np.sum([table[row] * (row >= 0)[:, None] for row in rows.T], 0)
         self._arrays = {name: self._constant(array) for name, array in arrays.items()}
         self._shape = shape
 

@@ -69,7 +69,8 @@ class RowLayout:
         for feature, term in enumerate(vocabulary.features):
             for row in _rows_of(term):
                 kinds.setdefault(row.split()[0], {}).setdefault(row, []).append(feature)
-        blocks, places = [], {}
+        blocks = []
+        places: dict[str, tuple[int, int]] = {}
         for kind, rows in enumerate(kinds.values()):
             ids = np.array(list(rows.values()))
             assert (np.diff(ids.ravel()) == 1).all(), "the rows of a kind must be consecutive"

@@ -145,7 +145,8 @@ class Workspace:
         """The partitions that backfills have yet to queue a run of."""
         from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus
 
-        instance, keys = self.context.instance, []
+        instance = self.context.instance
+        keys: list[str] = []
         active = BulkActionsFilter(statuses=[BulkActionStatus.REQUESTED])
         for backfill in instance.get_backfills(active):
             names = backfill.get_partition_names(self.context.create_request_context()) or []

@@ -4,6 +4,7 @@ import json
 import time
 from datetime import date
 from itertools import takewhile
+from typing import Any
 
 import dagster as dg
 
@@ -47,5 +48,5 @@ def _is_retry_due(failed: list[dg.RunRecord]) -> bool:
 
 
 def _asked_for(run: dg.DagsterRun) -> list[str]:
-    config = run.run_config.get("ops", {}).get(NAME, {}).get("config", {})
-    return list(config.get("fingerprints", []))
+    ops: Any = run.run_config.get("ops", {})
+    return list(ops.get(NAME, {}).get("config", {}).get("fingerprints", []))

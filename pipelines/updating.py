@@ -20,7 +20,7 @@ _RUNNING = dg.DefaultSensorStatus.RUNNING
 
 def find_stale(ledger: Ledger) -> list[Batch]:
     """The batches of runs that `batches.stale` marks, in order of day."""
-    causes = [{"stale": 1}, *({"code": code} for code in ledger.edited_code)]
+    causes: list[dict[str, Any]] = [{"stale": 1}, *({"code": code} for code in ledger.edited_code)]
     found = {batch for cause in causes for batch in ledger.find(status="published", **cause)}
     return sorted((b for b in found if b.partition != SHARED), key=lambda b: b.partition.key)
 

@@ -52,8 +52,9 @@ def build_learner(dataset: MaskedDataset, settings: OfflineSettings, device: str
             config = MaskedBCQConfig(**shared, **q_learning, beta=_BCQ_LOGIT_PENALTY)
             learner = config.create(device)
         case "iql":
-            weighting = {"expectile": settings.expectile, "weight_temp": settings.beta}
-            learner = MaskedIQLConfig(**shared, **q_learning, **weighting).create(device)
+            learner = MaskedIQLConfig(
+                **shared, **q_learning, expectile=settings.expectile, weight_temp=settings.beta
+            ).create(device)
         case "sac":
             return _build_sac(dataset, settings, q_learning, device)
     return _built(learner, dataset)

@@ -147,7 +147,7 @@ def small_disk(tmp_path):
 def test_a_full_disk_loses_nothing_and_the_next_write_succeeds(small_disk, sized):
     store, filler, failures = Warehouse(small_disk / "home"), small_disk / "filler", 0
     publish(store, seeds=range(2))
-    for attempt, room in enumerate(range(0, 800_000, sized(100_000, 8_000)), start=1):
+    for attempt, room in enumerate(range(0, 1_200_000, sized(150_000, 12_000)), start=1):
         before = ask(store, "SELECT count(*) FROM episodes")[0][0]
         filler.write_bytes(bytes(max(0, shutil.disk_usage(small_disk).free - room)))
         try:

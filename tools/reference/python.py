@@ -14,7 +14,7 @@ def page() -> Iterator[str]:
     """Every name of `arenalab.__all__`, with the attributes and methods of each class."""
     yield "# Python names"
     yield "[Python](../python.md) has examples. `home` defaults to `$ARENALAB_HOME`."
-    for name in sorted(arenalab.__all__, key=lambda name: (name[0].isupper(), name)):
+    for name in sorted(vars(arenalab)["__all__"], key=lambda name: (name[0].isupper(), name)):
         thing = getattr(arenalab, name)
         yield f"## {name}" if inspect.isclass(thing) else f"## arenalab.{name}"
         if not inspect.isclass(thing):

@@ -99,8 +99,9 @@ def _read_game(game: Element, subject: str, build: str, started: str) -> Reading
     played_on = None
     with suppress(ValueError):
         played_on = date.fromisoformat(started[:10])
-    labels = {"origin": "hsreplay", "build": build_number(build), "played_on": played_on}
-    return follow(tree, names, subject, **labels)
+    return follow(
+        tree, names, subject, origin="hsreplay", build=build_number(build), played_on=played_on
+    )
 
 
 @cache
