@@ -13,7 +13,8 @@ from pathlib import Path
 import pandas as pd
 
 import arenalab
-from arenalab.analysis.charts.drawing import INK, panels, styled
+from arenalab.analysis.charts.drawing import panels, styled
+from arenalab.analysis.charts.palette import INK
 from arenalab.analysis.charts.strength import mark_expert
 
 QUERY = """

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from arenalab.analysis.charts.drawing import (
-    MUTED,
     Chart,
     add_legend,
     draw_intervals,
@@ -14,6 +13,7 @@ from arenalab.analysis.charts.drawing import (
     panels,
 )
 from arenalab.analysis.charts.night import Night
+from arenalab.analysis.charts.palette import MUTED
 from arenalab.warehouse.tables.queries import read_sql
 
 _MEASURES = {

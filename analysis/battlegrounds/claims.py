@@ -84,6 +84,7 @@ def _declare(measure: _Measure, policy: str, protocol: str, bound: float = 0) ->
         method=f"{policy}'s mean {measure.column} less the player's, under {protocol}, "
         f"paired by turn over turns 1 to 6, is {'above' if measure.sign > 0 else 'below'} "
         f"{bound:g}. The interval is by game.",
+        is_ours=(policy, protocol) != ("mcts_paper", "carried"),
     )(partial(_compare, measure, policy, protocol, bound))
 
 

@@ -3,7 +3,6 @@
 import base64
 import io
 import warnings
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,26 +16,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.typing import RcKeyType
 
+from arenalab.analysis.charts.palette import INK, MUTED
+
 _WIDE, _NARROW = 10.5, 3.8
 """Inches. All charts on a screen are as wide, so that their text is the same size."""
-INK, MUTED = "#1f2933", "#616e7c"
-
-_COLOURS = {
-    "random": "#c3cad2",
-    "greedy": "#8793a0",
-    "baseline": "#a3adb8",
-    "expert": "#e69f00",
-    "human": "#c2410c",
-    "dqn_paper": INK,
-    "mcts_paper": INK,
-    "dqn": "#0072b2",
-    "mcts": "#7b4fb5",
-    "mcts_battle": "#b39ddb",
-    "offline_bc": "#cc79a7",
-    "offline_dqn": "#56b4e9",
-    "offline_cql": "#009e73",
-}
-_SPARE_COLOURS = ("#8c564b", "#a0a11f", "#d62728", "#17a2b8", "#5254a3", "#ad494a")
 _LEGEND_LETTERS_PER_INCH = 13.4
 _DASHES = ("--", ":", "-.")
 
@@ -107,18 +90,13 @@ def panels(count: int, height: float, across: int = 3) -> tuple[Figure, list[Axe
     return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]
 
 
-def colour(policy: str) -> str:
-    """The same in every chart."""
-    return _COLOURS.get(policy) or _SPARE_COLOURS[zlib.crc32(policy.encode()) % len(_SPARE_COLOURS)]
-
-
 def lines_of(rows: pd.DataFrame, among: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Any]]:
     """Each label's rows, with keywords for `plot` that are the same for all panels of `among`."""
     for label, own in rows.groupby("label", sort=False):
         policy, variant = own.iloc[0][["policy", "variant"]]
         others = sorted(set(among[among["policy"] == policy]["variant"]) - {"default"})
         dashes = "-" if variant == "default" else _DASHES[others.index(variant) % len(_DASHES)]
-        yield own, {"label": label, "color": colour(policy), "linestyle": dashes}
+        yield own, {"label": label, "color": own["colour"].iloc[0], "linestyle": dashes}
 
 
 def add_legend(figure: Figure, keys: Mapping[str, Any] | None = None) -> None:
@@ -135,7 +113,7 @@ def add_legend(figure: Figure, keys: Mapping[str, Any] | None = None) -> None:
 def draw_intervals(axes: Axes, rows: pd.DataFrame, column: str, labels: Iterable[str]) -> None:
     """A dot for each row, on its line from `ci_low` to `ci_high`, beside its label."""
     places = {label: place for place, label in enumerate(labels)}
-    heights, colours = rows["label"].map(places), list(map(colour, rows["policy"]))
+    heights, colours = rows["label"].map(places), list(rows["colour"])
     axes.hlines(heights, rows["ci_low"], rows["ci_high"], colors=colours, linewidth=2)
     axes.scatter(rows[column], heights, c=colours, s=36, zorder=3, clip_on=False)
     if is_narrow():  # a variant's name goes under its policy's, to leave room for the dots

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
+from arenalab.analysis.charts.palette import MUTED, palette
 from arenalab.warehouse.store import Connection
 from arenalab.warehouse.tables.queries import fetch
 
@@ -14,6 +16,18 @@ POLICY_ORDER = (
     *("dqn_paper", "dqn", "offline_bc", "offline_dqn", "offline_cql"),
 )
 _SCENARIO_ORDER = ("weapons", "items", "dungeon")
+# Oldest first, so that a new policy takes no other's colour.
+_POLICIES = """
+    SELECT policy FROM (
+        SELECT day, profile, game, policy FROM models
+        UNION SELECT day, profile, game, policy FROM champions
+        UNION SELECT day, profile, 'nethack', policy FROM nethack_results
+        UNION SELECT day, profile, 'nethack', policy FROM nethack_dungeon_results
+        UNION SELECT day, profile, 'battlegrounds', policy FROM battlegrounds_lobby_results
+        UNION SELECT day, profile, 'battlegrounds', policy FROM battlegrounds_turn_results
+    )
+    WHERE profile = $profile AND day <= $day AND game = '{game}'
+    GROUP BY policy ORDER BY min(day), policy"""
 
 
 @dataclass(frozen=True)
@@ -28,7 +42,7 @@ class Night:
     """The rows of each query so far."""
 
     def rows(self, table: str, where: str = "true") -> pd.DataFrame:
-        """The day's rows, in the order of the report. Those of a policy gain its `label`."""
+        """The day's rows, in the order of the report. A policy's gain `label` and `colour`."""
         return self._select(table, f"day = $day AND {where}")
 
     def history(self, table: str, where: str = "true") -> pd.DataFrame:
@@ -48,12 +62,23 @@ class Night:
         for column in ("game", "paper"):
             rows = rows[rows[column] == self.game] if column in rows else rows
         if "policy" in rows:
-            rows["label"] = list(map(_label, rows["policy"], rows["variant"]))
+            rows["label"] = list(map(label, rows["policy"], rows["variant"]))
+            colours = palette(self.answer(_POLICIES.format(game=self.game))["policy"].to_pylist())
+            rows["colour"] = [
+                colours.get(name) or colours.get(policy, MUTED)
+                for name, policy in zip(rows["label"], rows["policy"], strict=True)
+            ]
             rows = _sorted(_sorted(rows, "variant", ("default",)), "policy", POLICY_ORDER)
         return _sorted(rows, "scenario", _SCENARIO_ORDER) if "scenario" in rows else rows
 
 
-def _label(policy: str, variant: str) -> str:
+def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
+    """For a template, with None for what is missing."""
+    return list(rows.astype(object).where(rows.notna(), None).to_dict("records"))
+
+
+def label(policy: str, variant: str) -> str:
+    """A player's name in the report."""
     name = "expert (scripted)" if policy == "expert" else policy
     return name if variant == "default" else f"{name} · {variant}"
 

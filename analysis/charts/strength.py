@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from matplotlib.axes import Axes
 
-from arenalab.analysis.charts.drawing import INK, MUTED, Chart, colour, panels
+from arenalab.analysis.charts.drawing import Chart, add_legend, panels
 from arenalab.analysis.charts.night import Night
-from arenalab.analysis.charts.trend import mark_days
+from arenalab.analysis.charts.palette import COLOURS, INK, MUTED, palette
+from arenalab.analysis.charts.trend import draw_nights, mark_days, marker
 
 _TITLES = {"nethack": "NetHack", "battlegrounds": "Battlegrounds"}
 _SCORES = {
-    "nethack": "winning a fight",
+    "nethack": "winning a fight, or in the dungeon of not failing it",
     "battlegrounds": "outlasting one of seven scripted experts",
 }
 
@@ -22,18 +23,27 @@ def strength(night: Night) -> Iterator[Chart]:
         return
     groups = rows.groupby("scenario", sort=False)
     figure, places = panels(len(groups), 2.5)
+    seeds = {seed: f"run seed {seed}" for seed in sorted(set(rows["run_seed"]))}
+    colours = palette(seeds.values())
+    styles = {
+        seed: {"label": name, "color": colours[name] if n else INK, "marker": marker(n)}
+        for n, (seed, name) in enumerate(seeds.items())
+    }
     for axes, (scenario, own) in zip(places, groups, strict=True):
         mark_expert(axes, 0)
-        for _, line in own.sort_values("day").groupby("run_seed"):
-            axes.plot(line["day"], line["rating"], color=INK, marker="o" if len(line) <= 40 else "")
-        axes.vlines(own["day"], own["ci_low"], own["ci_high"], colors=INK, linewidth=1, alpha=0.5)
+        lines = own.sort_values("day").groupby("run_seed")
+        draw_nights(axes, [(line, styles[seed]) for seed, line in lines], "rating")
         axes.set(title=scenario, ylabel="Elo over the expert")
         axes.margins(y=0.15)
         mark_days(axes, rows["day"].min(), night.day)
+    if len(seeds) > 1:
+        drawn = {str(line.get_label()): line for axes in places for line in axes.lines}
+        add_legend(figure, {name: drawn[name] for name in seeds.values()})
     yield Chart(
         f"{_TITLES[night.game]}: strength by night",
-        "The champion after each night, on evaluation seeds, with its interval: a line for each "
-        "run seed. A level stretch is one model holding its title. 400 points are ten times the "
+        "The champion after each night, on evaluation seeds, with a line for each run seed. "
+        "An interval covers the luck of that model's evaluation, not of its training. "
+        "A level stretch is one model holding its title. 400 points are ten times the "
         f"odds of {_SCORES[night.game]}.",
         figure,
     )
@@ -41,7 +51,7 @@ def strength(night: Night) -> Iterator[Chart]:
 
 def mark_expert(axes: Axes, level: float) -> None:
     """A named line across the panel, at the scripted expert's level."""
-    axes.axhline(level, color=colour("expert"))
+    axes.axhline(level, color=COLOURS["expert"])
     axes.annotate(
         "expert (scripted)",
         (1, level),

@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from arenalab.analysis.charts.drawing import (
-    INK,
     Chart,
     add_legend,
     draw_intervals,
@@ -15,6 +14,7 @@ from arenalab.analysis.charts.drawing import (
     panels,
 )
 from arenalab.analysis.charts.night import Night
+from arenalab.analysis.charts.palette import INK
 
 _CURVES = "(FROM training_curves JOIN (SELECT model_id, learning FROM models) USING (model_id))"
 

@@ -22,11 +22,15 @@ class Paper(Generic[Evidence]):
 
     name: str
     claims: list[tuple[dict[str, str], Test[Evidence]]] = field(default_factory=list)
+    ours: set[str] = field(default_factory=set)
+    """The claims that carry the paper's over to our own experiments. It never made them."""
 
     def claim(
-        self, claim: str, *, reported: str, method: str
+        self, claim: str, *, reported: str, method: str, is_ours: bool = False
     ) -> Callable[[Test[Evidence]], Test[Evidence]]:
         """Declare a claim, above its test."""
+        if is_ours:
+            self.ours.add(claim)
 
         def declare(test: Test[Evidence]) -> Test[Evidence]:
             self.claims.append(({"claim": claim, "reported": reported, "method": method}, test))

@@ -13,17 +13,16 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from arenalab.analysis.charts.drawing import (
-    INK,
-    MUTED,
     Chart,
     add_legend,
-    colour,
     draw_intervals,
     is_narrow,
     label_first_column,
     panels,
 )
 from arenalab.analysis.charts.night import Night
+from arenalab.analysis.charts.palette import INK, MUTED
+from arenalab.analysis.nethack.totals import WINS
 
 _FIGURE_2_POLICIES = "policy IN ('baseline', 'expert', 'dqn_paper', 'dqn') AND variant = 'default'"
 _MOST_MONSTERS = 39
@@ -42,7 +41,7 @@ _ACTION_COLOURS = [
 
 def win_rates(night: Night) -> Iterator[Chart]:
     """Every policy's win rate over all monsters."""
-    rows = night.rows("nethack_pooled_results", "monster = 'all'")
+    rows = night.rows(WINS)
     if rows.empty:
         return
     labels, scenarios = rows["label"].unique(), rows.groupby("scenario", sort=False)
@@ -50,7 +49,7 @@ def win_rates(night: Night) -> Iterator[Chart]:
     for axes, (scenario, own) in zip(places, scenarios, strict=True):
         draw_intervals(axes, own, "win_rate", labels)
         for row in own[own["policy"].isin(list(_SCRIPTS))].itertuples():
-            axes.axvline(row.win_rate, color=colour(row.policy), linewidth=1, linestyle=":")
+            axes.axvline(row.win_rate, color=row.colour, linewidth=1, linestyle=":")
         axes.set(title=scenario, xlim=(0, 1), xlabel="fights won")
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     policies = set(rows["policy"])
@@ -84,14 +83,13 @@ def figure_2(night: Night) -> Iterator[Chart]:
     for axes, (title, own, monsters) in zip(places, strips, strict=True):
         _draw_bars(axes, own, monsters)
         axes.set(title=title, ylim=(0, 1), ylabel="fights won")
-    policies = dict(zip(rows["label"], rows["policy"], strict=True))
-    add_legend(figure, {label: Patch(color=colour(policy)) for label, policy in policies.items()})
+    add_legend(figure, {row.label: Patch(color=row.colour) for row in rows.itertuples()})
     yield Chart(
         "The paper's Figure 2: success by monster",
         "The paper gives no values, so all these bars are ours, each with its interval. "
         + (
             "dqn_paper follows the paper's recipe, and is black as in its figure."
-            if "dqn_paper" in policies
+            if "dqn_paper" in set(rows["policy"])
             else "The paper's own DQN, dqn_paper, is not among them."
         ),
         figure,
@@ -132,12 +130,12 @@ def _alphabetical(monsters: pd.Series) -> list[str]:
 
 
 def _draw_bars(axes: Axes, rows: pd.DataFrame, monsters: list[str]) -> None:
-    policies = rows.groupby("policy", sort=False)
+    policies = rows.groupby("colour", sort=False)
     width = 0.78 / len(policies)
-    for number, (policy, own) in enumerate(policies):
+    for number, (colour, own) in enumerate(policies):
         own = own.set_index("monster").reindex(monsters)
         middles = np.arange(len(monsters)) + (number + 0.5) * width - 0.39
-        axes.bar(middles, own["win_rate"], width * 0.92, color=colour(policy))
+        axes.bar(middles, own["win_rate"], width * 0.92, color=colour)
         for shade, thickness in ("white", 2), (INK, 0.8):  # to show on a dark bar too
             axes.vlines(middles, own["ci_low"], own["ci_high"], colors=shade, linewidth=thickness)
     axes.set_xticks(range(len(monsters)), [name.replace(" ", "\n", 1) for name in monsters])

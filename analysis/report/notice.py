@@ -1,9 +1,10 @@
-"""The notice of failed and missed nights, at the top of a report.
+"""The notice at the top of a report: how the last night went, and what needs the reader.
 
 It can be replaced alone, with no query and no chart, as whatever stopped a run may stop those too.
 """
 
 import re
+from collections import defaultdict
 from contextlib import suppress
 from datetime import timedelta
 
@@ -18,6 +19,9 @@ from arenalab.warehouse.ledger.run_log import attempts
 from arenalab.warehouse.store import Warehouse
 
 _PLACE = re.compile(r'<main>(<section id="nights".*?</section>)?', re.DOTALL)
+_CHORES = re.compile(r'<ul id="chores">.*?</ul>', re.DOTALL)
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_WORST_FIRST = ("failed", "killed", "interrupted", "missed")
 _SHOWN_FOR = timedelta(days=30)
 
 
@@ -36,14 +40,19 @@ def update_notice(store: Warehouse, profile: str) -> None:
 
 def with_notice(page: str, store: Warehouse, profile: str) -> str:
     """The page, with the present notice in the place of any earlier one."""
-    nights = unmended(store, profile)
-    notice = _render("notice.html", nights=nights) if nights else ""
+    nights, chores = unmended(store, profile), _CHORES.search(page)
+    notice = _render(
+        "notice.html",
+        last_night=_last_night(_attempts(store, profile), nights),
+        groups=_grouped(nights),
+        chores=chores[0] if chores else "",  # found by queries, so they stay as they were
+    )
     return _PLACE.sub(lambda _: f"<main>{notice}", page, count=1)
 
 
 def unmended(store: Warehouse, profile: str) -> list[Attempt]:
     """Each partition's last failure whose work no later run has done, newest day first."""
-    own = [attempt for attempt in attempts(store.home) if attempt.partition.profile == profile]
+    own = _attempts(store, profile)
     ledger = Ledger(store.home)
     with suppress(InputError):  # which may be the very failure
         ledger = store.ledger()
@@ -54,6 +63,26 @@ def unmended(store: Warehouse, profile: str) -> list[Attempt]:
         if failed and recent and not _is_mended(attempt, own[number:], ledger):
             found[attempt.partition] = attempt
     return sorted(found.values(), key=lambda attempt: attempt.partition.day, reverse=True)
+
+
+def _attempts(store: Warehouse, profile: str) -> list[Attempt]:
+    return [attempt for attempt in attempts(store.home) if attempt.partition.profile == profile]
+
+
+def _last_night(own: list[Attempt], failures: list[Attempt]) -> list[Attempt]:
+    """For each run seed of the newest day, its standing failure or else its last attempt."""
+    day = max((attempt.partition.day for attempt in own), default=None)
+    by_seed = {a.partition.run_seed: a for a in (*own, *failures) if a.partition.day == day}
+    return [by_seed[seed] for seed in sorted(by_seed)]
+
+
+def _grouped(failures: list[Attempt]) -> list[list[Attempt]]:
+    """Failures by their cause, and after them the other nights by their status."""
+    groups = defaultdict[tuple[str, str], list[Attempt]](list)
+    for attempt in sorted(failures, key=lambda attempt: _WORST_FIRST.index(attempt.status)):
+        cause = _DAY.sub("", attempt.error or "") if attempt.status == "failed" else ""
+        groups[attempt.status, cause].append(attempt)
+    return list(groups.values())
 
 
 def _is_mended(failure: Attempt, later: list[Attempt], ledger: Ledger) -> bool:
@@ -67,4 +96,4 @@ def _is_mended(failure: Attempt, later: list[Attempt], ledger: Ledger) -> bool:
 
 
 def _render(template: str, **facts: object) -> str:
-    return load_templates().get_template(template).render(facts)
+    return load_templates().get_template(template).render(facts).strip()

@@ -62,13 +62,20 @@ _SHARED = {
         "No model has both a fitted-Q estimate and evaluation episodes.",
         training.returns,
     ),
+    "offline": Section(
+        "Offline learners beside their data",
+        "model_scores",
+        "The run has no offline model that lists who played its data.",
+    ),
     "claims": Section("The paper's claims", "paper_claims", "The run judged no claim."),
     "champions": Section("Champions", "champions", "No model has played selection seeds."),
 }
 
 SECTIONS = {
     "nethack": {
-        "win_rates": Section("Win rates", "results", _NO_FIGHT, nethack.win_rates),
+        "win_rates": Section(
+            "Win rates", "results", "The run has no fight outside the dungeon.", nethack.win_rates
+        ),
         "dungeon": Section(
             "Failure rates in the dungeon",
             "dungeon_results",
@@ -83,13 +90,13 @@ SECTIONS = {
         "figure_2": Section(
             "The paper's Figure 2",
             "results",
-            "The run evaluated neither a script nor a DQN.",
+            "The run evaluated neither a script nor a DQN outside the dungeon.",
             nethack.figure_2,
         ),
         "figure_3": Section(
             "The paper's Figure 3",
             "action_shares",
-            "No script and no DQN won an evaluation fight.",
+            "No script and no DQN won an evaluation fight outside the dungeon.",
             nethack.figure_3,
         ),
         **_SHARED,
@@ -97,6 +104,9 @@ SECTIONS = {
     },
     "battlegrounds": {
         "places": Section("Whole games", "lobby_results", _NO_GAME, battlegrounds.places),
+        "ladder": Section(
+            "The value networks' ladder", "value_models", "The run trained no value network."
+        ),
         "turns": Section(
             "The paper's Figures 2 to 4",
             "turn_results",

@@ -127,7 +127,7 @@ def test_ratings_have_each_champion_and_script_with_the_expert_at_zero(store):
     assert ratings["random"] < ratings["expert"] == 0
     assert {model_id for _, model_id, *_ in rows} == {None, champion(store, SECOND)}
     report = (store.home / "reports" / "loop.html").read_text()
-    assert report.partition("<figcaption><h3>")[2].startswith("NetHack: strength by night")
+    assert report.partition("<summary><h3>")[2].startswith("NetHack: strength by night")
 
 
 @pytest.mark.parametrize("policy", ["offline_bc", "climber"])

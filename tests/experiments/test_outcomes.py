@@ -68,7 +68,7 @@ def test_a_killed_run_shows_at_once_and_is_told_once(home):
 
 def test_the_notice_stays_until_what_failed_has_been_done(home):
     (report := home / "reports" / "test.html").parent.mkdir(parents=True)
-    report.write_text(before := "<body><main>results</main></body>")
+    report.write_text("<body><main>results</main></body>")
 
     def after(status, assets, **facts):
         make_known(Warehouse(), [attempt(assets=assets, **facts).ended(status, "why")], Notify())
@@ -78,7 +78,8 @@ def test_the_notice_stays_until_what_failed_has_been_done(home):
     other_seed = NIGHT.model_copy(update={"run_seed": 1})
     assert after("succeeded", ("a", "b"), partition=other_seed).count("1 night failed") == 1
     assert after("succeeded", ("a",)).count("1 night failed") == 1
-    assert after("succeeded", ("b",)) == before
+    assert "night failed" not in (page := after("succeeded", ("b",)))
+    assert page.endswith("</section>results</main></body>")
 
 
 def test_a_profile_that_was_broken_since_fails_under_its_name(home, tmp_path):

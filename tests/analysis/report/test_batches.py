@@ -33,6 +33,10 @@ def score(store, partition, win_rate):
     commit(store, "nethack_results", partition, "nethack_results", row, [EVALUATION])
 
 
+def win_rates(text):
+    return re.findall(r">([\d.]+)\s+<small>\(", text)
+
+
 @pytest.fixture
 def two_seeds(store):
     for partition, win_rate in (RUN, 0.2), (SEED_1, 0.8):
@@ -45,7 +49,7 @@ def test_stale_results_are_flagged_and_not_pooled_until_they_are_materialised(tw
     def report():
         text = write_report(two_seeds, "test").read_text(encoding="utf-8")
         flag = re.search('id="stale".*?<tbody>(.*?)</tbody>', text, re.DOTALL)
-        return re.findall(r"([\d.]+)% wins", text), flag and re.sub("<.*?>", " ", flag[1]).split()
+        return win_rates(text), flag and re.sub("<.*?>", " ", flag[1]).split()
 
     evaluate(two_seeds, RUN, seed=1)
     assert report() == (["80.0"], ["2026-01-01", "0", "nethack_results"])

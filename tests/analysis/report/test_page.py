@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from arenalab.analysis.battlegrounds.claims import BATTLEGROUNDS
 from arenalab.analysis.charts.drawing import styled
 from arenalab.analysis.charts.night import Night
 from arenalab.analysis.charts.trend import trend
@@ -48,6 +49,8 @@ def test_a_run_ends_with_a_report_that_needs_nothing_else(smoke_run):
     assert "all" in charts["The paper's Figure 3: actions in won fights, weapons"].split()
     assert "mcts_paper" in charts["The paper's Figures 2 to 4: scripted games, carried"]
     assert "offline_cql" in charts["Online against offline"]
+    assert "<b>trained model:</b> dqn" in text
+    assert "run seed 0: succeeded" in text
     assert {"Learning by playing", "Estimated against real return", "Trend over nights"} < set(
         charts
     )
@@ -107,12 +110,59 @@ def test_a_profile_without_results_says_so(made_up):
     assert "no NetHack results yet" in page.render(made_up.connection, "test")
 
 
-def test_the_first_tile_is_the_best_policy_with_its_interval(made_up):
-    add_results(made_up, [0.2])
-    add_results(made_up, [0.9], policy="offline_cql")
-    add_results(made_up, [0.5], policy="baseline")
-    tile = re.search('class="tile">(.*)', page.render(made_up.connection, "test"))[1]
-    assert re.search("best of 3: offline_cql.*90.0% wins.*82.6% to 94.5% in 100 fights", tile)
+def tiles(made_up):
+    found = re.findall('class="tile">(.*)', page.render(made_up.connection, "test"))
+    return [" ".join(re.sub("<.*?>", " ", tile).split()) for tile in found]
+
+
+def test_a_tile_shows_the_champion_though_another_did_better_in_evaluation(made_up):
+    add_results(made_up, [0.95], model_id="lucky")
+    add_results(made_up, [0.9], policy="offline_cql", model_id="chosen")
+    title = {"scenario": "weapons", "policy": "offline_cql", "model_id": "chosen"}
+    made_up.add("champions", [title], game="nethack", promoted=True)
+    (tile,) = tiles(made_up)
+    assert re.search("offline_cql 90.0% wins.*82.6% to 94.5% in 100 fights.*one training", tile)
+
+
+def test_battlegrounds_has_one_tile_which_names_the_opponents(made_up):
+    rows = [
+        {"policy": "greedy", "field": "random", "mean_place": 1},
+        {"policy": "dqn", "field": "greedy", "mean_place": 1.2, "model_id": "policy"},
+        {"policy": "mcts", "field": "greedy", "mean_place": 1.1, "model_id": "network"},
+        {"policy": "mcts", "field": "expert", "mean_place": 2.5, "model_id": "network"},
+    ]
+    made_up.add("battlegrounds_lobby_results", rows, games=40, ci_low=1, ci_high=3)
+    titles = [
+        {"scenario": "lobby", "policy": "dqn", "model_id": "policy"},
+        {"scenario": "value_network", "policy": "mcts", "model_id": "network"},
+    ]
+    made_up.add("champions", titles, game="battlegrounds", promoted=True)
+    (tile,) = tiles(made_up)
+    assert "among seven scripted experts, champion: mcts Place 2.50" in tile
+
+
+def test_our_own_claims_are_not_counted_among_the_papers(made_up):
+    made_up.add("battlegrounds_lobby_results", [{"policy": "expert", "games": 2, "mean_place": 4}])
+    rows = [
+        words | {"number": number, "verdict": "holds" if "Our" in words["claim"] else "fails"}
+        for number, (words, _) in enumerate(BATTLEGROUNDS.claims)
+    ]
+    made_up.add("paper_claims", rows, paper="battlegrounds")
+    assert "0 of 6 tested hold 6 fail" in tiles(made_up)[0]
+
+
+def test_equal_policies_have_their_own_colours_and_places_in_the_trend(made_up):
+    for number in range(12):
+        add_results(made_up, [0.5, 0.5], policy=f"mine{number}")
+    add_results(made_up, [0.3], scenario="dungeon")
+    total = {"scenario": "dungeon", "policy": "dqn", "split": "all", "failure_rate": 0.1}
+    made_up.add("nethack_dungeon_results", [total], episodes=100)
+    with styled():
+        (chart,) = trend(Night(made_up.connection, "nethack", "test", date(2026, 1, 2)))
+    weapons, dungeon = chart.figure.axes
+    assert len({line.get_color() for line in weapons.lines}) == 12
+    assert len({line.get_xdata()[0] for line in weapons.lines}) == 12
+    assert (dungeon.get_ylabel(), list(dungeon.lines[0].get_ydata())) == ("fights failed", [0.1])
 
 
 def test_a_section_that_is_left_out_says_why(made_up):
