@@ -117,7 +117,9 @@ def tiles(made_up):
 
 def test_a_tile_shows_the_champion_though_another_did_better_in_evaluation(made_up):
     add_results(made_up, [0.95], model_id="lucky")
-    add_results(made_up, [0.9], policy="offline_cql", model_id="chosen")
+    add_results(
+        made_up, [0.9], policy="offline_cql", model_id="chosen", ci_low=0.826, ci_high=0.945
+    )
     title = {"scenario": "weapons", "policy": "offline_cql", "model_id": "chosen"}
     made_up.add("champions", [title], game="nethack", promoted=True)
     (tile,) = tiles(made_up)

@@ -51,7 +51,7 @@ def ended(store, partition, status, error=None):
 
 
 def add_night(made_up, partition, win_rate, **title):
-    """A model of this win rate beside an expert of 80%. It takes the title, if not told otherwise."""
+    """A model of this win rate beside an expert of 80%. By default it takes the title."""
     model = {"policy": "offline_cql", "model_id": str(win_rate), "scenario": "weapons"}
     lead = {"win_rate": win_rate, "over_expert": win_rate - 0.8, "over_expert_margin": 0.02}
     rows = [model | lead, {"policy": "expert", "scenario": "weapons", "win_rate": 0.8}]
