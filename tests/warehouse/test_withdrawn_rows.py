@@ -1,6 +1,5 @@
 """Rows that `forget` and `doctor --repair` unpublish leave the report at once."""
 
-
 import pytest
 
 from arenalab._commands.main import main
