@@ -5,6 +5,7 @@ Practice lets it meet its own errors while they are small.
 
 Steps differ by hundredths of a place, so the noise in the weights decides how well they play. The
 network that practises, and the result, is therefore a moving average of the weights (Polyak's).
+The targets come from the newest weights, which learn sooner and did not choose the steps.
 """
 
 from collections.abc import Callable, Sequence
@@ -44,6 +45,7 @@ def train_value(
 ) -> tuple[Network, list[CurvePoint]]:
     """A network that goes on from `parent`, and its learning curve. Give the newest shard first."""
     average = parent or untrained(load_patch(), seed)
+    newest = average
     network, curve, updates = TrainableNetwork(average), Curve(), settings.updates
     optimiser = torch.optim.AdamW(
         network.parameters(), eps=_ADAM_EPSILON, weight_decay=settings.weight_decay, fused=True
@@ -61,9 +63,9 @@ def train_value(
             stages = min(updates, max(rounds, -(-updates // _UPDATES_PER_ROUND)))
             for stage in np.array_split(np.arange(1, updates + 1), stages):
                 while played * updates < stage[-1] * rounds:
-                    replay.add(Games(*practice(average, played)), average)
+                    replay.add(Games(*practice(average, played)), newest, are_new=True)
                     played += 1
-                replay.add(next(stored), average)
+                replay.add(next(stored), newest)
                 for done in stage.tolist():
                     optimiser.param_groups[0]["lr"] = _rate(settings, done / updates)
                     examples, targets = replay.sample(settings.batch_size, generator)
@@ -76,7 +78,8 @@ def train_value(
                         curve.close_point(done)
                         progress(done, updates)
                 span = min(settings.averaged_updates, np.inf if parent else _RECENT_SHARE * done)
-                average = _blend(average, network.export(), min(len(stage) / span, 1))
+                newest = network.export()
+                average = _blend(average, newest, min(len(stage) / span, 1))
         finally:
             torch.set_flush_denormal(False)
     return average, curve.points
@@ -88,10 +91,11 @@ def _rate(settings: ValueSettings, done: float) -> float:
 
 
 def _blend(old: Network, new: Network, share: float) -> Network:
-    """Changes `new` and returns it. `old` may still be playing, so it stays as it is."""
-    for name, layer in new.layers.items():
-        layer += (1 - share) * (old.layers[name] - layer)
-    return new
+    """Neither changes, as `old` may still be playing."""
+    blend = Network(new.patch)
+    for name, layer in blend.layers.items():
+        layer[:] = share * new.layers[name] + (1 - share) * old.layers[name]
+    return blend
 
 
 def _loss(

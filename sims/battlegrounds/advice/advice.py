@@ -80,23 +80,24 @@ def advise(
     to_measure = left * (1 - _SHARE_TO_SEARCH) / _MOST_MEASUREMENTS
     adviser = Adviser(reseeded(seat, seed), seed, known, opponents, network, to_measure)
     own = adviser.measure(own_moves(adviser, question)) if question.line else None
-    best, *others = _plans(adviser, left * _SHARE_TO_SEARCH)
+    plans = _plans(adviser, left * _SHARE_TO_SEARCH)
+    best, *others = (plan.beside(plans[0]) for plan in plans)
+    others.sort(key=lambda plan: plan.rollouts.place)
     return Advice(
         **vars(_option(adviser, best, others[0] if others else None, "the next best plan")),
         alternatives=[_option(adviser, plan, best, "the advice") for plan in others],
         assumed=assumed,
-        own_line=_option(adviser, own, best, "the advice") if own else None,
+        own_line=_option(adviser, own.beside(plans[0]), best, "the advice") if own else None,
     )
 
 
 def _plans(adviser: Adviser, seconds: float) -> list[Plan]:
-    """The search's choice, and then the other plans by their place."""
+    """The search's choice, and then the other plans that are not certain death."""
     first, *rest = adviser.lines(seconds=seconds)
     best, *others = map(adviser.measure, [first, *map(adviser.ordered, rest)])
     if adviser.seat.lobby.turn == 0:
         return sorted([best, *others], key=lambda plan: plan.rollouts.place)
-    others = [plan for plan in others if plan.rollouts.mean_of("lethal_losses").mean() < 1]
-    return [best, *sorted(others, key=lambda plan: plan.rollouts.place)]
+    return [best, *(plan for plan in others if plan.rollouts.mean_of("lethal_losses").mean() < 1)]
 
 
 def _option(adviser: Adviser, plan: Plan, other: Plan | None, name_of_other: str) -> Option:

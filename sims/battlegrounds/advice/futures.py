@@ -37,13 +37,15 @@ BATTLES = 40_000
 
 _FUTURES, _BATTLES_A_FUTURE, _BATTLES_TO_ORDER = 64, 64, 3000
 _BATTLES_A_REVIEWED_FUTURE = 32
-_NO_BUDGET = 1 << 60
+_NO_BUDGET, _NEARLY_NOTHING = 1 << 60, 1e-9
 
 
 class Rollouts(NamedTuple):
     """A line's futures. Future n has the same luck for every line, so lines compare in pairs."""
 
     places: Samples
+    ahead: Samples
+    """The places with the next turn played too, which compare lines better but may all be off."""
     tallies: NDArray[np.int64]
     stats: NDArray[np.int64]
     """The attack and health of the warband that fights."""
@@ -56,6 +58,17 @@ class Rollouts(NamedTuple):
     @property
     def place(self) -> float:
         return float(self.places.mean())
+
+    def beside(self, reference: "Rollouts") -> "Rollouts":
+        """With `ahead` as its places, moved so that the reference keeps its own mean place."""
+        survivals, references = (
+            1 - rollouts.mean_of("lethal_losses") for rollouts in (self, reference)
+        )
+        offset = (reference.place - reference.ahead.mean()) / max(
+            references.mean(), _NEARLY_NOTHING
+        )
+        places = self.ahead + offset * survivals
+        return self._replace(places=places + max(0, 1 - places.mean()))
 
     def odds(self) -> Odds:
         """Battles within a future are correlated, so intervals cover the spread between futures."""
@@ -81,6 +94,10 @@ class Plan(NamedTuple):
     @property
     def ends_turn(self) -> bool:
         return self.moves[-1] == END_TURN
+
+    def beside(self, reference: "Plan") -> "Plan":
+        """With places that compare well with those of any other plan beside the same reference."""
+        return self._replace(rollouts=self.rollouts.beside(reference.rollouts))
 
 
 @dataclass(frozen=True)
@@ -128,7 +145,8 @@ class Adviser:
         order = None if seat.ready else seat.reordered(self._order(seat))
         search = self._search(self.seat, "measure", futures * battles_each, self.seconds_to_measure)
         sampled = sample_futures(search, self._network, moves, futures, order)
-        return Plan(moves, Rollouts(sampled["place"], sampled["tally"], sampled["stats"]), order)
+        fields = (sampled[name] for name in ("place", "ahead", "tally", "stats"))
+        return Plan(moves, Rollouts(*fields), order)
 
     @property
     def _network(self) -> Network:
@@ -156,4 +174,4 @@ def places_after(
     adviser = Adviser(seat, seed)
     plans = [adviser.measure(tuple(line), futures, _BATTLES_A_REVIEWED_FUTURE) for line in lines]
     shared = min(len(plan.rollouts.places) for plan in plans)  # very long battles leave fewer
-    return np.array([plan.rollouts.places[:shared] for plan in plans])
+    return np.array([plan.beside(plans[-1]).rollouts.places[:shared] for plan in plans])

@@ -19,7 +19,12 @@ Futures = NDArray[np.void]
 END_TURN, FREEZE = Action(Kind.END_TURN), Action(Kind.FREEZE)
 
 _FUTURE = np.dtype(
-    [("tally", np.int64, len(Tally._fields)), ("place", np.float64), ("stats", np.int64)]
+    [
+        ("tally", np.int64, len(Tally._fields)),
+        ("place", np.float64),
+        ("ahead", np.float64),
+        ("stats", np.int64),
+    ]
 )
 
 

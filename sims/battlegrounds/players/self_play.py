@@ -87,6 +87,7 @@ def _learner(
     learner = Entrant(
         network,
         learning=True,
+        is_dealt=dice.random() < settings.dealt_heroes,
         tier_bias=settings.tier_bias * max(0, dice.uniform(-0.7, 1)),
         power_bias=settings.power_bias * dice.choice([-1, 0, 1, 1]) * dice.random(),
         card_bias=settings.card_bias * dice.random(),

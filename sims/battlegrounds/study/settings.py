@@ -87,7 +87,7 @@ class Study(Settings):
     """Lobbies of the unchanged game, and again of each change."""
     bot: Literal["expert", "greedy", "mcts"] = "expert"
     """It plays all eight seats, so the tier lists say what works for it. The scripts cannot use
-    every hero power. `mcts` can, and is the packaged network without battles, 30 times as slow."""
+    every hero power. `mcts` can, and is the packaged network at a budget of 1, and slower."""
     forced_heroes: tuple[str, ...] = Field(default=(), max_length=8)
     """Up to eight that are in every lobby, with their tribes. The others are dealt at random."""
     min_games: int = Field(default=30, strict=True, ge=2, le=MAX_EPISODES)

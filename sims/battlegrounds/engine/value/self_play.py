@@ -47,7 +47,9 @@ class Entrant(NamedTuple):
     health: int = 0
     """Unless 0, the most that the seat has when the network takes over."""
     learning: bool = False
-    """Whether it is dealt its hero, explores, and leaves examples."""
+    """Whether it explores, and leaves examples."""
+    is_dealt: bool = False
+    """Whether a learner's hero is drawn at random."""
     tier_bias: float = 0
     """What a learner adds to the logit of an upgrade."""
     power_bias: float = 0

@@ -26,7 +26,7 @@ class PaperSearch(SearchSettings):
 class ValueSearch(SearchSettings):
     """`mcts`: by default it plays for the final place, which a fitted network estimates."""
 
-    battles: int = Field(default=4_000, strict=True, ge=1, le=10**12)
+    battles: int = Field(default=2_000, strict=True, ge=1, le=10**12)
     """The budget of one search. A turn has another after each random event."""
     objective: Literal["place", "battle"] = "place"
     """The final place, or the paper's: the coming battle's win rate plus its mean damage dealt."""
@@ -62,6 +62,9 @@ class SelfPlaySettings(Settings):
     """The league: who takes the other seats, each with the weight of being drawn. The names are
     `random`, `greedy`, `expert`, `champion`, `earlier_champion` (one of the four before it),
     `packaged`, `anchor` (the ladder's fixed rung) and `exploiter` (see `exploiter_lobbies`)."""
+    dealt_heroes: float = Field(default=0.2, ge=0, le=1)
+    """The share of learners whose hero is drawn at random, so that every one is learned. The rest
+    choose as players do. Otherwise whoever has a good hero would expect too good a place."""
     builds: float = Field(default=0.25, ge=0, le=1)
     """The share of learners whose warband is rebuilt around one tribe in mid-game, as people's are.
     They then favour that tribe."""

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+import yaml
 
 from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.advice import advise
@@ -159,6 +160,21 @@ def test_very_long_battles_count_for_more_of_the_budget():
     position = {"turn": 12, "gold": 0, "tavern": [], **walls, "opponent": walls}
     odds = advised(position).odds
     assert odds.unfinished == odds.battles < 100
+
+
+def test_the_reference_positions_get_their_answers(shared):
+    """Advice may go on from the right line, where that only refreshes."""
+    folder = shared / "battlegrounds" / "positions"
+    advices = {f.stem: advised(yaml.safe_load(f.read_text())) for f in folder.glob("*.yaml")}
+    assert advices.pop("nomi-discover").moves[0].card.startswith("Nomi")
+    assert [move.action for move in advices.pop("junk-when-ahead").moves] == ["refresh"]
+    for name, advice in advices.items():
+        ours, right = (
+            {(m.action, m.card) for m in option.moves if m.action not in ("arrange", "end_turn")}
+            for option in (advice, advice.own_line)
+        )
+        assert right <= ours, name
+        assert ours - right <= {("freeze", None)} or ("refresh", None) in right, name
 
 
 def test_every_hero_on_offer_gets_a_place():

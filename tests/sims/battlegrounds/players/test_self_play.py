@@ -18,7 +18,7 @@ def test_all_56_heroes_are_dealt():
     table = Table(network.patch)
     for seed in range(100):
         lobby = Lobby(seed, last_turn=1)
-        table.play(lobby, 8 * [Entrant(network, learning=True)], seed)
+        table.play(lobby, 8 * [Entrant(network, learning=True, is_dealt=True)], seed)
         heroes |= {seat.hero for seat in lobby.seats}
     assert heroes == set(network.patch.names("hero"))
     assert len(heroes) == 56

@@ -7,6 +7,7 @@
 typedef struct {
     Tally tally;
     double place;  /* the expected one, from here */
+    double ahead;  /* the same with the next turn played too, which serves only to compare lines */
     int64_t stats; /* the attack and health of the warband that fights */
 } Future;
 

@@ -10,7 +10,8 @@ typedef struct {
     uint8_t bot;            /* enum Bot: plays the turns before `first_turn` */
     uint8_t first_turn;
     uint8_t health; /* unless 0, the most that the seat has when the network takes over */
-    bool learning;  /* it is dealt its hero, explores, and leaves examples */
+    bool learning;  /* it explores, and leaves examples */
+    bool is_dealt;  /* a learner's hero is drawn at random */
     /* Exploration, in logits: what it adds for an upgrade and for using its hero power, the most
      * for a card on its board, and what it adds for each minion of its `tribe` there. */
     float tier_bias, power_bias, card_bias, tribe_bias;
@@ -32,10 +33,10 @@ typedef struct {
 typedef struct {
     const CardRating *ratings;
     Entrant entrants[MAX_SEATS];
-    float noise;            /* the most that chance adds to the logit of a learner's step */
-    float random_steps;     /* the share of a learner's steps that are drawn uniformly */
-    Example *examples;      /* MAX_GAME_EXAMPLES for each seat, if any is learning */
-    OpponentPool *warbands; /* unless NULL, gains some of the warbands that fight */
+    float noise;               /* the most that chance adds to the logit of a learner's step */
+    float random_steps;        /* the share of a learner's steps that are drawn uniformly */
+    Example *examples;         /* MAX_GAME_EXAMPLES for each seat, if any is learning */
+    OpponentPool *warbands;    /* unless NULL, gains some of the warbands that fight */
     int32_t counts[MAX_SEATS]; /* of the examples written */
 } SelfPlay;
 

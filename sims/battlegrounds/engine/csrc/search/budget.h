@@ -28,5 +28,6 @@ static inline double nominal_battles(const Budget *budget) {
 }
 
 static inline void charge(Budget *budget, int battles, int64_t attacks) {
-    budget->spent += attacks > battles * ATTACKS_PER_BATTLE ? attacks / ATTACKS_PER_BATTLE : battles;
+    budget->spent +=
+        attacks > battles * ATTACKS_PER_BATTLE ? attacks / ATTACKS_PER_BATTLE : battles;
 }

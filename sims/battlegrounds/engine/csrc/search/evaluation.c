@@ -6,8 +6,14 @@
 static const float DEALT_WEIGHT = 0.5f, DEATH_PENALTY = 10;
 /* What a point of battle_score is worth beyond what the network expected. */
 static const float LOGITS_PER_SCORE = 0.06f;
+/* Of that, what is left once the damage has been taken: the warband's strength in later battles. */
+static const float LASTING_SHARE = 0.5f;
+/* The weight of the network's opinion after the next turn, beside its opinion now. */
+static const float NEXT_TURN_WEIGHT = 0.65f;
+/* What the others typically gain in a turn. */
+static const float TIERS_PER_TURN = 0.4f, WORTH_PER_TURN = 1.25f;
 /* However hopeless the network finds a game, living on is worth this share of the places left. */
-static const float LEAST_HOPE = 0.04f;
+static const float LEAST_HOPE = 0.01f;
 /* Of those who die in one round, the one with more health places higher. In places. */
 static const float MOST_FOR_DYING_WELL = 0.002f;
 
@@ -94,6 +100,19 @@ void follow_lobby(Evaluator *evaluator, const Lobby *lobby, int seat, int script
     gather_lobby_inputs(standings, lobby, seat, evaluator->lobby_inputs);
 }
 
+/* For an imagined lobby that has begun its next turn, among the same players. */
+void advance_evaluator(Evaluator *evaluator, const Lobby *imagined) {
+    Standings *standings = &evaluator->standings;
+    standings->mean_tier = fminf(standings->mean_tier + TIERS_PER_TURN, MAX_TIER);
+    standings->next_tier = standings->mean_tier;
+    standings->next_health = standings->mean_health;
+    standings->seen_worth *= WORTH_PER_TURN;
+    standings->next_last_battle = standings->next_is_ghost = 0;
+    memset(evaluator->lobby_inputs, 0, sizeof evaluator->lobby_inputs);
+    gather_lobby_inputs(standings, imagined, 0, evaluator->lobby_inputs);
+    rebase_evaluator(evaluator, imagined, 0);
+}
+
 /* Makes states near this one the cheapest to value. */
 void rebase_evaluator(Evaluator *evaluator, const Lobby *lobby, int seat) {
     Inputs inputs;
@@ -134,14 +153,25 @@ float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phas
     return evaluate_seat(evaluator, imagined, 0, phase);
 }
 
+float logit_of_end(const Evaluator *evaluator, const Lobby *ended) {
+    float outputs[OUTPUT_COUNT];
+    predict(evaluator, ended, 0, PHASE_ENDED, outputs);
+    return outputs[OUTPUT_PLACE];
+}
+
 /* The value of an ended turn whose battles went as tallied. A death takes the last place left, and
- * killing the last opponent the first. The network judges only the games that go on. */
-float evaluate_battles(const Evaluator *evaluator, const Lobby *ended, const Tally *tally) {
+ * killing the last opponent the first. The network judges only the games that go on. Unless it
+ * is NULL, `next_turn` is logit_of_end for the turn after. */
+float evaluate_battles(const Evaluator *evaluator, const Lobby *ended, const Tally *tally,
+                       const float *next_turn) {
     if (ended->seats[0].health <= 0) return value_of_share(evaluator, 0);
     float outputs[OUTPUT_COUNT], score = battle_score(tally), battles = (float)tally->battles;
     predict(evaluator, ended, 0, PHASE_ENDED, outputs);
     float surprise = score - SCORE_PER_UNIT * outputs[OUTPUT_BATTLE];
     float later = logistic(outputs[OUTPUT_LATER_PLACE] + LOGITS_PER_SCORE * surprise);
+    if (next_turn)
+        later += NEXT_TURN_WEIGHT *
+                 (logistic(*next_turn + LASTING_SHARE * LOGITS_PER_SCORE * surprise) - later);
     float death = (float)tally->lethal_losses / battles;
     float victory = evaluator->standings.players == 2 ? (float)tally->lethal_wins / battles : 0;
     float share = victory + (1 - death - victory) * (LEAST_HOPE + (1 - LEAST_HOPE) * later);

@@ -1,6 +1,6 @@
 /* How `mcts` values a state, and the steps that it takes between states. */
 #pragma once
-#include "imagination.h"
+#include "worth.h"
 
 enum { MAX_STEP_MOVES = 3, MAX_STEPS = 160 };
 
@@ -16,7 +16,8 @@ typedef struct {
     float mean_health, least_health, most_health, mean_tier;
     float next_health, next_tier; /* of the coming opponent */
     float next_last_battle;       /* the damage that it dealt, or minus what it took */
-    float scripts; /* in self-play, the share of the others that are bots; elsewhere all are peers */
+    float
+        scripts; /* in self-play, the share of the others that are bots; elsewhere all are peers */
     bool next_is_ghost, next_was_seen;
     float seen_worth; /* of the warband that the player saw last */
 } Standings;
@@ -67,13 +68,15 @@ void follow_lobby(Evaluator *evaluator, const Lobby *lobby, int seat, int script
 void rebase_evaluator(Evaluator *evaluator, const Lobby *lobby, int seat);
 float evaluate_seat(const Evaluator *evaluator, const Lobby *lobby, int seat, int phase);
 float evaluate_state(const Evaluator *evaluator, const Lobby *imagined, int phase);
-float evaluate_battles(const Evaluator *evaluator, const Lobby *ended, const Tally *tally);
+float evaluate_battles(const Evaluator *evaluator, const Lobby *ended, const Tally *tally,
+                       const float *next_turn);
+float logit_of_end(const Evaluator *evaluator, const Lobby *ended);
+void advance_evaluator(Evaluator *evaluator, const Lobby *imagined);
 float battle_score(const Tally *tally);
 float logistic(float logit);
 
 /* steps.c */
 int list_steps(const Evaluator *evaluator, const Lobby *imagined, int sellers, Step *steps);
-bool is_refresh_idle(const Seat *seat);
 const Step *best_step(const Step *steps, int count);
 void line_up(Seat *seat, const int *order);
 bool take_moves(Lobby *lobby, int seat, const CardRating *ratings, const Action *moves, int count);

@@ -15,7 +15,6 @@ enum {
     MAX_CANDIDATES = 24,
     MAX_LAST_STANDS = 12,
     MAX_ENTRIES = MAX_CANDIDATES + MAX_LAST_STANDS,
-    FINALISTS = 3,
     MOST_POLISHED_STATES = 32000
 };
 
@@ -24,14 +23,17 @@ static const double PRIOR_WEIGHT = 8;
 /* A line that is this many places behind the leader gets no more rollouts. */
 static const double HOPELESS = 0.25;
 /* From this chance of dying in the best line, the turn is a last stand. Battles then propose lines
- * too, and the network's values count for next to nothing. */
-static const double DANGER = 0.1, PRIOR_WEIGHT_IN_DANGER = 0.01;
-/* From this budget, the last few lines get their own orders of battle and then race again. */
-static const double BATTLES_FOR_A_FINAL = 15000;
+ * too, which start level with the network's favourite, so that no error of its can hide them. */
+static const double DANGER = 0.1, PRIOR_WEIGHT_IN_DANGER = 3;
+/* From this budget, the last two lines race again, with rollouts that play the next turn too. From
+ * the larger one there are four, each with its own order of battle. */
+static const double BATTLES_FOR_A_FINAL = 2000, BATTLES_FOR_A_FULL_FINAL = 15000;
+/* The most rollouts that the first race counts for in the final. */
+static const double WEIGHT_IN_FINAL = 16;
 
 /* Each stage takes this share of what is left of the budget, and the winner's order the rest. */
-static const double LAST_STAND_SHARE = 0.3, RACE_SHARE = 0.4, RACE_SHARE_IN_DANGER = 0.55;
-static const double FINALISTS_ORDERS_SHARE = 0.3, FINAL_SHARE = 0.5;
+static const double LAST_STAND_SHARE = 0.3, RACE_SHARE = 0.25, RACE_SHARE_IN_DANGER = 0.55;
+static const double FIRST_ORDERS_SHARE = 0.35, FINALISTS_ORDERS_SHARE = 0.25, FINAL_SHARE = 0.45;
 
 /* What decides between lines that the network cannot tell apart, in places: staying alive, a
  * doubling of the warband's worth, a tier, a card that sits in hand, and a look at a tavern in
@@ -55,6 +57,7 @@ typedef struct {
     Searcher searcher;
     Entry entries[MAX_ENTRIES];
     int count;
+    bool looks_ahead;
     float doublings;         /* of the worth that the turn starts with */
     int64_t battles, deaths; /* in the rollouts so far */
 } SearchState;
@@ -72,7 +75,8 @@ static void play_line(const SearchState *state, const Candidate *line, Lobby *lo
     for (int i = 0; i < count; i++) bg_apply(lobby, 0, line->moves[i]);
 }
 
-/* Of the warband, and of what it will add to itself in the turns that the hero's health promises. */
+/* Of the warband, and of what it will add to itself in the turns that the hero's health promises.
+ */
 static float doublings_of_worth(const Lobby *lobby) {
     const Seat *seat = lobby->seats;
     Growth growths[MAX_BOARD];
@@ -108,7 +112,17 @@ static float try_entry(void *context, int index, uint64_t seed) {
         for_battle ? (float)paper_score(&rollout.tally) + TIE_BREAK * rollout.value : rollout.value;
     entry->values += value;
     entry->rollouts++;
-    return for_battle ? value : value + tie_break(state, entry, &rollout);
+    if (for_battle) return value;
+    if (state->looks_ahead) value = look_ahead(&state->searcher, &rollout, seed);
+    return value + tie_break(state, entry, &rollout);
+}
+
+/* After a refresh the turn can still end as it would have, so gold that can buy is never left. */
+static bool should_shop_on(const SearchState *state, const Lobby *lobby) {
+    const Seat *seat = lobby->seats;
+    return !state->searcher.search->for_battle && !is_tavern_frozen(seat) &&
+           !is_refresh_idle(seat) && seat->actions < MAX_TURN_ACTIONS - MAX_PLAN &&
+           bg_is_legal(lobby, 0, act_on(ACT_REFRESH, 0));
 }
 
 /* With `states` as 0 the line is taken as it is. */
@@ -122,16 +136,18 @@ static void enter(SearchState *state, Candidate line, int states) {
     if (last.kind == ACT_CHOOSE) key += (uint64_t)last.source << 8;
     for (int i = 0; i < state->count; i++)
         if (state->entries[i].key == key) return;
-    /* Polishing has shown that it only wasted gold, which the tree then took for a reason to stop. */
+    /* Polishing has shown that it only wasted gold, which the tree then took for a reason to stop.
+     */
     if (state->count && last.kind == ACT_END_TURN && is_tavern_frozen(seat) && seat->tavern_count &&
         seat->gold >= seat->minion_cost)
         return;
     Entry *entry = &state->entries[state->count++];
     entry->line = line;
+    if (last.kind == ACT_END_TURN && should_shop_on(state, &lobby))
+        line.moves[line.count - 1].kind = ACT_REFRESH; /* as it will be written */
     entry->line.plan = plan_of(&state->searcher.root, &line);
     entry->key = key;
-    entry->refreshes_idly =
-        last.kind == ACT_REFRESH && is_refresh_idle(seat);
+    entry->refreshes_idly = last.kind == ACT_REFRESH && is_refresh_idle(seat);
     entry->may_be_polished = states > 0;
     entry->is_ordered = false;
     entry->values = entry->rollouts = 0;
@@ -166,19 +182,21 @@ static void enter_last_stands(SearchState *state) {
     int count = find_last_stands(&state->searcher, next_share(state, LAST_STAND_SHARE),
                                  min_int(state->count + 2, MAX_LAST_STANDS), found);
     for (int i = 0; i < count; i++) {
-        found[i].value = -(float)state->searcher.evaluator.standings.players;
+        found[i].value = state->entries[0].line.value;
         enter(state, found[i], 0);
     }
 }
 
-static void order_finalists(SearchState *state, const Contestant *finalists, int count) {
-    double used = next_share(state, 0), each = (next_share(state, FINALISTS_ORDERS_SHARE) - used) / count;
+static void order_boards(SearchState *state, const Contestant *contestants, int count,
+                         double of_the_rest) {
+    double used = next_share(state, 0), each = (next_share(state, of_the_rest) - used) / count;
     for (int i = 0; i < count; i++) {
-        Entry *entry = &state->entries[finalists[i].index];
+        Entry *entry = &state->entries[contestants[i].index];
         Lobby lobby;
         int order[MAX_BOARD];
         play_line(state, &entry->line, &lobby);
-        plan_line_up(lobby.seats, state->searcher.search->ratings, order);
+        plan_order_like(lobby.seats, state->searcher.search->ratings,
+                        entry->is_ordered ? &entry->order : NULL, order);
         improve_order(&state->searcher, &lobby, used + (i + 1) * each, order);
         entry->order = lobby.seats[0];
         line_up(&entry->order, order);
@@ -190,22 +208,34 @@ static void order_finalists(SearchState *state, const Contestant *finalists, int
 static void race_entries(SearchState *state, bool in_danger, Contestant *contestants) {
     Searcher *searcher = &state->searcher;
     double prior = in_danger ? PRIOR_WEIGHT_IN_DANGER : PRIOR_WEIGHT;
+    if (searcher->search->for_battle && searcher->root.turn) prior = TIE_BREAK;
     for (int i = 0; i < state->count; i++)
         contestants[i] = (Contestant){i, prior * state->entries[i].line.value, prior};
     if (searcher->root.turn == 0) return;
-    bool has_final = nominal_battles(&searcher->budget) >= BATTLES_FOR_A_FINAL;
+    double battles = nominal_battles(&searcher->budget);
+    bool is_full = battles >= BATTLES_FOR_A_FULL_FINAL;
+    /* Here a board may be good only in the right order, so none may drop out for want of one. */
+    if (is_full && (in_danger || searcher->search->opponent) && !searcher->search->for_battle)
+        order_boards(state, contestants, state->count, FIRST_ORDERS_SHARE);
     Race race = {.trial = try_entry,
                  .context = state,
                  .battles_per_trial = BATTLES_PER_ROLLOUT,
                  .budget = &searcher->budget,
                  .until = next_share(state, in_danger ? RACE_SHARE_IN_DANGER : RACE_SHARE),
-                 .finalists = has_final ? FINALISTS : 1,
-                 .hopeless = in_danger ? INFINITY : HOPELESS};
+                 .finalists = is_full                                        ? 4
+                              : battles >= BATTLES_FOR_A_FINAL && !in_danger ? 2
+                                                                             : 1,
+                 .hopeless = in_danger ? INFINITY : HOPELESS * (1 + is_full)};
     int left = run_race(&race, contestants, state->count, &searcher->rng);
     if (left == 1) return;
-    order_finalists(state, contestants, left);
+    if (is_full) order_boards(state, contestants, left, FINALISTS_ORDERS_SHARE);
+    state->looks_ahead = !in_danger;
+    for (Contestant *finalist = contestants; finalist < contestants + left; finalist++) {
+        double weight = fmin(finalist->weight, WEIGHT_IN_FINAL);
+        *finalist = (Contestant){finalist->index, weight * mean_of(finalist), weight};
+    }
     race.finalists = 1;
-    race.until = next_share(state, FINAL_SHARE);
+    race.until = next_share(state, is_full ? FINAL_SHARE : FINAL_SHARE / 2);
     run_race(&race, contestants, left, &searcher->rng);
 }
 
@@ -223,14 +253,6 @@ static void add_ordering(Line *line, Lobby *lobby, int *order) {
             *at = *at == move.source ? move.position : closed + (closed >= move.position);
         }
     }
-}
-
-/* After a refresh the turn can still end as it would have, so gold that can buy is never left. */
-static bool should_shop_on(const SearchState *state, const Lobby *lobby) {
-    const Seat *seat = lobby->seats;
-    return !state->searcher.search->for_battle && !is_tavern_frozen(seat) &&
-           !is_refresh_idle(seat) && seat->actions < MAX_TURN_ACTIONS - MAX_PLAN &&
-           bg_is_legal(lobby, 0, act_on(ACT_REFRESH, 0));
 }
 
 /* Its order of battle gets the budget up to this share. */
@@ -272,7 +294,7 @@ static void write_plan(SearchState *state, const Contestant *contestants, Plan *
 bool bg_search(const Lobby *lobby, int seat, const Search *search, const Network *network,
                Plan *plan) {
     SearchState state;
-    state.count = 0;
+    state.count = state.looks_ahead = 0;
     state.battles = state.deaths = plan->nodes = 0;
     open_searcher(&state.searcher, lobby, seat, search, network);
     state.doublings = doublings_of_worth(&state.searcher.root);

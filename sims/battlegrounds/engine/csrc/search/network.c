@@ -36,15 +36,15 @@ INLINE int add_input(Terms *terms, int count, const float *row, int input) {
     const int vectors = min_int(width / lanes, registers);                                         \
     for (int first = 0; first < width; first += registers * lanes) {                               \
         Type sums[registers];                                                                      \
-        _Pragma("GCC unroll 12") for (int i = 0; i < vectors; i++)                                 \
-            sums[i] = ((const Type *)(start + first))[i];                                          \
+        _Pragma("GCC unroll 12") for (int i = 0; i < vectors; i++) sums[i] =                       \
+            ((const Type *)(start + first))[i];                                                    \
         for (int term = 0; term < count; term++) {                                                 \
             const Type *row = (const Type *)(terms->rows[term] + first);                           \
             float scale = terms->scales[term];                                                     \
             _Pragma("GCC unroll 12") for (int i = 0; i < vectors; i++) sums[i] += scale * row[i];  \
         }                                                                                          \
-        _Pragma("GCC unroll 12") for (int i = 0; i < vectors; i++)                                 \
-            ((Type *)(to + first))[i] = sums[i];                                                   \
+        _Pragma("GCC unroll 12") for (int i = 0; i < vectors; i++)((Type *)(to + first))[i] =      \
+            sums[i];                                                                               \
     }
 
 INLINE void sum_terms(float *to, const float *start, const Terms *terms, int count, int width,
@@ -130,9 +130,10 @@ predict_with_avx512(const Network *network, const Baseline *baseline, const Inpu
     predict(network, baseline, inputs, outputs, true);
 }
 
-__attribute__((target("avx2"))) static void
-predict_with_avx2(const Network *network, const Baseline *baseline, const Inputs *inputs,
-                  float *outputs) {
+__attribute__((target("avx2"))) static void predict_with_avx2(const Network *network,
+                                                              const Baseline *baseline,
+                                                              const Inputs *inputs,
+                                                              float *outputs) {
     predict(network, baseline, inputs, outputs, false);
 }
 #endif

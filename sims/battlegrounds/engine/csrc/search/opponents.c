@@ -2,9 +2,11 @@
 #include "inputs.h"
 #include "searcher.h"
 
-/* A typical warband counts a quarter as much at this distance from the opponent's tier or health. */
+/* A typical warband counts a quarter as much at this distance from the opponent's tier or health.
+ */
 static const float TIER_RANGE = 1.5f, HEALTH_RANGE = 20;
-/* How much of the last opponent's lead over typical warbands is expected of another in its lobby. */
+/* How much of the last opponent's lead over typical warbands is expected of another in its lobby.
+ */
 static const float SHARED_STRENGTH = 0.35f;
 enum { GHOST_AGE = 2 /* in turns */, RECALLED_IN_FOUR = 3 };
 
@@ -78,7 +80,8 @@ void expect_opponents(Searcher *searcher, const Lobby *real, int index) {
     const Row now = read_row(real, search->opponents, real->turn - GHOST_AGE * is_ghost);
     const Row before = read_row(real, search->opponents, real->turn - 1);
     bool has_fought = is_informed && seat->last_opponent != NO_SEAT;
-    float lead = has_fought ? SHARED_STRENGTH * (magnitude(standings->seen_worth) - before.mean) : 0;
+    float lead =
+        has_fought ? SHARED_STRENGTH * (magnitude(standings->seen_worth) - before.mean) : 0;
     resample(&now, is_informed && !is_ghost ? &real->seats[seat->opponent] : NULL, lead, opponents);
     if (!has_fought || !standings->next_was_seen) return;
     /* For a small number of doublings, 0.75 of it is the share that is gained. */

@@ -59,7 +59,8 @@ typedef struct {
 static bool are_alike(Minion first, Minion second) {
     return first.card == second.card && first.attack == second.attack &&
            first.health == second.health && first.keywords == second.keywords &&
-           first.counter == second.counter && !memcmp(first.gained, second.gained, sizeof first.gained);
+           first.counter == second.counter &&
+           !memcmp(first.gained, second.gained, sizeof first.gained);
 }
 
 /* The starting order comes first. Swapping two equal minions makes no new order. */
@@ -155,7 +156,8 @@ static void rank(const OrderSearch *search, const Model *model, Contestant *entr
     for (Contestant *entry = entries; entry < entries + count; entry++) {
         uint8_t features[MOST_ACTIVE + 1];
         float score = 0;
-        for (int i = list_features(&search->orders[entry->index], search->seat.board_count, features);
+        for (int i =
+                 list_features(&search->orders[entry->index], search->seat.board_count, features);
              i--;)
             score += model->weights[features[i]];
         entry->total = (entry->weight = MODEL_WEIGHT_IN_RACE) * score;
@@ -164,7 +166,8 @@ static void rank(const OrderSearch *search, const Model *model, Contestant *entr
 }
 
 /* Leaves the `racers` orders that it likes best at the front. */
-static void fit_model(OrderSearch *search, double until, Contestant *entries, int racers, Rng *rng) {
+static void fit_model(OrderSearch *search, double until, Contestant *entries, int racers,
+                      Rng *rng) {
     Model model = {0};
     double block = ORDERS_PER_BLOCK / nominal_battles(search->budget);
     int sampled = search->count;

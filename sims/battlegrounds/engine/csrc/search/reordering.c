@@ -21,11 +21,11 @@ typedef struct {
 
 typedef struct {
     Intent intents[MAX_LINE_MOVES];
-    int count;          /* of those that may move. The `last` follows them. */
-    Intent last;        /* the end of the turn, or a move with a random result */
-    bool freezes;       /* just before it ends the turn */
-    Seat to_match;      /* as the given line leaves it */
-    int best_material;  /* of `best` */
+    int count;         /* of those that may move. The `last` follows them. */
+    Intent last;       /* the end of the turn, or a move with a random result */
+    bool freezes;      /* just before it ends the turn */
+    Seat to_match;     /* as the given line leaves it */
+    int best_material; /* of `best` */
     Candidate path, *best;
     int states_left;
     size_t key_places;
@@ -111,11 +111,11 @@ static bool covers_counters(const Patch *patch, const Seat *ours, const Seat *th
     return ours->tier == theirs->tier && ours->health >= theirs->health &&
            ours->upgrade_cost <= theirs->upgrade_cost &&
            ours->free_refreshes >= theirs->free_refreshes && ours->power == theirs->power &&
-           ours->power_counter == theirs->power_counter &&
-           ours->power_cost <= theirs->power_cost &&
+           ours->power_counter == theirs->power_counter && ours->power_cost <= theirs->power_cost &&
            (!acts_later || ours->power_used == theirs->power_used) &&
            ours->ongoing_count == theirs->ongoing_count &&
-           ours->choice_count == theirs->choice_count && ours->pending_count >= theirs->pending_count;
+           ours->choice_count == theirs->choice_count &&
+           ours->pending_count >= theirs->pending_count;
 }
 
 /* Gold and open offers matter only while the turn goes on. */
@@ -202,7 +202,8 @@ static void try_intent(Reordering *search, const Lobby *state, uint32_t made, In
     for (uint32_t from = sources(state->seats, intent); from; from &= from - 1)
         for (int position = last; position >= first; position--)
             for (uint32_t at = aims(state, intent); at; at &= at - 1) {
-                Action move = act(intent.kind, __builtin_ctz(from), position, __builtin_ctz(at) - 1);
+                Action move =
+                    act(intent.kind, __builtin_ctz(from), position, __builtin_ctz(at) - 1);
                 if (made) try_move(search, state, made, move);
                 else try_ending(search, state, move);
             }

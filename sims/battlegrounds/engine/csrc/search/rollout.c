@@ -99,7 +99,40 @@ static void end_rollout(Searcher *searcher, const Seat *order, int battles, Rng 
         int64_t fought = rollout->tally.battles;
         rollout->tally = (Tally){.battles = fought, .losses = fought, .lethal_losses = fought};
     }
-    rollout->value = evaluate_battles(evaluator, lobby, &rollout->tally);
+    rollout->value = evaluate_battles(evaluator, lobby, &rollout->tally, NULL);
+}
+
+/* Takes the seat through a battle that goes as the tallied ones did on average, and that it
+ * survives. One battle is fought in earnest, for what the seat's cards earn in it. */
+static void pass_battle(const Searcher *searcher, const Tally *tally, Lobby *lobby, Rng *rng) {
+    const Opponents *opponents = &searcher->opponents;
+    Seat *seat = lobby->seats, ghost = *opponents->warbands[rng_below(rng, opponents->count)];
+    int health = seat->health, rounding = rng_below(rng, (int)tally->battles);
+    int taken = (int)((tally->damage_taken + rounding) / tally->battles);
+    int result = (int)((tally->damage_dealt + rounding) / tally->battles) - taken;
+    ghost.place = MAX_SEATS;
+    seat->health = INT16_MAX;
+    fight_for_real(lobby, seat, &ghost);
+    seat->health = (int16_t)max_int(1, health - taken);
+    seat->last_result = (int16_t)((result > 0) - (result < 0));
+    seat->last_damage = (int16_t)abs(result);
+}
+
+/* The network's errors about a frozen tavern, a dormant minion or a power's progress are gone a
+ * turn later, when those have become minions on the board. */
+float look_ahead(const Searcher *searcher, const Rollout *rollout, uint64_t seed) {
+    const Tally *tally = &rollout->tally;
+    if (tally->lethal_losses == tally->battles || tally->unfinished || searcher->root.turn == 0)
+        return rollout->value;
+    Lobby lobby;
+    memcpy(&lobby, &rollout->lobby, SOLO_SIZE);
+    pass_battle(searcher, tally, &lobby, &(Rng){~seed});
+    bg_begin_turn(&lobby);
+    Evaluator evaluator = searcher->evaluator;
+    advance_evaluator(&evaluator, &lobby);
+    finish_turn(&evaluator, &lobby, NULL);
+    float logit = logit_of_end(&evaluator, &lobby);
+    return evaluate_battles(&searcher->evaluator, &rollout->lobby, tally, &logit);
 }
 
 /* The board fights like `order`, or without one in the expert's. */
@@ -109,15 +142,16 @@ void roll_out(Searcher *searcher, const Action *moves, int move_count, const Sea
     Lobby *lobby = &rollout->lobby;
     start_rollout(searcher, &rng, rollout);
     for (const Action *move = moves; move < moves + move_count; move++) {
-        if (move->kind == ACT_END_TURN) line_up_like(lobby->seats, searcher->search->ratings, order);
+        if (move->kind == ACT_END_TURN)
+            line_up_like(lobby->seats, searcher->search->ratings, order);
         if (!bg_apply(lobby, 0, *move)) break;
     }
     end_rollout(searcher, order, battles, &rng, rollout);
 }
 
 int bg_sample_futures(const Lobby *real, int seat, const Search *search, const Network *network,
-                       const Action *moves, int move_count, const Seat *order, Future *futures,
-                       int count) {
+                      const Action *moves, int move_count, const Seat *order, Future *futures,
+                      int count) {
     Searcher searcher;
     Rollout rollout;
     open_searcher(&searcher, real, seat, search, network);
@@ -127,9 +161,11 @@ int bg_sample_futures(const Lobby *real, int seat, const Search *search, const N
         start_rollout(&searcher, &rng, &rollout);
         for (int made = 0; made < move_count && bg_apply(&rollout.lobby, 0, moves[made]);) made++;
         end_rollout(&searcher, order, max_int(1, (int)(search->battles / count)), &rng, &rollout);
-        futures[i] = (Future){rollout.tally, -rollout.value, 0};
+        futures[i] = (Future){rollout.tally, -rollout.value,
+                              -look_ahead(&searcher, &rollout, rng_next(&rng)), 0};
         const Seat *ended = rollout.lobby.seats;
-        for (int at = 0; at < ended->board_count; at++) futures[i].stats += stats_of(&ended->board[at]);
+        for (int at = 0; at < ended->board_count; at++)
+            futures[i].stats += stats_of(&ended->board[at]);
     }
     return count;
 }

@@ -43,6 +43,8 @@ void fight_opponents(Searcher *searcher, const Lobby *ended, int battles, Rng *r
 void plan_order_like(const Seat *seat, const CardRating *ratings, const Seat *like, int *order);
 void roll_out(Searcher *searcher, const Action *moves, int move_count, const Seat *order,
               int battles, uint64_t seed, Rollout *rollout);
+/* The rollout's value once the network has played the next turn too. Only differences mean much. */
+float look_ahead(const Searcher *searcher, const Rollout *rollout, uint64_t seed);
 
 /* opponents.c */
 void expect_opponents(Searcher *searcher, const Lobby *real, int seat);

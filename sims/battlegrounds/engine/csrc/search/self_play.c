@@ -45,8 +45,8 @@ static float bias(const Table *table, int index, const Step *step) {
 
 static const Step *explore(Table *table, int index, const Step *steps, int count,
                            const Step *best) {
-    /* A hero is dealt, not chosen, so that every one is learned. */
-    if (table->lobby->turn == 0 || uniform(&table->rng) < table->play->random_steps)
+    bool is_dealt = table->lobby->turn == 0 && table->play->entrants[index].is_dealt;
+    if (is_dealt || uniform(&table->rng) < table->play->random_steps)
         return &steps[rng_below(&table->rng, count)];
     float players = table->lobby->alive, highest = -INFINITY;
     float places_per_logit = (players + best->value) * (-1 - best->value) / (players - 1);
@@ -95,7 +95,8 @@ static void change_build(Table *table, int index) {
     float before = value_at_start(table, table->lobby, index);
     rebuild_warband(table->lobby, index, play->ratings, play->entrants[index].tribe, &table->rng);
     if (play->counts[index])
-        last_example(play, index)->adjustment += before - value_at_start(table, table->lobby, index);
+        last_example(play, index)->adjustment +=
+            before - value_at_start(table, table->lobby, index);
 }
 
 static void play_turn(Table *table, int index) {
@@ -166,7 +167,8 @@ static void replay_round(Table *table, const bool *learning, float *expected) {
     for (int i = 0; i < lobby->seat_count; i++) {
         if (!learning[i]) continue;
         Example *examples = examples_of(table->play, i);
-        for (int at = table->play->counts[i] - 1; at >= 0 && examples[at].turn == lobby->turn; at--) {
+        for (int at = table->play->counts[i] - 1; at >= 0 && examples[at].turn == lobby->turn;
+             at--) {
             examples[at].score = battle_score(&tallies[i]) / SCORE_PER_UNIT;
             examples[at].death = (float)tallies[i].lethal_losses / REPLAYS;
             examples[at].victory = (float)tallies[i].lethal_wins / REPLAYS;

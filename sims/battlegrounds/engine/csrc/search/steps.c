@@ -1,6 +1,5 @@
 /* The steps that can be taken from a state, each valued by the network. */
 #include "evaluation.h"
-#include "worth.h"
 
 enum { LAST_FREE_ACTION = MAX_TURN_ACTIONS - MAX_STEP_MOVES - MAX_BOARD };
 /* The outcomes over which a random hero power is valued. One alone would reward a lucky draw. */
@@ -102,6 +101,9 @@ static void try_making_room(StepList *list, const Lobby *state, Step step, int h
     for (int i = 0; i < list->seller_count && step.count + 2 <= MAX_STEP_MOVES; i++) {
         Lobby sold;
         Step longer = step;
+        if (!list->evaluator->judge &&
+            !may_replace(&list->appraisal, &seat->board[list->sellers[i]], &seat->hand[held]))
+            continue;
         if (extend(list, &sold, state, &longer, act_on(ACT_SELL, list->sellers[i])) &&
             held < sold.seats[0].hand_count)
             try_plays(list, &sold, longer, held);
@@ -128,8 +130,8 @@ static void try_power(StepList *list, const Lobby *state) {
 static bool try_taking(StepList *list, const Lobby *state, Step step, Action move, int use) {
     Lobby taken;
     if (!extend(list, &taken, state, &step, move)) return false;
-    if (use == TO_PLAY_OR_HOLD || step.phase != PHASE_SHOPPING) add_step(list, &taken, step);
     const Seat *seat = taken.seats;
+    if (use == TO_PLAY_OR_HOLD || step.phase != PHASE_SHOPPING) add_step(list, &taken, step);
     bool gained =
         seat->hand_count > state->seats[0].hand_count || seat->triples > state->seats[0].triples;
     if (gained && seat->hand_count && step.phase == PHASE_SHOPPING)
@@ -148,9 +150,12 @@ static void try_offer(StepList *list, const Lobby *state, int offer) {
         int seller = list->sellers[i];
         if (seat->gold + bg_sell_price(state->patch, &seat->board[seller]) < seat->minion_cost)
             continue;
-        if (seat->board_count < MAX_BOARD && !list->evaluator->judge &&
-            !may_raise_gold(&list->appraisal, seller))
-            continue;
+        bool is_sensible =
+            seat->board_count < MAX_BOARD
+                ? may_raise_gold(&list->appraisal, seller)
+                : copies_held(seat, seat->tavern[offer].card) == 2 ||
+                      may_replace(&list->appraisal, &seat->board[seller], &seat->tavern[offer]);
+        if (!is_sensible && !list->evaluator->judge) continue;
         Lobby sold;
         Step step = {0};
         if (extend(list, &sold, state, &step, act_on(ACT_SELL, seller)))
@@ -212,12 +217,6 @@ static bool has_idle_card(const Lobby *state) {
     return false;
 }
 
-/* Whether a refresh would leave too little gold to buy, even after a sale that makes room. */
-bool is_refresh_idle(const Seat *seat) {
-    int gold = seat->gold - bg_refresh_price(seat) + (seat->board_count == MAX_BOARD);
-    return gold < seat->minion_cost;
-}
-
 /* Wasteful endings are not left to the network, whose errors are as large as the waste. Spare gold
  * goes on a refresh, an offer worth freezing is bought if it can be, and no card sits out. */
 static void try_endings(StepList *list, const Lobby *state) {
@@ -230,8 +229,20 @@ static void try_endings(StepList *list, const Lobby *state) {
     Step step = {0};
     if (!should_refresh || (list->evaluator->is_thorough && is_refresh_idle(seat)))
         try_move(list, state, step, act_on(ACT_END_TURN, 0));
-    if (seat->gold < seat->minion_cost && extend(list, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
+    if (seat->gold < seat->minion_cost &&
+        extend(list, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
         try_move(list, &frozen, step, act_on(ACT_END_TURN, 0));
+}
+
+/* A minion that acts when others are played goes down before them, if there is room for it. */
+static bool try_listeners(StepList *list, const Lobby *state) {
+    const uint64_t hooks = HOOK(ON_PLAY) | HOOK(ON_SUMMON) | HOOK(ON_BATTLECRY_TIMES);
+    const Seat *seat = state->seats;
+    int first = list->count;
+    for (int held = 0; held < seat->hand_count && !list->evaluator->judge; held++)
+        if ((seat->hand[held].hooks & hooks) && is_minion(state->patch, &seat->hand[held]))
+            try_plays(list, state, (Step){0}, held);
+    return list->count > first;
 }
 
 /* There is always one. To make room or gold, it tries the `sellers` minions that it misses least.
@@ -239,6 +250,7 @@ static void try_endings(StepList *list, const Lobby *state) {
 int list_steps(const Evaluator *evaluator, const Lobby *state, int sellers, Step *steps) {
     const Seat *seat = state->seats;
     StepList list = {.evaluator = evaluator, .steps = steps};
+    list.appraisal = appraise(state, evaluator->ratings);
     if (seat->choosing_wager) {
         int healthier =
             evaluator->healths[seat->choices[1].level] > evaluator->healths[seat->choices[0].level];
@@ -256,9 +268,9 @@ int list_steps(const Evaluator *evaluator, const Lobby *state, int sellers, Step
     }
     try_endings(&list, state);
     if (seat->actions >= LAST_FREE_ACTION) return list.count;
-    try_move(&list, state, (Step){0}, act_on(ACT_REFRESH, 0));
     try_move(&list, state, (Step){0}, act_on(ACT_UPGRADE, 0));
-    list.appraisal = appraise(state, evaluator->ratings);
+    if (try_listeners(&list, state)) return list.count;
+    try_move(&list, state, (Step){0}, act_on(ACT_REFRESH, 0));
     try_sales(&list, state, sellers);
     try_power(&list, state);
     for (int held = 0; held < seat->hand_count; held++)

@@ -9,6 +9,12 @@ static const float LEEWAY = 10;
 
 static const uint64_t SPENT_HOOKS = HOOK(ON_USE) | HOOK(ON_SOLD);
 
+/* Whether a refresh would leave too little gold to buy, even after a sale that makes room. */
+bool is_refresh_idle(const Seat *seat) {
+    int gold = seat->gold - bg_refresh_price(seat) + (seat->board_count == MAX_BOARD);
+    return gold < seat->minion_cost;
+}
+
 Appraisal appraise(const Lobby *state, const CardRating *ratings) {
     const Seat *seat = state->seats;
     Appraisal appraisal = {.state = state, .ratings = ratings, .least_plain = INFINITY};
@@ -23,6 +29,7 @@ Appraisal appraise(const Lobby *state, const CardRating *ratings) {
             appraisal.least_plain = worth;
         if (seat->board_count == MAX_BOARD && (i == 0 || worth < appraisal.least_worth))
             appraisal.least_worth = worth;
+        if (seat->board_count == MAX_BOARD) appraisal.mean_worth += worth / MAX_BOARD;
         hooks |= minion->hooks;
     }
     appraisal.hears_trade = hooks & (HOOK(ON_BUY) | HOOK(ON_SELL));
@@ -35,7 +42,8 @@ Appraisal appraise(const Lobby *state, const CardRating *ratings) {
 }
 
 /* A minion is junk if it is from well below the tavern's tier, makes no pair, and has nothing to
- * set off. It is not held, and not bought unless it comes near the one that it would replace. */
+ * set off. It is not held, and not bought unless it comes near the board's mean, or with the last
+ * gold near the one that it would replace. */
 int use_of(const Appraisal *appraisal, const Minion *offer) {
     const Lobby *state = appraisal->state;
     const Seat *seat = state->seats;
@@ -45,14 +53,22 @@ int use_of(const Appraisal *appraisal, const Minion *offer) {
     float played = playing_worth(state, seat, appraisal->ratings, offer);
     if (played >= NOTABLE_TEXT) return TO_PLAY_OR_HOLD;
     float kept = keeping_worth(state, seat, appraisal->ratings, offer, 0);
-    bool has_text = played > 0 || kept - body_worth(state, offer) >= NOTABLE_TEXT;
-    return has_text || 2 * kept >= appraisal->least_worth ? TO_PLAY : OF_NO_USE;
+    float rival = is_refresh_idle(seat) ? appraisal->least_worth : appraisal->mean_worth;
+    return played > 0 || 2 * kept >= rival ? TO_PLAY : OF_NO_USE;
 }
 
 /* A large minion is not sold while a much smaller plain one stays. */
 bool may_make_room(const Appraisal *appraisal, int position) {
     const Minion *minion = &appraisal->state->seats[0].board[position];
     return body_worth(appraisal->state, minion) <= 1.5f * appraisal->least_plain + LEEWAY;
+}
+
+/* Nor does it give its place to one of less than half its worth. */
+bool may_replace(const Appraisal *appraisal, const Minion *sold, const Minion *newcomer) {
+    const Lobby *state = appraisal->state;
+    float worth = keeping_worth(state, state->seats, appraisal->ratings, newcomer, 0) +
+                  playing_worth(state, state->seats, appraisal->ratings, newcomer);
+    return body_worth(state, sold) <= 2 * worth + LEEWAY;
 }
 
 /* Nor is it sold for its gold alone, unless an offer is worth about as much. */

@@ -8,7 +8,7 @@ typedef struct {
     const Lobby *state;
     const CardRating *ratings;
     float worths[MAX_BOARD];
-    float least_worth; /* of a minion on a full board; otherwise 0 */
+    float least_worth, mean_worth; /* of a minion on a full board; otherwise 0 */
     float least_plain; /* of a minion that has no notable text and no pair, or else INFINITY */
     float best_offer;
     bool hears_trade; /* something happens when a minion is bought or sold */
@@ -16,7 +16,9 @@ typedef struct {
 
 enum Use { OF_NO_USE, TO_PLAY, TO_PLAY_OR_HOLD };
 
+bool is_refresh_idle(const Seat *seat);
 Appraisal appraise(const Lobby *state, const CardRating *ratings);
 int use_of(const Appraisal *appraisal, const Minion *offer);
 bool may_make_room(const Appraisal *appraisal, int position);
+bool may_replace(const Appraisal *appraisal, const Minion *sold, const Minion *newcomer);
 bool may_raise_gold(const Appraisal *appraisal, int position);
