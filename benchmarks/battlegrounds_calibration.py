@@ -72,7 +72,7 @@ def cells(rows: NDArray[np.void], column: str) -> str:
 
 
 def main() -> None:
-    """Prints the table of docs/advice.md."""
+    """Prints the table of docs/results.md."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lobbies", type=int, default=100)
     parser.add_argument("--field", choices=["peers", "league"], default="league")

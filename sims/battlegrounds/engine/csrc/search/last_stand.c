@@ -6,7 +6,7 @@
 #include "objective.h"
 #include "searcher.h"
 
-enum { BOARDS_PER_EXPANSION = 24, LEAST_BATTLES = 4, MOST_BATTLES = 256, REMEMBERED = 1024 };
+enum { BOARDS_PER_EXPANSION = 12, LEAST_BATTLES = 4, MOST_BATTLES = 256, REMEMBERED = 1024 };
 /* In points of battle_score. Among equal boards, gold and a thawed tavern break the tie. */
 static const float DEATH_COST = 30, GOLD_WORTH = 0.01f, FROZEN_COST = 0.05f, UNJUDGED = -1e6f;
 

@@ -38,7 +38,7 @@ static const double FIRST_ORDERS_SHARE = 0.35, FINALISTS_ORDERS_SHARE = 0.25, FI
 /* What decides between lines that the network cannot tell apart, in places: staying alive, a
  * doubling of the warband's worth, a tier, a card that sits in hand, and a look at a tavern in
  * which nothing can be bought. */
-static const float FOR_SURVIVAL = 0.3f, FOR_DOUBLING = 0.1f, FOR_TIER = 0.04f;
+static const float FOR_SURVIVAL = 2, FOR_DOUBLING = 0.1f, FOR_TIER = 0.04f;
 static const float FOR_HELD_MINION = -0.01f, FOR_IDLE_REFRESH = -0.015f;
 /* So that the first few minions, which double the warband cheaply, count for little. */
 static const float WORTH_OFFSET = 60;

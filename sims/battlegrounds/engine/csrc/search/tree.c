@@ -20,6 +20,7 @@ typedef struct {
     const Evaluator *evaluator;
     const Lobby *root;
     const Budget *budget;
+    bool is_wide; /* it has the expansions to try every opening, and in a last stand every sale */
     Node *nodes;
     int count;
     uint64_t *keys; /* an open-addressed set of the states in the tree; 0 is a free place */
@@ -68,7 +69,8 @@ static int expand(Tree *tree, int index) {
     memcpy(&state, tree->root, SOLO_SIZE);
     take_moves(&state, 0, tree->evaluator->ratings, line.moves, line.count);
     tree->nodes[index].expanded = true;
-    int count = list_steps(tree->evaluator, &state, SELLERS, steps), best = NO_NODE;
+    int sellers = tree->evaluator->judge && tree->is_wide ? MAX_BOARD : SELLERS;
+    int count = list_steps(tree->evaluator, &state, sellers, steps), best = NO_NODE;
     for (Step *step = steps; step < steps + count; step++) {
         if (!is_new(tree, step->key)) continue;
         if (step->chance && step->phase == PHASE_SHOPPING)
@@ -112,13 +114,12 @@ static int best_untried_opening(const Tree *tree) {
 /* From the best open node it follows the best child down to a leaf, over and over. The last
  * descent goes on past the limit, so that there is a leaf. */
 static void grow(Tree *tree, int expansions) {
-    bool tries_openings = expansions >= EXPANSIONS_FOR_EVERY_OPENING;
     for (int next = 0, left = expansions; next != NO_NODE && left > -MAX_LINE_MOVES;) {
         next = expand(tree, next);
         left--;
         if (next != NO_NODE && !is_leaf(&tree->nodes[next])) continue;
         if (left <= 0 || (tree->budget->seconds && share_used(tree->budget) > LATEST_SHARE)) break;
-        next = tries_openings && 3 * left > expansions ? best_untried_opening(tree) : NO_NODE;
+        next = tree->is_wide && 3 * left > expansions ? best_untried_opening(tree) : NO_NODE;
         if (next == NO_NODE) next = best_unexpanded(tree, false);
     }
 }
@@ -168,6 +169,7 @@ int find_candidates(const Searcher *searcher, const Evaluator *evaluator, int ex
     Tree tree = {.evaluator = &thorough,
                  .root = &searcher->root,
                  .budget = &searcher->budget,
+                 .is_wide = expansions >= EXPANSIONS_FOR_EVERY_OPENING,
                  .nodes = malloc(capacity * sizeof(Node)),
                  .count = 1,
                  .keys = calloc(places, sizeof(uint64_t)),
