@@ -37,7 +37,10 @@ def report_openings(count: int) -> None:
 def report_powers(lobbies: int) -> None:
     """The network plays all seats without search. Heroes are dealt, and one seat has none."""
     patch = load_patch()
-    table, entrants = Table(patch), lib.MAX_SEATS * [Entrant(fitted_network(patch), learning=True, is_dealt=True)]
+    table, entrants = (
+        Table(patch),
+        lib.MAX_SEATS * [Entrant(fitted_network(patch), learning=True, is_dealt=True)],
+    )
     places, uses = (
         defaultdict[str | None, list[int]](list),
         defaultdict[str | None, list[int]](list),
