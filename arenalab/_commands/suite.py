@@ -12,7 +12,7 @@ from arenalab._commands import arguments
 
 _METHODS = ("bc", "filtered_bc", "cql", "bcq", "iql")
 _NOTE = """
-Each cell is the interquartile mean (IQM) over {seeds} trainings, with its 95% interval. Scores
+Each cell is the interquartile mean (IQM) over its trainings, with a 95% interval. Scores
 are the win % in weapons and items, the survival % in dungeon and the mean place in lobby. The last
 row is over all sets and trainings, where random play scores 0 and the champion 1."""
 
@@ -64,5 +64,5 @@ def execute(given: argparse.Namespace) -> int:
         progress.advance(1)
     progress.clear()
     write_table(*suite_table(trainings))
-    print(_NOTE.format(seeds=given.seeds))
+    print(_NOTE)
     return 0
