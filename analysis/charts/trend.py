@@ -11,7 +11,7 @@ from matplotlib.ticker import PercentFormatter
 
 from arenalab.analysis.charts.drawing import Chart, add_legend, lines_of, panels
 from arenalab.analysis.charts.night import Night
-from arenalab.analysis.nethack.totals import FAILURES, WINS
+from arenalab.analysis.charts.totals import FAILURES, WINS
 
 _MOST_MARKS = 8
 """On one line, if its nights are too many to mark each."""

@@ -22,7 +22,7 @@ from arenalab.analysis.charts.drawing import (
 )
 from arenalab.analysis.charts.night import Night
 from arenalab.analysis.charts.palette import INK, MUTED
-from arenalab.analysis.nethack.totals import WINS
+from arenalab.analysis.charts.totals import WINS
 
 _FIGURE_2_POLICIES = "policy IN ('baseline', 'expert', 'dqn_paper', 'dqn') AND variant = 'default'"
 _MOST_MONSTERS = 39

@@ -9,8 +9,8 @@ import pandas as pd
 from arenalab._files import locked, replacing
 from arenalab.analysis.battlegrounds.claims import BATTLEGROUNDS
 from arenalab.analysis.charts.night import Night, records
+from arenalab.analysis.charts.totals import FAILURES, WINS
 from arenalab.analysis.claims.estimates import Verdict
-from arenalab.analysis.nethack.totals import FAILURES, WINS
 from arenalab.analysis.report.fight import shown_fight
 from arenalab.analysis.report.images import images
 from arenalab.analysis.report.location import report_path

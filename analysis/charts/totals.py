@@ -1,4 +1,4 @@
-"""Each scenario's pooled results over all monsters, by the measure that it is judged on."""
+"""Each NetHack scenario's pooled results over all monsters, by the measure that it is judged on."""
 
 from arenalab.warehouse.tables.queries import read_sql
 
