@@ -20,6 +20,7 @@ from arenalab.warehouse.ledger import migration
 from arenalab.warehouse.ledger.integrity import DamageError
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.upkeep.housekeeping import tidy
+from arenalab.warehouse.writing.catalogue import spare_folder
 from tests.commands import main
 from tests.release.contents import rows_of
 from tests.release.homes import contents, unpack
@@ -116,6 +117,7 @@ def test_a_read_only_home_is_queried_as_it_is(number):
         for path in (Path(folder), home, *home.rglob("*")):
             path.chmod(0o555)
         before, user = state(home), os.geteuid()
+        spare_folder.cache_clear()  # the other user cannot enter one that root made
         os.seteuid(user or 65534)  # root may write anywhere
         try:
             assert_whole(number, home)

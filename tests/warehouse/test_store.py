@@ -12,6 +12,7 @@ import pytest
 from arenalab._errors import InputError
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.tables.schema import declarations
+from arenalab.warehouse.writing.catalogue import spare_folder
 from tests.analysis.made_up import RUN, MadeUp
 from tests.warehouse.batches import ask, publish, staged
 from tests.warehouse.damage import commit
@@ -121,6 +122,7 @@ def test_a_read_only_copy_at_a_new_path_can_be_queried(store, left_out):
         for path in (Path(folder), copy, *copy.rglob("*")):
             path.chmod(0o555)
         user = os.geteuid()
+        spare_folder.cache_clear()  # the other user cannot enter one that root made
         os.seteuid(user or 65534)  # root may write anywhere
         try:
             assert ask(Warehouse(copy), COUNT) == [(6,)]
