@@ -7,8 +7,8 @@
 #include "searcher.h"
 
 enum { BOARDS_PER_EXPANSION = 12, LEAST_BATTLES = 4, MOST_BATTLES = 256, REMEMBERED = 1024 };
-/* In points of battle_score. Among equal boards, gold and a thawed tavern break the tie. */
-static const float DEATH_COST = 30, GOLD_WORTH = 0.01f, FROZEN_COST = 0.05f, UNJUDGED = -1e6f;
+/* In points of battle_score. Among equal boards, gold breaks the tie. */
+static const float DEATH_COST = 30, GOLD_WORTH = 0.01f, UNJUDGED = -1e6f;
 
 typedef struct {
     Searcher *searcher;
@@ -55,13 +55,14 @@ static float judge_state(void *context, const Lobby *imagined) {
     if (searcher->search->for_battle)
         return scores->scores[place] +
                TIE_BREAK * evaluate_state(&searcher->evaluator, imagined, phase_of(seat));
-    return scores->scores[place] + GOLD_WORTH * seat->gold - FROZEN_COST * is_tavern_frozen(seat);
+    return scores->scores[place] + GOLD_WORTH * seat->gold;
 }
 
 int find_last_stands(Searcher *searcher, double until, int wanted, Candidate *candidates) {
     Budget *budget = &searcher->budget;
     double battles = fmax(0, until - share_used(budget)) * nominal_battles(budget);
-    int each = (int)fmin(fmax(sqrt(battles) / 3, LEAST_BATTLES), MOST_BATTLES);
+    int each = (int)fmin(fmax(fmin(sqrt(battles) / 3, 8 + sqrt(battles) / 10), LEAST_BATTLES),
+                         MOST_BATTLES);
     int expansions = (int)fmin(4 + battles / each / BOARDS_PER_EXPANSION, 100);
     BattleScores scores = {.searcher = searcher,
                            .seed = rng_next(&searcher->rng),

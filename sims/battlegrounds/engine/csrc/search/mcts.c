@@ -13,7 +13,7 @@ enum {
     MAX_EXPANSIONS = 400,
     MOST_PROBES = 16,
     MAX_CANDIDATES = 24,
-    MAX_LAST_STANDS = 12,
+    MAX_LAST_STANDS = 16,
     MAX_ENTRIES = MAX_CANDIDATES + MAX_LAST_STANDS,
     MOST_POLISHED_STATES = 32000
 };
@@ -39,7 +39,7 @@ static const double FIRST_ORDERS_SHARE = 0.35, FINALISTS_ORDERS_SHARE = 0.25, FI
  * doubling of the warband's worth, a tier, a card that sits in hand, and a look at a tavern in
  * which nothing can be bought. */
 static const float FOR_SURVIVAL = 2, FOR_DOUBLING = 0.1f, FOR_TIER = 0.04f;
-static const float FOR_HELD_MINION = -0.01f, FOR_IDLE_REFRESH = -0.015f;
+static const float FOR_HELD_MINION = -0.02f, FOR_IDLE_REFRESH = -0.015f;
 /* So that the first few minions, which double the warband cheaply, count for little. */
 static const float WORTH_OFFSET = 60;
 enum { HEALTH_PER_TURN = 10, PLAYS_PER_TURN = 2 };
@@ -47,7 +47,7 @@ enum { HEALTH_PER_TURN = 10, PLAYS_PER_TURN = 2 };
 typedef struct {
     Candidate line;
     uint64_t key; /* of the state that it reaches */
-    bool refreshes_idly, may_be_polished, is_ordered;
+    bool refreshes_idly, is_last_stand, is_ordered;
     Seat order;    /* its board so far, in the best order found */
     double values; /* the sum over its rollouts, without what breaks ties */
     int rollouts;
@@ -125,9 +125,9 @@ static bool should_shop_on(const SearchState *state, const Lobby *lobby) {
            bg_is_legal(lobby, 0, act_on(ACT_REFRESH, 0));
 }
 
-/* With `states` as 0 the line is taken as it is. */
-static void enter(SearchState *state, Candidate line, int states) {
-    polish(&state->searcher, states, &line);
+static void enter(SearchState *state, Candidate line, bool is_last_stand) {
+    double states = fmin(nominal_battles(&state->searcher.budget) / 30, MOST_POLISHED_STATES / 8);
+    polish(&state->searcher, (int)states, is_last_stand, &line);
     Lobby lobby;
     play_line(state, &line, &lobby);
     const Seat *seat = lobby.seats;
@@ -148,7 +148,7 @@ static void enter(SearchState *state, Candidate line, int states) {
     entry->line.plan = plan_of(&state->searcher.root, &line);
     entry->key = key;
     entry->refreshes_idly = last.kind == ACT_REFRESH && is_refresh_idle(seat);
-    entry->may_be_polished = states > 0;
+    entry->is_last_stand = is_last_stand;
     entry->is_ordered = false;
     entry->values = entry->rollouts = 0;
 }
@@ -161,13 +161,12 @@ static bool enter_best_leaves(SearchState *state, int64_t *nodes) {
     int expansions = (int)fmin(3 + size * (0.5 + size / 400), MAX_EXPANSIONS);
     int wanted = (int)fmin(MAX_LINES + size / 15, MAX_CANDIDATES);
     int count = find_candidates(searcher, &searcher->evaluator, expansions, wanted, found, nodes);
-    for (int i = 0; i < count; i++)
-        enter(state, found[i], (int)fmin(battles / 30, MOST_POLISHED_STATES / 8));
+    for (int i = 0; i < count; i++) enter(state, found[i], false);
     return count > 0;
 }
 
 /* To play for the coming battle is to search every turn as a last stand, with another score. */
-static bool is_last_stand(SearchState *state) {
+static bool is_in_danger(SearchState *state) {
     Searcher *searcher = &state->searcher;
     if (searcher->root.turn == 0) return false;
     int probes = (int)fmin(sqrt(nominal_battles(&searcher->budget) / 256), MOST_PROBES);
@@ -176,14 +175,13 @@ static bool is_last_stand(SearchState *state) {
     return searcher->search->for_battle || state->deaths > DANGER * (double)state->battles;
 }
 
-/* These are not polished, as an empty place may be what saves the hero. */
 static void enter_last_stands(SearchState *state) {
     Candidate found[MAX_LAST_STANDS];
     int count = find_last_stands(&state->searcher, next_share(state, LAST_STAND_SHARE),
                                  min_int(state->count + 2, MAX_LAST_STANDS), found);
     for (int i = 0; i < count; i++) {
         found[i].value = state->entries[0].line.value;
-        enter(state, found[i], 0);
+        enter(state, found[i], true);
     }
 }
 
@@ -214,8 +212,8 @@ static void race_entries(SearchState *state, bool in_danger, Contestant *contest
     if (searcher->root.turn == 0) return;
     double battles = nominal_battles(&searcher->budget);
     bool is_full = battles >= BATTLES_FOR_A_FULL_FINAL;
-    /* Here a board may be good only in the right order, so none may drop out for want of one. */
-    if (is_full && (in_danger || searcher->search->opponent) && !searcher->search->for_battle)
+    /* Against a known warband a board may be good only in the right order, so each gets one. */
+    if (is_full && searcher->search->opponent && !searcher->search->for_battle)
         order_boards(state, contestants, state->count, FIRST_ORDERS_SHARE);
     Race race = {.trial = try_entry,
                  .context = state,
@@ -277,10 +275,8 @@ static void write_line(SearchState *state, const Entry *entry, double until, Lin
 
 static void write_plan(SearchState *state, const Contestant *contestants, Plan *plan) {
     Entry *best = &state->entries[contestants[0].index];
-    if (best->may_be_polished)
-        polish(&state->searcher,
-               (int)fmin(nominal_battles(&state->searcher.budget) / 3, MOST_POLISHED_STATES),
-               &best->line);
+    double states = fmin(nominal_battles(&state->searcher.budget) / 3, MOST_POLISHED_STATES);
+    polish(&state->searcher, (int)states, best->is_last_stand, &best->line);
     plan->line_count = 0;
     for (int i = 0; i < state->count && plan->line_count < MAX_LINES; i++) {
         const Entry *entry = &state->entries[contestants[i].index];
@@ -299,7 +295,7 @@ bool bg_search(const Lobby *lobby, int seat, const Search *search, const Network
     open_searcher(&state.searcher, lobby, seat, search, network);
     state.doublings = doublings_of_worth(&state.searcher.root);
     if (!enter_best_leaves(&state, &plan->nodes)) return false;
-    bool in_danger = is_last_stand(&state);
+    bool in_danger = is_in_danger(&state);
     if (in_danger) enter_last_stands(&state);
     Contestant contestants[MAX_ENTRIES];
     race_entries(&state, in_danger, contestants);

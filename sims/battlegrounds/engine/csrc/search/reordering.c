@@ -21,9 +21,10 @@ typedef struct {
 
 typedef struct {
     Intent intents[MAX_LINE_MOVES];
-    int count;         /* of those that may move. The `last` follows them. */
-    Intent last;       /* the end of the turn, or a move with a random result */
-    bool freezes;      /* just before it ends the turn */
+    int count;    /* of those that may move. The `last` follows them. */
+    Intent last;  /* the end of the turn, or a move with a random result */
+    bool freezes; /* just before it ends the turn */
+    bool keeps_room;
     Seat to_match;     /* as the given line leaves it */
     int best_material; /* of `best` */
     Candidate path, *best;
@@ -145,6 +146,7 @@ static void try_ending(Reordering *search, const Lobby *state, Action last) {
     if (!is_compared_before(last.kind)) bg_apply(&end, 0, last);
     int gain = material(end.seats) - search->best_material;
     if (gain < 0 || (gain == 0 && line.count >= search->best->count)) return;
+    if (search->keeps_room && end.seats[0].board_count != search->to_match.board_count) return;
     if (!covers(end.patch, end.seats, &search->to_match, last.kind)) return;
     search->best_material += gain;
     memcpy(search->best->moves, line.moves, sizeof line.moves);
@@ -249,8 +251,9 @@ static void read_line(Reordering *search, const Lobby *root, Candidate *line) {
     search->best_material = material(state.seats);
 }
 
-/* Past `states` states it stops, having tried the orders that start most like the given one. */
-void polish(const Searcher *searcher, int states, Candidate *candidate) {
+/* Past `states` states it stops, having tried the orders that start most like the given one.
+ * With `keeps_room` no sale is undone, as an empty place may be what saves the hero. */
+void polish(const Searcher *searcher, int states, bool keeps_room, Candidate *candidate) {
     if (candidate->count < 2 || states < 1) return;
     size_t key_places = 2 * (size_t)states;
     Reordering *search = calloc(1, sizeof *search + key_places * sizeof(uint64_t));
@@ -258,6 +261,7 @@ void polish(const Searcher *searcher, int states, Candidate *candidate) {
     search->key_places = key_places;
     search->states_left = states;
     search->best = candidate;
+    search->keeps_room = keeps_room;
     read_line(search, &searcher->root, candidate);
     if (search->states_left) explore(search, &searcher->root, 0);
     free(search);

@@ -60,7 +60,7 @@ int find_last_stands(Searcher *searcher, double until, int wanted, Candidate *ca
 
 /* reordering.c */
 bool is_certain(const Lobby *before, const Lobby *after, Action move);
-void polish(const Searcher *searcher, int states, Candidate *candidate);
+void polish(const Searcher *searcher, int states, bool keeps_room, Candidate *candidate);
 
 /* ordering.c: `order` is as in line_up. It is where the search starts, and what it finds. */
 void improve_order(Searcher *searcher, const Lobby *imagined, double until, int *order);

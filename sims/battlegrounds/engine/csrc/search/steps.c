@@ -229,7 +229,7 @@ static void try_endings(StepList *list, const Lobby *state) {
     Step step = {0};
     if (!should_refresh || (list->evaluator->is_thorough && is_refresh_idle(seat)))
         try_move(list, state, step, act_on(ACT_END_TURN, 0));
-    if (seat->gold < seat->minion_cost &&
+    if (!list->evaluator->judge && seat->gold < seat->minion_cost &&
         extend(list, &frozen, state, &step, act_on(ACT_FREEZE, 0)))
         try_move(list, &frozen, step, act_on(ACT_END_TURN, 0));
 }

@@ -47,11 +47,14 @@ Appraisal appraise(const Lobby *state, const CardRating *ratings) {
 int use_of(const Appraisal *appraisal, const Minion *offer) {
     const Lobby *state = appraisal->state;
     const Seat *seat = state->seats;
-    if (appraisal->hears_trade || copies_held(seat, offer->card) ||
-        state->patch->cards[offer->card].tier >= seat->tier - 1)
-        return TO_PLAY_OR_HOLD;
+    const CardRating *rating = &appraisal->ratings[offer->card];
+    int tiers_below = seat->tier - state->patch->cards[offer->card].tier;
     float played = playing_worth(state, seat, appraisal->ratings, offer);
-    if (played >= NOTABLE_TEXT) return TO_PLAY_OR_HOLD;
+    bool grows = rating->feeds || rating->growth || rating->growth_per_friend;
+    if (appraisal->hears_trade || copies_held(seat, offer->card) || played >= NOTABLE_TEXT ||
+        tiers_below <= grows)
+        return TO_PLAY_OR_HOLD;
+    if (tiers_below == 1) return TO_PLAY;
     float kept = keeping_worth(state, seat, appraisal->ratings, offer, 0);
     float rival = is_refresh_idle(seat) ? appraisal->least_worth : appraisal->mean_worth;
     return played > 0 || 2 * kept >= rival ? TO_PLAY : OF_NO_USE;
