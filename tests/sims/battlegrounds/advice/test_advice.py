@@ -110,9 +110,7 @@ def test_a_last_stand_sells_what_does_not_fight_for_what_does():
     position["tavern"] = ["Deadly Spore", "Selfless Hero", "Alleycat", "Nomi", "Hangry Dragon"]
     advice = advised(position | {"opponent": {"tier": 6, "health": 5, "board": theirs}})
     assert "Deadly Spore" in played(advice)
-    assert advice.odds.lethal_loss < 0.37
-    if advice.odds.lethal_loss >= 0.27:
-        pytest.xfail("Selling Lightfang for Selfless Hero too would survive a little more often.")
+    assert advice.odds.lethal_loss < 0.27
 
 
 def test_a_power_that_works_once_is_kept_early_unless_it_saves_the_hero():

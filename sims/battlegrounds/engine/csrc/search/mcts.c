@@ -28,6 +28,9 @@ static const double DANGER = 0.1, PRIOR_WEIGHT_IN_DANGER = 3;
 /* From this budget, the last two lines race again, with rollouts that play the next turn too. From
  * the larger one there are four, each with its own order of battle. */
 static const double BATTLES_FOR_A_FINAL = 2000, BATTLES_FOR_A_FULL_FINAL = 15000;
+/* Surviving a known warband can turn on the order of battle, which is dear to find for every line.
+ * So a last stand with the larger budget gets this many times its battles. */
+enum { WIDENING_IN_DANGER = 8 };
 /* The most rollouts that the first race counts for in the final. */
 static const double WEIGHT_IN_FINAL = 16;
 
@@ -213,8 +216,10 @@ static void race_entries(SearchState *state, bool in_danger, Contestant *contest
     double battles = nominal_battles(&searcher->budget);
     bool is_full = battles >= BATTLES_FOR_A_FULL_FINAL;
     /* Against a known warband a board may be good only in the right order, so each gets one. */
-    if (is_full && searcher->search->opponent && !searcher->search->for_battle)
+    if (is_full && searcher->search->opponent && !searcher->search->for_battle) {
+        if (in_danger && !searcher->budget.seconds) searcher->budget.battles *= WIDENING_IN_DANGER;
         order_boards(state, contestants, state->count, FIRST_ORDERS_SHARE);
+    }
     Race race = {.trial = try_entry,
                  .context = state,
                  .battles_per_trial = BATTLES_PER_ROLLOUT,
