@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 
 from arenalab._errors import InputError
 from arenalab.analysis.charts.drawing import MUTED, add_legend, draw_intervals, lines_of, panels
+from arenalab.analysis.charts.palette import palette
 
 _WIDTH = 7
 
@@ -13,7 +14,7 @@ def intervals(rows: pd.DataFrame, column: str, title: str, words: str) -> Figure
     """A dot for each label, on its interval."""
     figure, (axes,) = panels(1, 1.1 + 0.3 * len(rows))
     figure.set_figwidth(_WIDTH)
-    draw_intervals(axes, rows, column, rows["label"])
+    draw_intervals(axes, _coloured(rows), column, rows["label"])
     axes.set(title=title, xlabel=f"{words}, with 95% intervals")
     return figure
 
@@ -32,7 +33,7 @@ def profiles(rows: pd.DataFrame, title: str, score: str) -> Figure:
     """A curve for each label, in its band."""
     figure, (axes,) = panels(1, 3.6)
     figure.set_figwidth(_WIDTH)
-    for own, look in lines_of(rows, rows):
+    for own, look in lines_of(_coloured(rows), rows):
         axes.plot(own["threshold"], own["fraction"], **look)
         band = own["threshold"], own["ci_low"], own["ci_high"]
         axes.fill_between(*band, color=look["color"], alpha=0.12, linewidth=0)
@@ -40,3 +41,7 @@ def profiles(rows: pd.DataFrame, title: str, score: str) -> Figure:
     axes.grid()
     add_legend(figure)
     return figure
+
+
+def _coloured(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(colour=rows["policy"].map(palette(rows["policy"])))
