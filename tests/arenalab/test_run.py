@@ -52,10 +52,10 @@ def test_duckdb_reads_the_results_directly(smoke_run):
     with duckdb.connect(smoke_run.home / "warehouse.duckdb", read_only=True) as connection:
         totals = connection.execute("""
             SELECT policy, episodes, win_rate, over_baseline FROM nethack_results
-            WHERE monster = 'all' ORDER BY policy""").fetchall()
+            WHERE scenario = 'weapons' AND monster = 'all' ORDER BY policy""").fetchall()
         counted = connection.execute("""
             SELECT policy, count(*), avg((outcome = 'win')::INTEGER), list(seed ORDER BY seed)
-            FROM episodes WHERE game = 'nethack' AND purpose = 'evaluation'
+            FROM episodes WHERE scenario = 'weapons' AND purpose = 'evaluation'
             GROUP BY policy ORDER BY policy""").fetchall()
     assert [row[0] for row in totals] == ["baseline", "dqn", "expert", "offline_cql"]
     assert [row[:3] for row in totals] == [row[:3] for row in counted]
@@ -67,7 +67,7 @@ def test_offline_models_record_what_they_learned_from(smoke_run):
     (model,) = sql("FROM models WHERE game = 'nethack' AND learning = 'offline'", smoke_run.home)
     (logged,) = sql(
         """SELECT count(*) AS episodes, sum(steps) AS steps FROM episodes
-        WHERE game = 'nethack' AND purpose IN ('behaviour', 'online')""",
+        WHERE scenario = 'weapons' AND purpose IN ('behaviour', 'online')""",
         smoke_run.home,
     )
     assert {name: model["lineage"][name] for name in logged} == logged
