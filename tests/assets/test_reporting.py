@@ -27,7 +27,7 @@ def test_model_and_result_assets_show_their_plot(smoke_home):
     with dg.DagsterInstance.from_config(str(smoke_home / "dagster")) as instance:
         for asset in assets:
             shown = instance.get_latest_materialization_event(asset_key(asset))
-            assert shown.asset_materialization.partition == f"{SMOKE_DAY} smoke seed 0"
+            assert shown.asset_materialization.partition == f"smoke/{SMOKE_DAY}/0"
             head, image = shown.asset_materialization.metadata["plot"].value.rsplit(",", 1)
             assert re.fullmatch(r"!\[.+\]\(data:image/png;base64", head)
             assert base64.b64decode(image.rstrip(")")).startswith(b"\x89PNG")

@@ -45,6 +45,7 @@ class InProcess:
     def run(self, stage, tasks, anywhere=False):
         for number, task in enumerate(tasks):
             task.fill(stage.part(number), lambda *_: None)
+        return {}  # no task failed in a user's code
 
 
 def night(store, profile, day, game, *assets):
