@@ -171,6 +171,7 @@ def test_the_dungeon_has_its_own_sizes_behaviour_and_learners(load):
         behaviour.scenarios.deep.episodes = { baseline = 3 }
         online.dqn.skip = ["deep", "items"]
         offline.offline_cql.only = ["dungeon"]
+        offline.offline_bc = false
         online.climber = false
     """).nethack
     deep = plan.trials[-1]

@@ -39,6 +39,7 @@ STAGES = {
 def run_here(stage, tasks, anywhere=False):
     for number, task in enumerate(tasks):
         task.fill(stage.part(number), lambda done, total: None)
+    return {}  # no task failed in a user's code
 
 
 def lab_for(store, day, **changes):
