@@ -12,9 +12,10 @@ run: setup  ## the main job, with the quick profile
 ui: setup  ## the Dagster UI
 	@$(BIN)/arenalab ui $(ARGS)
 
-# Files run in the order of their names, which starts the longest early.
+# Files run in the order of their names, which starts the longest early. Many wait for servers,
+# so three processes keep two cores busy.
 test: setup
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadscope --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadscope --no-loadscope-reorder $(ARGS)
 
 soak: setup  ## the fault and volume checks at full size, then the tests on the lowest libraries
 	$(BIN)/python -m pytest -m soak --soak $(ARGS)

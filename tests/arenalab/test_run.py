@@ -146,7 +146,10 @@ def test_a_copied_home_works_after_the_original_is_gone(smoke_home, tmp_path):
     assert sql(count, copy) == rows
 
 
-def test_a_selected_learner_is_trained_alone_and_what_follows_it_is_refreshed(smoke_home):
+@pytest.mark.soak
+def test_a_selected_learner_is_trained_alone_and_what_follows_it_is_refreshed(
+    soak_only, smoke_home
+):
     before = sql("FROM batches")
     done = arenalab("run", "--profile", "smoke", "--day", SMOKE_DAY, "--select", "offline_cql")
     assert done.returncode == 0, done.stderr

@@ -84,7 +84,8 @@ def test_a_failed_check_shows_as_failed_and_holds_training_back(smoke_home, monk
     assert ask(Warehouse(), f"FROM episodes WHERE day = '{day}'") == []
 
 
-def test_one_learner_is_trained_again_and_the_other_is_kept(smoke_home, tmp_path):
+@pytest.mark.soak
+def test_one_learner_is_trained_again_and_the_other_is_kept(soak_only, smoke_home, tmp_path):
     def train(first, second, **config):
         (profile := tmp_path / "pair.toml").write_text(f"""
             base = "smoke"

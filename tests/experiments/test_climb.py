@@ -2,6 +2,8 @@
 
 from datetime import date
 
+import pytest
+
 from arenalab._commands.summary import print_summary
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
@@ -40,7 +42,10 @@ training = { updates = 2, batch_size = 32 }
 """
 
 
-def test_a_first_night_ends_with_champions_a_summary_and_a_report(home, tmp_path, capsys):
+@pytest.mark.soak
+def test_a_first_night_ends_with_champions_a_summary_and_a_report(
+    soak_only, home, tmp_path, capsys
+):
     (profile := tmp_path / "tiny.toml").write_text(TINY_CLIMB)
     result = materialise(profile=profile)
     assert result.success, result.get_step_failure_events()

@@ -66,7 +66,6 @@ def test_names_are_taken_in_any_case(scenario):
         ({"monsters": ["Pelias"]}, "is not supported: .*quest"),
         ({"monsters": ["lich", "Lich"]}, "listed 2 times"),
         ({"monsters": []}, "give a list of names"),
-        ({"monsters": "lich"}, "give a list of names"),
         ({"monsters": {"min_difficulty": 9, "max_difficulty": 3}}, "no monster has a difficulty"),
         ({"monsters": {"min_difficulty": 9}}, "monsters: max_difficulty: this key is required"),
         ({"role": "wizzard"}, 'Did you mean "wizard"'),

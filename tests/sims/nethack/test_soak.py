@@ -26,7 +26,7 @@ def assert_reliable(results):
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_million_random_steps_bring_no_error_and_no_leak(play, sized, name):
-    fights = sized(800, 20_000)
+    fights = sized(1_000, 25_000)
     with SCENARIOS[name].open(128) as simulator:
         worker = simulator.engine.pid
         results = play(simulator, "random", range(fights))

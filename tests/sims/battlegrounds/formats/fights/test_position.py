@@ -5,14 +5,20 @@ import pytest
 from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.seating import take_seat
 from arenalab.sims.battlegrounds.cards.traits import Tribe
+from arenalab.sims.battlegrounds.engine.value.network import fitted_network
 from arenalab.sims.battlegrounds.formats.fights.position import parse_position
 from tests.sims.battlegrounds.engine.seating import names, stats, tiers
 
 BARE = {"turn": 6, "tier": 3, "tavern": []}
 
 
+def seat_and_guesses(keys):
+    question = parse_position(BARE | keys, "p")
+    return take_seat(question, fitted_network(question.fight.patch))
+
+
 def seated(**keys):
-    return take_seat(parse_position(BARE | keys, "p"))[0]
+    return seat_and_guesses(keys)[0]
 
 
 def test_the_seat_is_as_written():
@@ -52,7 +58,7 @@ def test_the_players_keys_may_stand_under_player():
 
 
 def test_what_is_left_out_is_guessed_aloud():
-    seat, guesses = take_seat(parse_position(BARE, "p"))
+    seat, guesses = seat_and_guesses({})
     assert (seat.c.gold, seat.c.health, seat.c.upgrade_cost) == (8, 40, 7)
     assert [guess.partition(",")[0] for guess in guesses] == [
         "gold: 8",
