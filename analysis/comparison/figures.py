@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from arenalab._errors import InputError
-from arenalab.analysis.charts.drawing import MUTED, add_legend, draw_intervals, lines_of, panels
-from arenalab.analysis.charts.palette import palette
+from arenalab.analysis.charts.drawing import add_legend, draw_intervals, lines_of, panels
+from arenalab.analysis.charts.palette import MUTED, palette
 
 _WIDTH = 7
 
