@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from arenalab._errors import InputError
 from arenalab.sims.battlegrounds.advice.advice import advise
 from arenalab.sims.battlegrounds.advice.futures import Adviser
 from arenalab.sims.battlegrounds.advice.own_line import own_moves
 from arenalab.sims.battlegrounds.cards.traits import Keyword
-from arenalab.sims.battlegrounds.engine.lines import END_TURN, up_to_chance
+from arenalab.sims.battlegrounds.engine.lines import END_TURN, Moves, up_to_chance
 from arenalab.sims.battlegrounds.engine.lobby import Action, Kind, Seat
 from arenalab.sims.battlegrounds.engine.minion import Minion
 from arenalab.sims.battlegrounds.formats.fights.minions import short_form
@@ -54,10 +55,19 @@ def follow_advice(seat: Seat, seed: int) -> None:
             seat.choose([option.name for option in seat.choices].index(advice.moves[0].card or ""))
             continue
         line = [move.text for move in advice.moves]
-        question = parse_position(position | {"line": line}, "position")
-        for move in up_to_chance(seat, own_moves(Adviser(seat, seed), question)):
+        for move in up_to_chance(seat, _moves_of(line, position, Adviser(seat, seed))):
             if advice.ends_turn or move != END_TURN:
                 seat.apply(move)
+
+
+def _moves_of(line: list[str], position: dict[str, Any], adviser: Adviser) -> Moves:
+    """A move can be random for a reason that no position states. A player would stop there."""
+    try:
+        return own_moves(adviser, parse_position(position | {"line": line}, "position"))
+    except InputError as error:
+        if "random result" not in str(error):
+            raise
+        return _moves_of(line[:-1], position, adviser)
 
 
 def _written(cards: list[Minion]) -> list[str]:
