@@ -14,6 +14,7 @@ from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 from tests.analysis.made_up import MadeUp
 from tests.commands import ROOT
+from tests.in_process import InProcess
 
 DOC = (ROOT / "docs" / "queries.md").read_text(encoding="utf-8")
 STUDY_QUERIES = re.findall(r"```sql\n(.*?)```", DOC.partition("## Tier lists")[2], re.DOTALL)
@@ -122,12 +123,6 @@ def test_monsters_are_ranked_by_their_distance_from_the_line(made_up, step):
     assert (first["monster"], first["verdict"]) == ("m3", "harder")
     assert first["expected_win_rate"] == pytest.approx(1 / (1 + math.exp(0.2)), abs=1e-4)
     assert [row["verdict"] for row in rest] == ["as rated"] * 6
-
-
-class InProcess:
-    def run(self, stage, tasks, anywhere):
-        for number, task in enumerate(tasks):
-            task.fill(stage.part(number), lambda done, total: None)
 
 
 def test_the_pages_profile_is_published_and_its_queries_answer(store, tmp_path):

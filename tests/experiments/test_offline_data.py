@@ -15,6 +15,7 @@ from arenalab.experiments.training import train
 from arenalab.learning.graded_sets import ReferenceScores
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
+from tests.in_process import InProcess
 from tests.warehouse.batches import ask
 
 FIRST, SECOND = "2026-03-01", "2026-03-02"
@@ -39,13 +40,6 @@ variants.one_monster = { data.opponents = ["lich"], best_share = 1 }
 variants.parquet.data = "My Fights"
 variants.minari.data = "minari-v0"
 """
-
-
-class InProcess:
-    def run(self, stage, tasks, anywhere=False):
-        for number, task in enumerate(tasks):
-            task.fill(stage.part(number), lambda *_: None)
-        return {}  # no task failed in a user's code
 
 
 def night(store, profile, day, game, *assets):

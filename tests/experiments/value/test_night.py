@@ -4,7 +4,6 @@ import json
 import shutil
 from dataclasses import replace
 from datetime import date
-from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
@@ -26,6 +25,7 @@ from arenalab.sims.seeds import episode_seeds
 from arenalab.warehouse.ledger.batches import Partition
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.upkeep.housekeeping import tidy
+from tests.in_process import InProcess
 from tests.warehouse.batches import ask
 
 PACKAGED = packaged_models()["value_network"][0]
@@ -36,17 +36,11 @@ STAGES = {
 }
 
 
-def run_here(stage, tasks, anywhere=False):
-    for number, task in enumerate(tasks):
-        task.fill(stage.part(number), lambda done, total: None)
-    return {}  # no task failed in a user's code
-
-
 def lab_for(store, day, **changes):
     profile = load_profile("smoke")
     profile = replace(profile, value=profile.value.model_copy(update=changes))
     partition = Partition(day=date(2026, 1, day), profile="p", run_seed=0)
-    return Lab(profile, partition, store, SimpleNamespace(run=run_here))
+    return Lab(profile, partition, store, InProcess())
 
 
 def materialise(lab, asset, fill):
