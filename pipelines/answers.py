@@ -37,20 +37,19 @@ def _add_partition(dagsters: Resolver, root: Any, info: Any, **given: Any) -> An
         check_known(find_home(), partition.profile)
     except InputError as error:
         return refusal(str(error))
-    instance, game = info.context.instance, _game_of_page(info)
-    if game and key in of_other_games(instance, game):  # or Dagster would call it a duplicate
+    instance, games = info.context.instance, _games_of_page(info)
+    if key in of_other_games(instance, *games):  # or Dagster would call it a duplicate
         instance.delete_dynamic_partition(given["partitionsDefName"], key)
     is_new = not instance.has_dynamic_partition(given["partitionsDefName"], key)
     result = dagsters(root, info, **given)
     if is_new:
-        add(instance, [partition], [game] if game else GAMES)
+        add(instance, [partition], games or GAMES)
     return result
 
 
 def _partition_keys(dagsters: Resolver, root: Any, info: Any) -> list[str]:
-    """In order of day. A game's pages leave out those that are only the other game's."""
-    game = _game_of_page(info)
-    hidden = of_other_games(info.context.instance, game) if game else set()
+    """In order of day. A page leaves out those that were not asked for in each of its games."""
+    hidden = of_other_games(info.context.instance, *_games_of_page(info))
     keys = (key for key in dagsters(root, info) if key not in hidden)
     return sorted(keys, key=lambda key: (getattr(read_key(key), "key", ()), key))
 
@@ -89,10 +88,10 @@ def _stale(_request: object) -> dict[str, dict[str, None]]:
     return found
 
 
-def _game_of_page(info: Any) -> str | None:
-    """The game whose job, group or asset the browser shows. The query itself does not say."""
-    page = urlsplit(info.context.source.headers.get("referer", "")).path
-    return next((part for part in page.split("/") if part in GAMES), None)
+def _games_of_page(info: Any) -> list[str]:
+    """The games whose job, group or asset the browser shows. The query itself does not say."""
+    page = urlsplit(info.context.source.headers.get("referer", "")).path.split("/")
+    return list(GAMES) if "everything" in page else [game for game in GAMES if game in page]
 
 
 _FIELDS: dict[tuple[str, str], Resolver] = {

@@ -78,11 +78,11 @@ def remove(instance: dg.DagsterInstance, key: str) -> None:
         instance.delete_dynamic_partition(name, key)
 
 
-def of_other_games(instance: dg.DagsterInstance, game: str) -> set[str]:
-    """The partitions that were asked for in other games, and never in this one."""
+def of_other_games(instance: dg.DagsterInstance, *games: str) -> set[str]:
+    """The partitions that were asked for in some game, but never in one of these."""
     asked = {one: set(instance.get_dynamic_partitions(_asked_in(one))) for one in GAMES}
-    anywhere = {key for keys in asked.values() for key in keys}
-    return anywhere.intersection(instance.get_dynamic_partitions(str(runs.name))) - asked[game]
+    elsewhere = {key for game in games for keys in asked.values() for key in keys - asked[game]}
+    return elsewhere.intersection(instance.get_dynamic_partitions(str(runs.name)))
 
 
 def _asked_in(game: str) -> str:

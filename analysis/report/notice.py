@@ -41,9 +41,12 @@ def update_notice(store: Warehouse, profile: str) -> None:
 def with_notice(page: str, store: Warehouse, profile: str) -> str:
     """The page, with the present notice in the place of any earlier one."""
     nights, chores = unmended(store, profile), _CHORES.search(page)
+    own = _attempts(store, profile)
+    last_night = _last_night(own, nights)
     notice = _render(
         "notice.html",
-        last_night=_last_night(_attempts(store, profile), nights),
+        last_night=last_night,
+        in_part=not all(_reached_results(own, attempt.partition) for attempt in last_night),
         groups=_grouped(nights),
         chores=chores[0] if chores else "",  # found by queries, so they stay as they were
     )
@@ -74,6 +77,12 @@ def _last_night(own: list[Attempt], failures: list[Attempt]) -> list[Attempt]:
     day = max((attempt.partition.day for attempt in own), default=None)
     by_seed = {a.partition.run_seed: a for a in (*own, *failures) if a.partition.day == day}
     return [by_seed[seed] for seed in sorted(by_seed)]
+
+
+def _reached_results(own: list[Attempt], night: Partition) -> bool:
+    """A run of a few assets can succeed and leave the night without results."""
+    runs = (a for a in own if (a.partition, a.status) == (night, "succeeded"))
+    return any(asset.endswith("_results") for run in runs for asset in run.assets)
 
 
 def _grouped(failures: list[Attempt]) -> list[list[Attempt]]:

@@ -58,6 +58,7 @@ def execute(given: argparse.Namespace) -> int:
     from arenalab.experiments.notifying import check_url
     from arenalab.experiments.outcomes import make_known, refusal, tell_of_full_disk
     from arenalab.experiments.partition_keys import check_day
+    from arenalab.experiments.profiles.by_name import check_name_is_free
     from arenalab.experiments.profiles.loading import BUILT_IN, load_profile
     from arenalab.experiments.workers import progress_log
     from arenalab.warehouse.ledger.batches import Partition
@@ -85,6 +86,7 @@ def execute(given: argparse.Namespace) -> int:
         raise
     nights = [Partition(day=day, profile=profile.name, run_seed=given.seed) for day in days]
     store.ledger()
+    check_name_is_free(store.home, profile, source)
     _show_progress()
 
     def show_results(night: Partition) -> None:

@@ -7,16 +7,35 @@ from arenalab._errors import InputError, did_you_mean
 from arenalab._files import replacing
 from arenalab.experiments.home_settings import HomeSettings
 from arenalab.experiments.plan import Profile
-from arenalab.experiments.profiles.loading import BUILT_IN, load_profile
+from arenalab.experiments.profiles.loading import BUILT_IN, load_profile, name_in
+from arenalab.warehouse.store import Warehouse
 
 
 def load_and_remember(home: Path, source: str) -> Profile:
     """Load a profile. From then on, the home finds its file by its name."""
     profile = load_profile(source)
+    check_name_is_free(home, profile, source)
     if profile.name not in BUILT_IN:
         with replacing(_link(home, profile.name)) as scratch:
             scratch.symlink_to(Path(source).expanduser().resolve())
     return profile
+
+
+def check_name_is_free(home: Path, profile: Profile, source: str) -> None:
+    """Refuse a second file with the name of one whose rows are stored, as it would replace them.
+
+    A file may be edited or moved, and a copy with the same settings may stand in for it.
+    """
+    name, first = profile.name, _link(home, profile.name).resolve()
+    if not first.is_file() or first.samefile(Path(source).expanduser()):
+        return
+    stored = Warehouse(home).ledger().find(profile=name, status="published")
+    if stored and stored[-1].profile_hash != profile.hash and name_in(first) == name:
+        raise InputError(
+            f'{source}: the stored rows of the profile "{name}" come from {first}, and this file '
+            f'would replace them. Give it another name, as in name = "{name}_2". If it is to take '
+            "the place of that file, move that one away."
+        )
 
 
 def load_by_name(home: Path, name: str) -> Profile:

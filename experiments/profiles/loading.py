@@ -73,6 +73,11 @@ def load_profile(source: str) -> Profile:
     return profile
 
 
+def name_in(file: Path) -> str:
+    """The name that a file gives its profile. None of the user's code is loaded."""
+    return str(respelt(read_toml(file), _OUR_NAMES, str(file)).get("name", file.stem))
+
+
 def _is_about_the_arena(sections: Sequence[Any]) -> bool:
     """Whether a user's NetHack sections choose scenarios or policies, and never name `dungeon`.
 

@@ -276,10 +276,14 @@ def test_typed_partitions_are_checked_belong_to_their_game_and_run_in_order_of_d
     dialog.get_by_role("button", name="Launch backfill").click()
     assert "LaunchBackfillSuccess" in str(graphql(ui.url, JOB_BACKFILL))
 
-    page.goto(f"{ui.location}/jobs/battlegrounds")
-    page.get_by_role("button", name="Materialize all").click()
-    dialog.get_by_text("Missing", exact=True).click()
-    expect(dialog).to_contain_text("1 partition")  # the one that was run in both games
+    for job in ("battlegrounds", "everything"):
+        page.goto(f"{ui.location}/jobs/{job}")
+        page.get_by_role("button", name="Materialize all").click()
+        dialog.get_by_text("Missing", exact=True).click()
+        expect(dialog).to_contain_text("1 partition")  # the one that was run in both games
+    page.get_by_text("Add a partition", exact=True).click()
+    add("clicked/2026-03-04/2")  # so far NetHack's alone
+    expect(dialog).to_contain_text("2 partitions")
     page.goto("about:blank")
 
     def days_run():

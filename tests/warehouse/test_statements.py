@@ -75,6 +75,18 @@ def test_a_query_refuses_a_damaged_table_and_no_other(run, store):
     assert run("SELECT count(*) FROM episodes") == [[(6,)]]
 
 
+def test_a_copy_of_damaged_rows_leaves_no_file(run, store, tmp_path):
+    (file,) = store.home.glob("data/episodes/*")
+    run(f"COPY episodes TO '{tmp_path}/whole.csv'")
+    file.write_bytes(file.read_bytes().replace(b"parquet-cpp", b"Parquet-cpp"))
+    with closing(Session(store)) as session:
+        with pytest.raises(DamageError):
+            list(session.answers(f"COPY episodes TO '{tmp_path}/wrong.csv'"))
+        with pytest.raises(DamageError, match=r"Do not use the files just written in .*days"):
+            list(session.answers(f"COPY episodes TO '{tmp_path}/days' (PARTITION_BY day)"))
+    assert [path.name for path in tmp_path.glob("*.csv")] == ["whole.csv"]
+
+
 def test_wilson_of_nothing_is_null(run):
     nothing = "SELECT wilson(NULL, 0, 1), wilson(0.5, 0, -1), wilson(0.5, NULL, 1)"
     assert run(nothing) == [[(None, None, None)]]

@@ -11,7 +11,7 @@ import duckdb
 from arenalab._errors import InputError
 from arenalab.warehouse.home import DATA_FOLDER
 from arenalab.warehouse.reading.read_check import ReadCheck
-from arenalab.warehouse.reading.write_guard import lock_settings, refuse_writes_to
+from arenalab.warehouse.reading.write_guard import checked_outputs, lock_settings, removed_on_damage
 from arenalab.warehouse.store import Warehouse
 from arenalab.warehouse.writing import own_tables
 
@@ -49,8 +49,9 @@ class Session:
         connection = self._connection
         for statement in self._call(partial(connection.extract_statements, statements)):
             self._reads.restart()
-            self._call(partial(refuse_writes_to, self._home, connection, statement.query))
-            described = self._call(partial(connection.execute, statement)).description or []
+            outputs = self._call(partial(checked_outputs, self._home, connection, statement.query))
+            with removed_on_damage(outputs):
+                described = self._call(partial(connection.execute, statement)).description or []
             if statement.type not in _SILENT:
                 columns = _distinct([name for name, *_ in described])
                 kinds = zip(columns, described, strict=True)

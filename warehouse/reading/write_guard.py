@@ -6,6 +6,7 @@ DuckDB's `allowed_directories` cannot do it, as it lets a query write wherever i
 import json
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ import duckdb
 from arenalab._errors import InputError
 from arenalab._outputs import output_file
 from arenalab.warehouse.home import refuse_own_path
+from arenalab.warehouse.ledger.integrity import DamageError
 
 _TEXT_TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
 _LOCKED = (
@@ -32,8 +34,11 @@ def lock_settings(connection: duckdb.DuckDBPyConnection) -> None:
         connection.execute("SET lock_configuration = true")
 
 
-def refuse_writes_to(home: Path, connection: duckdb.DuckDBPyConnection, statement: str) -> None:
-    """Refuse a `COPY` or an `EXPORT` that would write to one of the home's own files or folders."""
+def checked_outputs(
+    home: Path, connection: duckdb.DuckDBPyConnection, statement: str
+) -> list[Path]:
+    """Where a `COPY` or an `EXPORT` would write. The home's own files and folders are refused."""
+    outputs = []
     for copy in _copies(connection, statement):
         target = copy["file_path"] or _evaluate(connection, copy["file_path_expression"])
         given = Path(os.path.expanduser(target.removeprefix("file://")))  # noqa: PTH111  # never raises
@@ -41,6 +46,26 @@ def refuse_writes_to(home: Path, connection: duckdb.DuckDBPyConnection, statemen
         refuse_own_path(home, given, overwrites="overwrite" in options)
         if given.is_file():
             _refuse_replacing(given, str(copy.get("format")), statement)
+        outputs.append(given)
+    return outputs
+
+
+@contextmanager
+def removed_on_damage(outputs: list[Path]) -> Iterator[None]:
+    """Damage is found only once it has been read, by when a `COPY` has written its wrong rows."""
+    before = _stamps(outputs)
+    try:
+        yield
+    except DamageError as error:
+        for file, _ in _stamps(outputs) - before:
+            file.unlink()
+        folders = [f" Do not use the files just written in {p}." for p in outputs if p.is_dir()]
+        raise DamageError(f"{error}{''.join(folders)}") from None
+
+
+def _stamps(paths: list[Path]) -> set[tuple[Path, int]]:
+    """Each that is a file, with the time of its last change."""
+    return {(path, path.stat().st_mtime_ns) for path in paths if path.is_file()}
 
 
 def _refuse_replacing(file: Path, form: str, statement: str) -> None:

@@ -45,8 +45,8 @@ def run(night, run_seed=0):
     return RUN.model_copy(update={"day": RUN.day + timedelta(night), "run_seed": run_seed})
 
 
-def ended(store, partition, status, error=None):
-    attempt = Attempt(partition=partition, launched_by="schedule", assets=("a",))
+def ended(store, partition, status, error=None, asset="nethack_results"):
+    attempt = Attempt(partition=partition, launched_by="schedule", assets=(asset,))
     run_log.append(store.home, attempt.ended(status, error))
 
 
@@ -119,6 +119,15 @@ def test_a_failed_night_shows_before_any_number_of_missed_and_stale_ones(
     ]
     assert sorted(order, key=needs.index) == order
     assert tab.locator("#stale tbody tr").count() == 1
+
+
+def test_a_run_of_one_early_asset_is_not_the_nights_success(made_up, store, opened):
+    add_night(made_up, run(0), 0.85)
+    ended(store, run(1), "succeeded", asset="nethack_behaviour_episodes")
+    assert "succeed? In part: its results have not been run. 2026-01-02" in opened()[0]
+    ended(store, run(1), "succeeded")
+    ended(store, run(1), "succeeded", asset="nethack_report")
+    assert "succeed? Yes." in opened()[0]
 
 
 def test_stale_batches_alone_need_the_reader(made_up, store, opened):
