@@ -67,7 +67,8 @@ def published(
                 raise dg.Failure(refusal(receipt), allow_retries=False)
             for failure in stage.failures:
                 context.log.error("%s", failure)
-            counts = ", ".join(f"{receipt.rows.get(table, 0):,} {table}" for table in tables)
+            filled = [table for table in tables if receipt.rows.get(table)]
+            counts = ", ".join(f"{receipt.rows[table]:,} {table}" for table in filled) or "no rows"
             seconds = time.monotonic() - started
             progress_log.info("%s: published %s in %.0f s", asset, counts, seconds)
             with plain_failures():

@@ -42,6 +42,8 @@ def test_results_go_to_standard_output_and_progress_to_standard_error(smoke_run)
     first, *progress = smoke_run.stderr.splitlines()
     assert first == f"Running profile smoke for {SMOKE_DAY} with seed 0."
     assert all(line.startswith(("nethack_", "battlegrounds_")) for line in progress)
+    assert any(line.startswith("nethack_results: published ") for line in progress)
+    assert not [line for line in progress if "published 0 " in line or ", 0 " in line]
 
 
 def test_nothing_is_written_to_the_working_directory(smoke_run):

@@ -141,6 +141,7 @@ def test_battlegrounds_has_one_tile_which_names_the_opponents(made_up):
     made_up.add("champions", titles, game="battlegrounds", promoted=True)
     (tile,) = tiles(made_up)
     assert "among seven scripted experts, champion: mcts Place 2.50" in tile
+    assert "the budget of evaluation_battles" in tile
 
 
 def test_our_own_claims_are_not_counted_among_the_papers(made_up):
