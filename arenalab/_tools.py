@@ -41,6 +41,7 @@ def pettingzoo_env(*, strict: bool = False, render_mode: str | None = None, **se
 def _require(module: str, extra: str) -> None:
     if find_spec(module) is None:
         raise ModuleNotFoundError(
-            f"This needs {module}. Install ArenaLab's extra for it: pip install '.[{extra}]'.",
+            f"This needs {module}. Install ArenaLab's extra for it: pip install '.[{extra}]' in a"
+            " checkout, or with the wheel's path in place of the dot.",
             name=module,
         )

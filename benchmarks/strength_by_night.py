@@ -1,10 +1,9 @@
 """A home's champions night by night, as a table and as the README's chart.
 
-    python -m benchmarks.strength_by_night [--profile climb] [--home DIR] [--figure FILE]
+    python -m benchmarks.strength_by_night [--profile climb] [--seed 0] [--home DIR] [--figure FILE]
 
-It reads run seed 0, and plays nothing. Margins are 95% intervals. A gain is the champion's score
-less that of the first night's champion, paired by evaluation seed. In `dungeon` an escape counts
-as a win.
+It plays nothing. Margins are 95% intervals. A gain is the champion's score less that of the first
+night's champion, paired by evaluation seed. In `dungeon` an escape counts as a win.
 """
 
 import argparse
@@ -22,7 +21,7 @@ WITH held AS (
     SELECT
         replace(scenario, 'value_network', 'lobby') AS scenario, model_id,
         dense_rank() OVER (ORDER BY day) AS night
-    FROM ratings WHERE profile = $profile AND run_seed = 0 AND policy = 'champion'
+    FROM ratings WHERE profile = $profile AND run_seed = $seed AND policy = 'champion'
 ), played AS (
     SELECT DISTINCT ON (scenario, policy, model_id, seed)
         scenario, policy, model_id, seed,
@@ -31,7 +30,7 @@ WITH held AS (
             100 * (outcome = 'win' OR scenario = 'dungeon' AND outcome = 'escaped')::INT
         ) AS score
     FROM episodes
-    WHERE profile = $profile AND run_seed = 0 AND purpose = 'evaluation'
+    WHERE profile = $profile AND run_seed = $seed AND purpose = 'evaluation'
         AND outcome <> 'engine_error' AND (game = 'nethack' OR opponent = 'expert')
 ), scores AS (
     SELECT scenario, night, seed, score FROM held JOIN played USING (scenario, model_id)
@@ -82,13 +81,14 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--profile", default="climb")
+    parser.add_argument("--seed", type=int, default=0, help="the run seed")
     parser.add_argument("--home", type=Path, help="default: as for `arenalab run`")
     parser.add_argument("--figure", type=Path, help="where to save the chart")
     given = parser.parse_args()
     with arenalab.connect(given.home) as warehouse:
-        rows = warehouse.execute(QUERY, {"profile": given.profile}).df()
+        rows = warehouse.execute(QUERY, {"profile": given.profile, "seed": given.seed}).df()
     if rows.empty:
-        parser.error(f"the home has no champion of the profile {given.profile}")
+        parser.error(f"the home has no champion of {given.profile} with seed {given.seed}")
     print_table(rows)
     if given.figure:
         draw(rows, given.figure)
