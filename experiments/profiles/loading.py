@@ -91,7 +91,7 @@ def _find(source: str, folder: Path, place: str) -> Path:
     if source in BUILT_IN:
         return BUILT_IN[source]
     path = folder / Path(source).expanduser()
-    if not path.exists():
+    if path.is_dir() or not path.exists():
         hint = did_you_mean(source, BUILT_IN) or f" The built-in ones are {', '.join(BUILT_IN)}."
         raise InputError(f'{place}"{source}" is neither a profile nor a file.{hint}')
     return path.resolve()

@@ -80,6 +80,7 @@ def test_offline_models_record_what_they_learned_from(smoke_run):
     ("words", "message"),
     [
         (["--profile", "quik"], '"quik" is neither a profile nor a file. Did you mean "quick"?'),
+        (["--profile", "."], '"." is neither a profile nor a file.'),
         (["--day", "2025-12-31"], "--day 2025-12-31 is not from 2026-01-01 through today"),
         (["--day", "1.3.2026"], '"1.3.2026" is not a day of the form YYYY-MM-DD'),
         (["--select", "dqm"], 'no asset or learner "dqm". Did you mean "dqn"?'),
