@@ -50,13 +50,13 @@ def cards(seat):
 
 
 def every_order(seat, left, seen):
-    """The cards after each order of the named moves, by a search that shares nothing with C's."""
+    """The seat after each order of the named moves, by a search that shares nothing with C's."""
     key = (tuple(cards(seat)), seat.gold, frozenset(left.items()))
     if key in seen:
         return
     seen.add(key)
     if not left:
-        yield cards(seat)
+        yield seat
     kinds = {kind for kind, _, _ in left}
     for move in seat.legal_actions():
         if move.kind in kinds and move.position in (0, len(seat.board)):
@@ -86,7 +86,8 @@ def test_no_line_is_beaten_by_another_order_of_its_moves(advised):
         if line[-1].kind not in (Kind.END_TURN, Kind.REFRESH) or len(moves) > 8:
             continue
         names = Counter(named(after(seat, moves[:n]), move) for n, move in enumerate(moves))
-        results, own = list(every_order(seat, names, set())), cards(after(seat, moves))
+        results = [cards(end) for end in every_order(seat, names, set())]
+        own = cards(after(seat, moves))
         assert not any(beats(result, own) for result in results), names
         order_mattered += any(beats(own, result) for result in results)
     assert order_mattered
@@ -115,7 +116,10 @@ def test_no_move_is_for_nothing(advised):
         for card in {card for kind, card, _ in names if kind == Kind.BUY}:
             churn = Counter((kind, card, None) for kind in (Kind.BUY, Kind.PLAY, Kind.SELL))
             if churn <= names:
-                assert cards(end) not in every_order(seat, names - churn, set()), names
+                # Deck Swabbie leaves the same cards, but a cheaper upgrade.
+                others = every_order(seat, names - churn, set())
+                kept = [(cards(other), other.upgrade_cost) for other in others]
+                assert (cards(end), end.upgrade_cost) not in kept, names
 
 
 def test_at_lethal_health_no_advice_survives_clearly_less_often_than_standing_still(sized):
