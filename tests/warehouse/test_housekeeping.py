@@ -1,3 +1,4 @@
+import os
 import shutil
 from datetime import date
 from types import SimpleNamespace
@@ -67,6 +68,16 @@ def test_the_folder_of_a_query_that_spilled_goes_with_its_catalogue(store, monke
     commit(store, day=2)
     housekeeping.tidy(store)
     assert not spilled.exists()
+
+
+def test_a_killed_runs_half_written_record_goes_and_a_live_ones_stays(store):
+    commit(store)
+    (runs := store.home / "data" / "runs").mkdir(exist_ok=True)
+    for name in (".killed.tmp", ".live.tmp"):
+        (runs / name).touch()
+    os.utime(runs / ".killed.tmp", (0, 0))
+    housekeeping.tidy(store, at_once=True)
+    assert [path.name for path in runs.glob(".*")] == [".live.tmp"]
 
 
 STEP_DAYS = "SELECT DISTINCT day(day) FROM steps JOIN episodes USING (episode_id) ORDER BY 1"

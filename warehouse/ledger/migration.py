@@ -31,7 +31,14 @@ from arenalab.warehouse.ledger.integrity import (
     stored_files,
     table_of,
 )
-from arenalab.warehouse.ledger.records import HEAD, Attempt, Record, refuse_newer, write
+from arenalab.warehouse.ledger.records import (
+    HEAD,
+    RUNS_FOLDER,
+    Attempt,
+    Record,
+    refuse_newer,
+    write,
+)
 
 log = logging.getLogger("arenalab.progress")
 
@@ -86,6 +93,8 @@ def _convert(home: Path) -> None:
         manifest = _best_manifest(home)
         if manifest.unlisted and (home / HEAD).exists():  # what was published after the backup
             copytree((home / HEAD).parent, (aside / HEAD).parent)
+        for scratch in home.glob(f"{RUNS_FOLDER}/.*.tmp"):  # of a migration that was killed
+            scratch.unlink()
         install(home, _records(home, manifest), _attempts(home))
         _move(home, sorted(manifest.unlisted), aside)
         rmtree(home / "index", ignore_errors=True)

@@ -17,7 +17,7 @@ from arenalab.warehouse.ledger.batches import Batch, Partition
 from arenalab.warehouse.ledger.database import LEDGER_NAME, Ledger
 from arenalab.warehouse.ledger.integrity import table_of
 from arenalab.warehouse.ledger.opening import held_ledger
-from arenalab.warehouse.ledger.records import RECORDS_FOLDER, Record
+from arenalab.warehouse.ledger.records import RECORDS_FOLDER, RUNS_FOLDER, Record
 from arenalab.warehouse.ledger.run_log import attempts
 from arenalab.warehouse.store import Warehouse, remove_abandoned
 from arenalab.warehouse.tables.schema import expiring_tables
@@ -62,6 +62,10 @@ def tidy(store: Warehouse, keep_steps_from: date | None = None, *, at_once: bool
         ledger.rows(deleted, json.dumps(unused))
         for scratch in (*home.glob(".*.tmp*"), *home.glob(f"{RECORDS_FOLDER}/.*.tmp")):
             _remove(scratch)
+        for scratch in home.glob(f"{RUNS_FOLDER}/.*.tmp"):
+            with suppress(FileNotFoundError):  # a run writes and renames these without the lock
+                if not _is_recent(scratch, GRACE_SECONDS):
+                    scratch.unlink()
         # Enough for a catalogue, and for records and a journal that change every batch.
         size = 2 * (catalogue.stat().st_size + (home / LEDGER_NAME).stat().st_size)
         if shutil.disk_usage(home).free > (size := min(size, 64_000_000)) + FULL_BYTES:
