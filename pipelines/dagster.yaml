@@ -1,6 +1,8 @@
 # Dagster's settings for an ArenaLab home. Written once; edit it as you like.
 telemetry:
   enabled: false
+nux:
+  enabled: false  # the dialog that asks a new user for an email address
 python_logs:
   managed_python_loggers: [arenalab.progress]
   python_log_level: INFO

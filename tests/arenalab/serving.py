@@ -73,7 +73,6 @@ def browser_page():
         page = browser.new_page(viewport={"width": 1440, "height": 1000})
         page.set_default_timeout(120_000)
         expect.set_options(timeout=120_000)
-        page.add_locator_handler(page.get_by_role("button", name="Skip"), lambda skip: skip.click())
         yield page
 
 
