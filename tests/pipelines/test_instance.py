@@ -12,10 +12,11 @@ from tests.commands import ROOT
 @pytest.mark.parametrize("name", ["lab [2026]", "lab*", "lab #1 100%"])
 def test_a_home_has_its_own_settings_and_history_whatever_it_is_called(tmp_path, name):
     (neighbour := tmp_path / "labs" / "dagster").mkdir(parents=True)
-    (neighbour / "dagster.yaml").write_text("nux: {enabled: false}")
+    (neighbour / "dagster.yaml").write_text("sensors: {num_workers: 7}")
     with open_instance(tmp_path / name) as instance:
         assert not instance.telemetry_enabled
-        assert instance.get_settings("nux") == {}
+        assert not instance.nux_enabled
+        assert instance.get_settings("sensors") == {}
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted([name, "labs"])
 
 
